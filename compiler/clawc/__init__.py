@@ -1,0 +1,1 @@
+"""A policy-as-code compiler for OpenClaw."""
