@@ -1,0 +1,1 @@
+"""Sets of commands: patterns, matching and inclusion."""

@@ -1,0 +1,1 @@
+"""Problems in an input, with their places."""

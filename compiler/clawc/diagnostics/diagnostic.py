@@ -1,0 +1,67 @@
+"""The one record that every output format renders."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from clawc.diagnostics.place import Place, Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    place: Place
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """An edit that mends the problem, for editors."""
+
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: str
+    message: str
+    place: Place | None
+    hint: str = ""
+    label: str = ""
+    related: tuple[Label, ...] = ()
+    severity: Severity = Severity.ERROR
+    witness: tuple[str, ...] | None = None
+    fix: Replacement | None = None
+
+
+class InputError(Exception):
+    """A bad policy or an unreadable input: exit status 1."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__("\n".join(found.message for found in diagnostics))
+        self.diagnostics = diagnostics
+
+
+class CompilerBugError(Exception):
+    """clawc broke its own promise: exit status 70."""
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(found.severity is Severity.ERROR for found in diagnostics)
+
+
+def in_reading_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Sorted by place, each once."""
+
+    def position(found: Diagnostic) -> tuple[str, int, int]:
+        if isinstance(found.place, Span):
+            return found.place.file, found.place.line, found.place.column
+        return found.place.file if found.place else "", 0, 0
+
+    return tuple(sorted(dict.fromkeys(diagnostics), key=position))

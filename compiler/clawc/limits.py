@@ -1,0 +1,7 @@
+"""Sizes past which clawc refuses at once."""
+
+POLICY_BYTES = 4 * 1024 * 1024
+DOCUMENT_BYTES = 32 * 1024 * 1024
+NESTING = 32
+REGEX_REPEAT = 1_000
+SEARCH_STATES = 100_000

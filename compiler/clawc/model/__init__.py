@@ -1,0 +1,1 @@
+"""What a policy or a deployment permits, as immutable values."""

@@ -1,0 +1,120 @@
+"""A resolved policy: the deployment that it asks for, and the limits that it sets itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from clawc.diagnostics.place import SourceText, Span
+from clawc.model.deployment import Deployment
+from clawc.model.execution import Verdict
+from clawc.model.posture import Posture
+from clawc.model.rule import Rule
+
+
+class Risk(StrEnum):
+    FULL_EXEC = "full-exec"
+    UNATTENDED_EXEC = "unattended-exec"
+    UNATTENDED_BROWSER = "unattended-browser"
+    OPEN_FALLBACK = "open-fallback"
+    COMMAND_RUNNER = "command-runner"
+    WRITABLE_PROGRAM = "writable-program"
+    HOST_FILES = "host-files"
+    CONTROL_PLANE = "control-plane"
+    DELEGATION = "delegation"
+    OPEN_APPROVAL = "open-approval"
+    OPEN_CHANNEL = "open-channel"
+    ELEVATED = "elevated"
+    SHARED_BROWSER = "shared-browser"
+    ANY_SKILL = "any-skill"
+    OTHER_RUNTIME = "other-runtime"
+    WEBHOOK = "webhook"
+
+
+KEPT_CONFIG_RISKS = frozenset({Risk.OTHER_RUNTIME, Risk.WEBHOOK})
+
+
+@dataclass(frozen=True, slots=True)
+class Accept:
+    risk: Risk
+    reason: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    """`accepts` include inherited ones. `span` is the name where it is declared."""
+
+    name: str
+    parent: str | None
+    posture: Posture
+    accepts: Mapping[Risk, Accept]
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    """`held` is the `agent ID: LEVEL` form. `accepts` include its level's."""
+
+    id: str
+    level: Level
+    held: bool
+    posture: Posture
+    accepts: Mapping[Risk, Accept]
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Ceiling:
+    """With a `node`, it limits only the agents whose commands run there."""
+
+    level: Level
+    span: Span
+    node: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Forbid:
+    risk: Risk
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class CommandAssertion:
+    """`agent` is None for `*`. `runs`, `asks` and `refuses` are RUN, ASK and DENY."""
+
+    agent: str | None
+    never: bool
+    verdict: Verdict
+    commands: Rule
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class ToolAssertion:
+    """`tools` is one tool or a group's members, spelt as in `Tools`; `exec` and its kin count."""
+
+    agent: str | None
+    never: bool
+    tools: frozenset[str]
+    span: Span
+
+
+Assertion = CommandAssertion | ToolAssertion
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """`name` is the root file's name without its folder.
+
+    `sources` is keyed by `std.NAME` or by a POSIX path relative to the root file's folder, so it
+    is the same from any working directory.
+    """
+
+    name: str
+    deployment: Deployment
+    agents: Mapping[str, Agent]
+    levels: Mapping[str, Level]
+    ceilings: tuple[Ceiling, ...]
+    forbids: tuple[Forbid, ...]
+    assertions: tuple[Assertion, ...]
+    sources: Mapping[str, SourceText]
