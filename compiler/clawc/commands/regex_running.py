@@ -1,0 +1,110 @@
+"""Tests a regex on one subject without backtracking, so that no regex can make it hang.
+
+A library's engine cannot be interrupted. This one moves whole sets of positions through the tree:
+bit n of an integer stands for the position before unit n.
+"""
+
+from collections import defaultdict
+
+from clawc import limits
+from clawc.commands.characters import WORD, Characters, to_units
+from clawc.commands.regex_tree import (
+    Anchor,
+    Either,
+    Look,
+    Loop,
+    Node,
+    OneOf,
+    Opaque,
+    Regex,
+    Series,
+    Text,
+)
+
+_MOST_STEPS = 5 * limits.SEARCH_STATES
+
+
+class _UndecidedError(Exception):
+    pass
+
+
+def finds(regex: Regex, subject: str) -> bool | None:
+    """JavaScript's `regex.test(subject)`, or None when a back-reference or a limit is in the way."""
+    run = _Run(to_units(subject))
+    try:
+        return run.through(regex.tree, run.everywhere, backwards=False) != 0
+    except _UndecidedError:
+        return None
+
+
+class _Run:
+    def __init__(self, subject: str) -> None:
+        self.end = 1 << len(subject)
+        self.everywhere = 2 * self.end - 1
+        self.steps_left = _MOST_STEPS
+        self.before_unit: dict[str, int] = defaultdict(int)
+        for position, unit in enumerate(subject):
+            self.before_unit[unit] |= 1 << position
+        self.known: dict[Node, int] = {}
+
+    def through(self, node: Node, starts: int, backwards: bool) -> int:
+        """Where a match of `node` can end when it starts at one of `starts`."""
+        self.steps_left -= 1
+        if not starts:
+            return 0
+        if self.steps_left < 0 or isinstance(node, Opaque):
+            raise _UndecidedError
+        match node:
+            case Text(units):
+                for unit in reversed(units) if backwards else units:
+                    starts = _over(self.before_unit.get(unit, 0), starts, backwards)
+            case Series(parts):
+                for part in reversed(parts) if backwards else parts:
+                    starts = self.through(part, starts, backwards)
+            case Either(branches):
+                origins, starts = starts, 0
+                for branch in branches:
+                    starts |= self.through(branch, origins, backwards)
+            case Loop():
+                starts = self.around(node, starts, backwards)
+            case OneOf():
+                starts = _over(self.positions(node), starts, backwards)
+            case _:
+                starts &= self.positions(node)
+        return starts
+
+    def around(self, loop: Loop, starts: int, backwards: bool) -> int:
+        for _ in range(loop.least):
+            starts = self.through(loop.body, starts, backwards)
+        reached, rounds = starts, loop.least
+        while starts and rounds != loop.most:
+            starts = self.through(loop.body, starts, backwards) & ~reached
+            reached |= starts
+            rounds += 1
+        return reached
+
+    def positions(self, node: OneOf | Anchor | Look) -> int:
+        if node not in self.known:
+            self.known[node] = self.find_positions(node)
+        return self.known[node]
+
+    def find_positions(self, node: OneOf | Anchor | Look) -> int:
+        match node:
+            case OneOf(characters):
+                return self.before(characters)
+            case Look(body, behind, negated):
+                holds = self.through(body, self.everywhere, backwards=not behind)
+                return ~holds if negated else holds
+            case Anchor.START:
+                return 1
+            case Anchor.END:
+                return self.end
+        boundaries = self.before(WORD) ^ self.before(WORD) << 1
+        return boundaries if node is Anchor.BOUNDARY else ~boundaries
+
+    def before(self, characters: Characters) -> int:
+        return sum(at for unit, at in self.before_unit.items() if characters >> ord(unit) & 1)
+
+
+def _over(before: int, starts: int, backwards: bool) -> int:
+    return starts >> 1 & before if backwards else (starts & before) << 1

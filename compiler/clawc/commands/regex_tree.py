@@ -1,0 +1,83 @@
+"""A parsed regular expression. Nodes compare by identity, so they are cheap keys."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from clawc.commands.characters import ANY, Characters
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Text:
+    units: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class OneOf:
+    characters: Characters
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Series:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Either:
+    branches: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Loop:
+    """`most` is None when there is no upper bound."""
+
+    body: "Node"
+    least: int
+    most: int | None
+
+
+class Anchor(Enum):
+    START = "^"
+    END = "$"
+    BOUNDARY = r"\b"
+    NO_BOUNDARY = r"\B"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Look:
+    body: "Node"
+    behind: bool
+    negated: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Opaque:
+    """A back-reference or a group with flags: it matches some text, and clawc cannot say which."""
+
+
+Node = Text | OneOf | Series | Either | Loop | Anchor | Look | Opaque
+
+ANY_TEXT = Loop(OneOf(ANY), 0, None)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Regex:
+    """`regular` is False when the tree holds a Look or an Opaque."""
+
+    tree: Node
+    regular: bool = True
+    has_boundaries: bool = False
+    depth: int = 0
+
+
+def unrolled_size(node: Node) -> int:
+    """How many nodes there would be with every counted repeat written out."""
+    match node:
+        case Text(units):
+            return len(units)
+        case Series(children) | Either(children):
+            return 1 + sum(map(unrolled_size, children))
+        case Loop(body, least, most):
+            return 1 + unrolled_size(body) * (most or least + 1)
+        case Look(body):
+            return 1 + unrolled_size(body)
+    return 1
