@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from clawc.model.change import Change, Direction, setting_change
+from clawc.model.row import Row
+from clawc.model.wording import duration_text, id_text, name_text, string_text
+
 MINUTES_A_DAY = 24 * 60
 
 
@@ -13,6 +17,25 @@ class Hours:
     start: int
     end: int
     zone: str
+
+    @property
+    def minutes(self) -> int:
+        """How long they last. OpenClaw never beats when the start equals the end."""
+        length = self.end - self.start
+        return length if length >= 0 else length + MINUTES_A_DAY
+
+    def within(self, other: "Hours") -> bool:
+        if self.minutes == 0 or other.minutes == MINUTES_A_DAY:
+            return True
+        later_by = (self.start - other.start) % MINUTES_A_DAY
+        return self.zone == other.zone and later_by + self.minutes <= other.minutes
+
+    def __str__(self) -> str:
+        start, end = (f"{time // 60:02}:{time % 60:02}" for time in (self.start, self.end))
+        return f"{start}-{end} {string_text(self.zone)}"
+
+
+_ALL_DAY = Hours(0, MINUTES_A_DAY, "UTC")
 
 
 class TargetKind(StrEnum):
@@ -27,6 +50,14 @@ class Target:
     kind: TargetKind = TargetKind.NONE
     channel: str = ""
     recipient: str = ""
+
+    def within(self, other: "Target") -> bool:
+        return self == other or self.kind is TargetKind.NONE or other.kind is TargetKind.LAST
+
+    def __str__(self) -> str:
+        if self.kind is TargetKind.RECIPIENT:
+            return f"{name_text(self.channel)} {id_text(self.recipient)}"
+        return self.kind.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +74,58 @@ class Heartbeat:
     @property
     def enabled(self) -> bool:
         return self.every_ms > 0
+
+    def changes_from(self, old: "Heartbeat") -> list[Change]:
+        if self.enabled != old.enabled:
+            direction = Direction.LOOSER if self.enabled else Direction.TIGHTER
+            return [setting_change("heartbeat", old, self, direction)]
+        if not self.enabled:
+            return []
+        before, after = old._parts(), self._parts()
+        return [
+            Change(
+                "heartbeat",
+                Direction.of(gains=self._wider(old, part), loses=old._wider(self, part)),
+                f"heartbeat {before[part]}",
+                f"heartbeat {after[part]}",
+                part,
+            )
+            for part in after
+            if after[part] != before[part]
+        ]
+
+    def _wider(self, other: "Heartbeat", part: str) -> bool:
+        if part == "every":
+            return self.every_ms < other.every_ms
+        if part == "hours":
+            return not (self.hours or _ALL_DAY).within(other.hours or _ALL_DAY)
+        return part == "target" and not self.target.within(other.target)
+
+    def _parts(self) -> dict[str, str]:
+        all_day = self.hours is None or self.hours.minutes == MINUTES_A_DAY
+        checklist = "none" if self.checklist is None else string_text(self.checklist)
+        values = {
+            "every": duration_text(self.every_ms),
+            "hours": "all day" if all_day else self.hours,
+            "target": self.target,
+            "context": "light" if self.light_context else "full",
+            "session": "isolated" if self.isolated_session else "main",
+            "checklist": checklist,
+        }
+        return {part: f"{part} {value}" for part, value in values.items()}
+
+    def rows(self) -> list[Row]:
+        if not self.enabled:
+            return [Row("heartbeat", "off")]
+        return [Row("heartbeat", text, part) for part, text in self._written().items()]
+
+    def _written(self) -> dict[str, str]:
+        """The interval, and the parts that are not at their defaults."""
+        defaults = Heartbeat()._parts()
+        return {part: text for part, text in self._parts().items() if text != defaults[part]}
+
+    def __str__(self) -> str:
+        if not self.enabled:
+            return "off"
+        every, *block = self._written().values()
+        return f"{every} {{ {'; '.join(block)} }}" if block else every

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from clawc.model.browser import Browser
+from clawc.model.change import Change
 from clawc.model.elevated import Elevated
-from clawc.model.execution import Execution
+from clawc.model.execution import ExecMode, Execution
 from clawc.model.files import FileScope
 from clawc.model.heartbeat import Heartbeat
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import Places
+from clawc.model.row import Row
 from clawc.model.sandbox import Sandbox
 from clawc.model.tools import Tools
 
@@ -38,3 +40,56 @@ class Posture:
         if agent not in self.delegates.listed:
             return self
         return replace(self, delegates=Names(self.delegates.listed - {agent} | {SELF}))
+
+    @property
+    def has_exec(self) -> bool:
+        return self.execution.mode is not ExecMode.DENY
+
+    @property
+    def can_write(self) -> bool:
+        """Whether it has a tool that writes files."""
+        return bool(self.tools.writers)
+
+    def uses(self, tool: str) -> bool:
+        brought = {
+            "exec": self.has_exec,
+            "browser": self.browser.enabled,
+            "sessions_spawn": bool(self.delegates),
+        }
+        return brought[tool] if tool in brought else self.tools.grants(tool)
+
+    def changes_by_part(self, old: "Posture", *, hosts_alike: bool) -> list[list[Change]]:
+        """One list for each independent part: a posture is within another when each part is."""
+        return [
+            self.execution.changes_from(old.execution, hosts_alike=hosts_alike),
+            self.sandbox.changes_from(old.sandbox),
+            self.tools.changes_from(old.tools),
+            self.files.changes_from(old.files),
+            self.skills.changes_from(old.skills, "skills"),
+            self.browser.changes_from(old.browser),
+            self.heartbeat.changes_from(old.heartbeat),
+            self.elevated.changes_from(old.elevated),
+            self.delegates.changes_from(old.delegates, "delegate"),
+        ]
+
+    def rows(self) -> list[Row]:
+        """Every capability in a policy's words, with the line or key that sets it."""
+        rows = [
+            *self.execution.rows(),
+            *self.sandbox.rows(),
+            *self.tools.rows(),
+            *self.files.rows(),
+            *self.skills.rows("skills"),
+            *self.browser.rows(),
+            *self.heartbeat.rows(),
+            *self.elevated.rows(),
+            *self.delegates.rows("delegate"),
+        ]
+        return [row.placed(self.places) for row in rows]
+
+    def summary(self) -> dict[str, str]:
+        """The rows as one text for each capability."""
+        described: dict[str, list[str]] = {}
+        for row in self.rows():
+            described.setdefault(row.capability, []).append(row.description)
+        return {capability: ", ".join(texts) for capability, texts in described.items()}

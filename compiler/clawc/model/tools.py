@@ -1,9 +1,19 @@
 """The tools that an agent is offered, beyond those that `exec`, `browser` and `delegate` bring."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from clawc.model.change import Change, Direction, grant_change, setting_change
+from clawc.model.names import ANY
+from clawc.model.row import Row
+from clawc.model.wording import name_text, string_text
 
 ANY_EXTERNAL = "*"
 PLUGIN_PREFIX = "plugin:"
+FILE_WRITERS = frozenset({"write", "edit", "apply_patch"})
+
+# The plugin through which OpenClaw offers every MCP server's tools.
+_MCP_PLUGIN = f"{PLUGIN_PREFIX}bundle-mcp"
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +27,67 @@ class Tools:
     builtin: frozenset[str] = frozenset({"session_status"})
     external: frozenset[str] = frozenset()
     excluded: frozenset[str] = frozenset()
+
+    @property
+    def writers(self) -> frozenset[str]:
+        return self.builtin & FILE_WRITERS
+
+    def grants(self, name: str) -> bool:
+        """A wildcard stands for those of its tools that nothing names more closely."""
+        if "__" in name or "*" in name or name.startswith(PLUGIN_PREFIX):
+            return self._grants_external(name)
+        return name in self.builtin or name in self.external
+
+    def _grants_external(self, name: str) -> bool:
+        return _any_covers(self.external, name) and not _any_covers(self.excluded, name)
+
+    def changes_from(self, old: "Tools") -> list[Change]:
+        builtin = [
+            grant_change("tools", name, name, gained=name in self.builtin)
+            for name in sorted(self.builtin ^ old.builtin)
+        ]
+        return builtin + self._external_changes(old)
+
+    def _external_changes(self, old: "Tools") -> list[Change]:
+        if (self.external, self.excluded) == (old.external, old.excluded):
+            return []
+        # Entries nest or are disjoint, so the ones named on either side stand for every tool.
+        entries = self.external | self.excluded | old.external | old.excluded
+        if (self.excluded or old.excluded) and any("*" in entry[:-1] for entry in entries):
+            return [setting_change("tools", old, self, Direction.UNKNOWN)]
+        return [
+            grant_change("tools", tool_text(entry), entry, gained=self._grants_external(entry))
+            for entry in sorted(entries)
+            if self._grants_external(entry) != old._grants_external(entry)
+        ]
+
+    def rows(self) -> list[Row]:
+        granted = sorted(self.builtin) + sorted(self.external)
+        rows = [Row("tools", tool_text(name), name) for name in granted]
+        rows += [Row("tools", f"except {tool_text(name)}", name) for name in sorted(self.excluded)]
+        return rows or [Row("tools", "none")]
+
+    def __str__(self) -> str:
+        return ", ".join(row.description for row in self.rows())
+
+
+def tool_text(name: str) -> str:
+    if name.startswith(PLUGIN_PREFIX):
+        return f"plugin {string_text(name.removeprefix(PLUGIN_PREFIX))}"
+    return ANY if name == ANY_EXTERNAL else name_text(name)
+
+
+def covers(entry: str, name: str) -> bool:
+    """Whether an external entry takes in all that `name` does."""
+    if entry in (name, ANY_EXTERNAL):
+        return True
+    if name.startswith(PLUGIN_PREFIX):
+        return False
+    if entry == _MCP_PLUGIN:
+        return "__" in name
+    # Only `*` is special to OpenClaw.
+    return "*" in entry and fnmatchcase(name, entry.replace("[", "[[]").replace("?", "[?]"))
+
+
+def _any_covers(entries: frozenset[str], name: str) -> bool:
+    return name in entries or any(covers(entry, name) for entry in entries)

@@ -1,0 +1,1 @@
+"""Differences in meaning between postures, deployments and policies."""

@@ -1,0 +1,43 @@
+"""Differences in who can reach which agent."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clawc.compare.postures import is_within
+from clawc.model.change import Change, Direction
+from clawc.model.channel import Channel, ChannelKey
+from clawc.model.deployment import Deployment
+from clawc.model.places import place_of
+
+
+def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
+    keys = old.channels.keys() | new.channels.keys()
+    for key in sorted(keys, key=lambda key: (key[0], key[1] is not None, key[1])):
+        before, after = _channel(old, key), _channel(new, key)
+        agents = tuple(sorted({before.agent or "", after.agent or ""} - {""}))
+        for change in after.changes_from(before):
+            side = (new, after) if change.direction is Direction.LOOSER else (old, before)
+            if change.capability == "also" and _reaches_no_more(change.item, *side):
+                continue
+            yield replace(
+                change,
+                item=f"{after.title} {change.item}".rstrip(),
+                before=f"channel {after.title}: {change.before}",
+                after=f"channel {after.title}: {change.after}",
+                agents=(change.item,) if change.capability == "also" else agents,
+                old_place=change.old_place or place_of(before.places, "channel"),
+                new_place=change.new_place or place_of(after.places, "channel"),
+            )
+
+
+def _channel(deployment: Deployment, key: ChannelKey) -> Channel:
+    """An account that isn't declared follows its channel, and such a channel admits nobody."""
+    name, account = key
+    declared = deployment.channels.get(key) or deployment.channels.get((name, None))
+    return replace(declared or Channel(name), account=account)
+
+
+def _reaches_no_more(agent: str, deployment: Deployment, channel: Channel) -> bool:
+    """A finer binding is harmless when its agent is within the one that the channel has anyway."""
+    posture, usual = deployment.agents.get(agent), deployment.agents.get(channel.agent or "")
+    return posture is not None and usual is not None and is_within(posture, usual)

@@ -1,0 +1,35 @@
+"""Names, ids and times, spelt as a policy writes them."""
+
+import json
+import re
+from collections.abc import Sequence
+
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.*-]*")
+_REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
+_UNITS = (("h", 3_600_000), ("m", 60_000), ("s", 1_000), ("ms", 1))
+
+
+def string_text(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def name_text(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else string_text(name)
+
+
+def id_text(identifier: str) -> str:
+    if _REFERENCE.fullmatch(identifier):
+        return identifier
+    return string_text(identifier.replace("$${", "${"))
+
+
+def duration_text(milliseconds: int) -> str:
+    unit, size = next((unit, size) for unit, size in _UNITS if milliseconds % size == 0)
+    return f"{milliseconds // size}{unit}"
+
+
+def first_few(texts: Sequence[str], shown: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 7 more`."""
+    if len(texts) > shown + 1:
+        texts = [*texts[:shown], f"{len(texts) - shown:,} more"]
+    return f"{', '.join(texts[:-1])} and {texts[-1]}" if len(texts) > 1 else "".join(texts)
