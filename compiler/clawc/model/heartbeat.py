@@ -24,8 +24,12 @@ class Hours:
         length = self.end - self.start
         return length if length >= 0 else length + MINUTES_A_DAY
 
+    @property
+    def all_day(self) -> bool:
+        return self.minutes == MINUTES_A_DAY
+
     def within(self, other: "Hours") -> bool:
-        if self.minutes == 0 or other.minutes == MINUTES_A_DAY:
+        if self.minutes == 0 or other.all_day:
             return True
         later_by = (self.start - other.start) % MINUTES_A_DAY
         return self.zone == other.zone and later_by + self.minutes <= other.minutes
@@ -102,7 +106,7 @@ class Heartbeat:
         return part == "target" and not self.target.within(other.target)
 
     def _parts(self) -> dict[str, str]:
-        all_day = self.hours is None or self.hours.minutes == MINUTES_A_DAY
+        all_day = self.hours is None or self.hours.all_day
         checklist = "none" if self.checklist is None else string_text(self.checklist)
         values = {
             "every": duration_text(self.every_ms),

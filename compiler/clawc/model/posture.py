@@ -46,9 +46,9 @@ class Posture:
         return self.execution.mode is not ExecMode.DENY
 
     @property
-    def can_write(self) -> bool:
-        """Whether it has a tool that writes files."""
-        return bool(self.tools.writers)
+    def can_prompt(self) -> bool:
+        """Whether a command that no rule lists may wait for a person."""
+        return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
 
     def uses(self, tool: str) -> bool:
         brought = {

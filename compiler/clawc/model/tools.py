@@ -10,7 +10,6 @@ from clawc.model.wording import name_text, string_text
 
 ANY_EXTERNAL = "*"
 PLUGIN_PREFIX = "plugin:"
-FILE_WRITERS = frozenset({"write", "edit", "apply_patch"})
 
 # The plugin through which OpenClaw offers every MCP server's tools.
 _MCP_PLUGIN = f"{PLUGIN_PREFIX}bundle-mcp"
@@ -27,10 +26,6 @@ class Tools:
     builtin: frozenset[str] = frozenset({"session_status"})
     external: frozenset[str] = frozenset()
     excluded: frozenset[str] = frozenset()
-
-    @property
-    def writers(self) -> frozenset[str]:
-        return self.builtin & FILE_WRITERS
 
     def grants(self, name: str) -> bool:
         """A wildcard stands for those of its tools that nothing names more closely."""
