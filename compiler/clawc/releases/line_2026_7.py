@@ -1,9 +1,11 @@
 """OpenClaw 2026.7."""
 
 from clawc.releases import line_2026_9
-from clawc.releases.release import Release
+from clawc.releases.channels import ChannelFacts
+from clawc.releases.release import Dialect, Release
 from clawc.releases.tool_table import groups_of, names, spellings
 
+_NEXT = line_2026_9.RELEASE
 _SECTIONS = {
     "fs": names("read write edit apply_patch"),
     "runtime": names("exec process code_execution"),
@@ -32,8 +34,28 @@ RELEASE = Release(
     aliases={"bash": "exec", "apply-patch": "apply_patch"}
     | {own: newest for newest, own in _RENAMED.items()},
     groups=groups_of(_SECTIONS, outside_openclaw=_SECTIONS["fs"] | names("exec process canvas")),
-    setting_tools=line_2026_9.RELEASE.setting_tools,
+    setting_tools=_NEXT.setting_tools,
     writing_tools=names("write edit apply_patch"),
     control_plane_tools=names("automations gateway nodes"),
-    channels=line_2026_9.RELEASE.channels,
+    unasked_tools=names("session_status message heartbeat_respond"),
+    implied_tools={"write": "apply_patch"},
+    plugin_tools=_NEXT.plugin_tools,
+    safe_bins=_NEXT.safe_bins,
+    channels={
+        **_NEXT.channels,
+        "googlechat": ChannelFacts(dm_policy=("dm", "policy"), dm_senders=("dm", "allowFrom")),
+    },
+    dialect=Dialect(
+        oldest_version="2026.7.1",
+        keyed_agents=False,
+        node_command_denials=("gateway", "nodes", "denyCommands"),
+        node_skills_switch=None,
+        heartbeat_needs_cron=False,
+        silent_reply="HEARTBEAT_OK",
+        browser_profile_extras={"color": "#FF4500"},
+        closed_switches={
+            ("commitments", "enabled"): False,
+            ("skills", "workshop", "autonomous", "enabled"): False,
+        },
+    ),
 )

@@ -1,7 +1,7 @@
 """OpenClaw 2026.9."""
 
 from clawc.releases.channels import ChannelFacts
-from clawc.releases.release import Release
+from clawc.releases.release import Dialect, Release
 from clawc.releases.tool_table import groups_of, names, spellings
 
 _SECTIONS = {
@@ -26,6 +26,39 @@ _SECTIONS = {
     "media": names("view_image image_generate music_generate video_generate tts pdf"),
 }
 _UNGROUPED = names("transcripts")
+
+_CHANNELS = {
+    "discord": ChannelFacts(
+        rooms="guilds",
+        nested_rooms=True,
+        senders_in_rooms=True,
+        group_dms=True,
+        limits_approvers=True,
+        person_prefix="user:",
+    ),
+    "googlechat": ChannelFacts(),
+    "imessage": ChannelFacts(),
+    "irc": ChannelFacts(),
+    "matrix": ChannelFacts(
+        dm_policy=("dm", "policy"),
+        dm_senders=("dm", "allowFrom"),
+        accounts_inherit_rooms=True,
+        limits_approvers=True,
+        nobody="@nobody:clawc.invalid",
+    ),
+    "mattermost": ChannelFacts(rooms=None),
+    "msteams": ChannelFacts(
+        rooms="teams", nested_rooms=True, has_accounts=False, person_prefix="user:"
+    ),
+    "signal": ChannelFacts(rooms=None),
+    "slack": ChannelFacts(
+        rooms="channels", senders_in_rooms=True, group_dms=True, limits_approvers=True
+    ),
+    "telegram": ChannelFacts(
+        senders_cap_accounts=True, limits_approvers=True, approver_id=r"(tg:|telegram:)?[0-9]+"
+    ),
+    "whatsapp": ChannelFacts(),
+}
 
 RELEASE = Release(
     name="2026.9",
@@ -53,12 +86,26 @@ RELEASE = Release(
         sessions conversations_list conversations_send conversations_turn
         """
     ),
-    channels={
-        name: ChannelFacts(limits_approvers=name in ("telegram", "discord", "slack", "matrix"))
-        for name in sorted(
-            names(
-                "telegram discord slack matrix whatsapp signal imessage msteams googlechat mattermost irc"
-            )
-        )
+    unasked_tools=names("session_status gateway message heartbeat_respond"),
+    implied_tools={"write": "apply_patch", "canvas": "show_widget"},
+    plugin_tools={
+        "memory-core": names("memory_search memory_get"),
+        "xai": names("code_execution x_search"),
     },
+    safe_bins=names("cut grep head sort tail tr uniq wc"),
+    channels=_CHANNELS,
+    dialect=Dialect(
+        oldest_version="2026.9.1",
+        keyed_agents=True,
+        node_command_denials=("gateway", "nodes", "commands", "deny"),
+        node_skills_switch=("gateway", "nodes", "allowSkills"),
+        heartbeat_needs_cron=True,
+        silent_reply="NO_REPLY",
+        browser_profile_extras={},
+        closed_switches={
+            ("browser", "allowSystemProfileImport"): False,
+            ("gateway", "nodes", "pluginTools", "enabled"): False,
+            ("skills", "workshop", "autonomous", "mode"): "off",
+        },
+    ),
 )

@@ -3,7 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from clawc.releases.channels import ChannelFacts
+from clawc.releases.channels import ChannelFacts, KeyPath
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """Where the config's shape differs between lines."""
+
+    # Goes in `meta`. A Gateway will not start on a config that a newer version wrote.
+    oldest_version: str
+    # `agents.entries.ID` with explicit ownership, or else `agents.list[]`.
+    keyed_agents: bool
+    node_command_denials: KeyPath
+    node_skills_switch: KeyPath | None
+    heartbeat_needs_cron: bool
+    silent_reply: str
+    # What a browser profile must hold besides its address.
+    browser_profile_extras: Mapping[str, str]
+    # This line's own keys of the floor, with the values that close them.
+    closed_switches: Mapping[KeyPath, str | bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +32,10 @@ class Release:
     it, and `setting_tools` maps those that a setting brings to "exec", "browser" or "delegate".
     `groups` is keyed like "group:fs". `writing_tools` change files, and `control_plane_tools`
     reach past the agent's own limits: to the gateway, its hosts or other sessions.
+
+    Three tables say what OpenClaw offers without being asked for it by name: `unasked_tools` under
+    the `minimal` profile, on every turn or on some; `implied_tools` along with another tool; and
+    `plugin_tools` along with the bundled plugin that provides them.
     """
 
     name: str
@@ -24,4 +46,9 @@ class Release:
     setting_tools: Mapping[str, str]
     writing_tools: frozenset[str]
     control_plane_tools: frozenset[str]
+    unasked_tools: frozenset[str]
+    implied_tools: Mapping[str, str]
+    plugin_tools: Mapping[str, frozenset[str]]
+    safe_bins: frozenset[str]
     channels: Mapping[str, ChannelFacts]
+    dialect: Dialect

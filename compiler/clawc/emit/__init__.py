@@ -1,0 +1,1 @@
+"""Lowers a policy to OpenClaw's config and approvals documents."""

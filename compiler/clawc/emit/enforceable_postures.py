@@ -1,0 +1,170 @@
+"""Settings of one agent that OpenClaw cannot enforce."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from clawc.commands.pattern import Choice, Item, Literal, Repeat
+from clawc.diagnostics.diagnostic import Diagnostic, Label
+from clawc.diagnostics.place import Place
+from clawc.emit.enforceable_channels import id_problems
+from clawc.model.execution import ExecMode, HostKind
+from clawc.model.places import place_of
+from clawc.model.policy import Agent
+from clawc.model.rule import Rule
+from clawc.model.sandbox import SandboxMode
+from clawc.model.tools import PLUGIN_PREFIX
+from clawc.releases.release import Release
+
+_EXPANDED_BY_A_SHELL = re.compile(r"[*?\[{$`]|(?:^|[=:])~")
+_PLUGIN_ID = re.compile(r"[a-z0-9@][a-z0-9._/-]*")
+_PROFILE_NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
+_CDP_URL = re.compile(r"(?:http|ws)s?://[^\s/]+\S*", re.IGNORECASE)
+
+
+def at(agent: Agent, capability: str, item: str = "") -> Place:
+    return place_of(agent.posture.places, capability, item) or agent.span
+
+
+def posture_problems(agent: Agent, release: Release) -> Iterator[Diagnostic]:
+    yield from _ceiling_only(agent)
+    yield from _plugins(agent, release)
+    yield from _browser_profiles(agent)
+    for channel, sender in sorted(agent.posture.elevated.senders):
+        yield from id_problems([sender], at(agent, "elevated", f"{channel} {sender}"))
+    match agent.posture.execution.host.kind:
+        case HostKind.SANDBOX:
+            yield from _in_sandbox(agent)
+        case HostKind.NODE:
+            yield from _on_node(agent)
+        case _:
+            yield from _safe_bins(agent, release)
+
+
+def _ceiling_only(agent: Agent) -> Iterator[Diagnostic]:
+    posture = agent.posture
+    for setting, is_any, form in (
+        ("delegate", posture.delegates.every, "delegate AGENT, …"),
+        ("elevated", posture.elevated.anyone, "elevated from CHANNEL ID, …"),
+    ):
+        if is_any:
+            yield Diagnostic(
+                "ceiling-only",
+                f"agent `{agent.id}` has `{setting} any`, which only a ceiling may say",
+                at(agent, setting),
+                hint=f"name them: `{form}`",
+            )
+
+
+def _in_sandbox(agent: Agent) -> Iterator[Diagnostic]:
+    mode = agent.posture.execution.mode
+    if agent.posture.sandbox.mode is SandboxMode.OFF:
+        yield Diagnostic(
+            "no-sandbox",
+            f"agent `{agent.id}` runs its commands in the sandbox, but has none",
+            at(agent, "on"),
+            hint="add `sandbox all`, or write `on gateway`",
+        )
+    elif mode not in (ExecMode.DENY, ExecMode.FULL):
+        yield Diagnostic(
+            "limits-in-sandbox",
+            f"agent `{agent.id}` has `exec {mode}` in the sandbox, "
+            "where OpenClaw applies no allowlist and shows no prompt",
+            at(agent, "exec"),
+            hint="write `exec full` to let the sandbox be the limit, or `on gateway` to keep this",
+            related=(Label(at(agent, "sandbox"), "its commands run in this sandbox"),),
+        )
+
+
+def _on_node(agent: Agent) -> Iterator[Diagnostic]:
+    execution = agent.posture.execution
+    on_node = (Label(at(agent, "on"), f"`{agent.id}` runs its commands on this node"),)
+    if execution.safe_bins:
+        yield Diagnostic(
+            "safe-bins-on-node",
+            f"agent `{agent.id}` has safe bins, which a node ignores",
+            at(agent, "safe-bins", min(execution.safe_bins)),
+            hint="`drop safe-bins` for this agent, and `allow` each program by its absolute path",
+            related=on_node,
+        )
+    for rule in execution.rules:
+        place = rule.place or at(agent, "allow")
+        if "/" not in rule.program and rule.program != "*":
+            yield Diagnostic(
+                "bare-program-on-node",
+                f"a node matches only absolute paths, so `{rule.program}` would never match",
+                place,
+                hint=f"write the program's real path on the node, like `/usr/bin/{rule.program}`",
+                related=on_node,
+            )
+        if expanded := _first_expanded(rule):
+            yield Diagnostic(
+                "expansion-on-node",
+                f"a node's shell expands `{expanded}` after matching, into arguments "
+                "that this rule does not admit",
+                place,
+                hint="list the arguments that it stands for, or use `<path /dir>`",
+                related=on_node,
+            )
+
+
+def _first_expanded(rule: Rule) -> str | None:
+    literals = _literals(rule.pattern.items if rule.pattern else ())
+    return next((text for text in literals if _EXPANDED_BY_A_SHELL.search(text)), None)
+
+
+def _literals(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        match item:
+            case Literal(text):
+                yield text
+            case Repeat(repeated):
+                yield from _literals([repeated])
+            case Choice(branches):
+                for branch in branches:
+                    yield from _literals(branch)
+
+
+def _safe_bins(agent: Agent, release: Release) -> Iterator[Diagnostic]:
+    known = ", ".join(sorted(release.safe_bins))
+    for name in sorted(agent.posture.execution.safe_bins - release.safe_bins):
+        yield Diagnostic(
+            "ignored-safe-bin",
+            f"OpenClaw would ignore `{name}` as a safe bin: it cannot hold it to standard input",
+            at(agent, "safe-bins", name),
+            hint=f"write an `allow` rule for it; the safe bins are {known}",
+            label=name,
+        )
+
+
+def _plugins(agent: Agent, release: Release) -> Iterator[Diagnostic]:
+    """Plugins, tools, groups and globs share one list, where nothing marks a name as a plugin's."""
+    tools = agent.posture.tools
+    for entry in sorted(tools.external | tools.excluded):
+        name = entry.removeprefix(PLUGIN_PREFIX)
+        is_tool = name in release.tools or name in release.aliases or "__" in name
+        if name != entry and (is_tool or name == "bundle-mcp" or not _PLUGIN_ID.fullmatch(name)):
+            yield Diagnostic(
+                "ambiguous-plugin",
+                f"OpenClaw would not take `{name}` for one plugin's id, but for other tools",
+                at(agent, "tools", entry),
+                hint="write the id that `openclaw plugins list` shows, or name its tools",
+                label=name,
+            )
+
+
+def _browser_profiles(agent: Agent) -> Iterator[Diagnostic]:
+    for profile in agent.posture.browser.profiles:
+        if not _PROFILE_NAME.fullmatch(profile.name):
+            yield Diagnostic(
+                "bad-browser-profile",
+                f"OpenClaw rejects `{profile.name}` as the name of a browser profile",
+                at(agent, "browser"),
+                hint="use lower-case letters, digits and hyphens",
+            )
+        elif profile.cdp is not None and not _CDP_URL.fullmatch(profile.cdp):
+            yield Diagnostic(
+                "bad-browser-profile",
+                "a `cdp` address must be an http, https, ws or wss URL",
+                at(agent, "browser"),
+                hint='write it like `cdp "http://127.0.0.1:9222"`',
+            )

@@ -1,0 +1,69 @@
+"""The allow and deny lists that leave an agent exactly its tools."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from clawc.model.execution import ExecMode
+from clawc.model.posture import Posture
+from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
+from clawc.releases.catalog import RELEASES
+from clawc.releases.release import Release
+
+# Matches no tool. Codex keeps its own shell under a profile, and drops it if a wildcard is denied.
+NO_NATIVE_TOOLS = "clawc-no-native-tools*"
+
+
+@dataclass(frozen=True, slots=True)
+class ToolLists:
+    """Both lists are in the line's own spelling, and `builtin` is in the newest line's."""
+
+    builtin: frozenset[str]
+    allow: list[str]
+    deny: list[str]
+
+
+def tool_lists(posture: Posture, release: Release) -> ToolLists:
+    settings = {
+        "exec": posture.execution.mode is not ExecMode.DENY,
+        "browser": posture.browser.enabled,
+        "delegate": bool(posture.delegates),
+    }
+    granting = frozenset(setting for setting, is_on in settings.items() if is_on)
+    return _tool_lists(posture.tools, granting, release.name)
+
+
+def global_denials(lists: Iterable[ToolLists], release: Release) -> list[str]:
+    """A global denial binds every agent, so it can name only what none of them has."""
+    unused = release.unasked_tools.difference({"session_status"}, *(x.builtin for x in lists))
+    return [*spelt(unused, release), NO_NATIVE_TOOLS]
+
+
+def routine_denials(release: Release) -> frozenset[str]:
+    """The tools that clawc denies of its own accord, whenever a policy does not grant them."""
+    return release.unasked_tools.union(release.setting_tools, release.implied_tools.values())
+
+
+def spelt(tools: Iterable[str], release: Release) -> list[str]:
+    return sorted(release.tools[tool] for tool in tools)
+
+
+@lru_cache(maxsize=1024)
+def _tool_lists(tools: Tools, granting: frozenset[str], target: str) -> ToolLists:
+    release = RELEASES[target]
+    brought = {tool for tool, setting in release.setting_tools.items() if setting in granting}
+    builtin = (tools.builtin | brought).intersection(release.tools)
+    if ANY_EXTERNAL in tools.external:
+        allow, reachable = ["*"], frozenset(release.tools)
+    else:
+        external = _entries(tools.external)
+        allow = [*spelt(builtin, release), *external]
+        bundled = (release.plugin_tools.get(entry, ()) for entry in external)
+        reachable = routine_denials(release).union(*bundled)
+    deny = [*spelt(reachable - builtin, release), *_entries(tools.excluded)]
+    return ToolLists(builtin, allow, deny)
+
+
+def _entries(external: frozenset[str]) -> list[str]:
+    """OpenClaw takes a plugin's id for all of its tools."""
+    return sorted(entry.removeprefix(PLUGIN_PREFIX) for entry in external)
