@@ -29,7 +29,7 @@ class _UndecidedError(Exception):
 
 
 def finds(regex: Regex, subject: str) -> bool | None:
-    """JavaScript's `regex.test(subject)`, or None when a back-reference or a limit is in the way."""
+    """JavaScript's `regex.test(subject)`, or None past a back-reference or a limit."""
     run = _Run(to_units(subject))
     try:
         return run.through(regex.tree, run.everywhere, backwards=False) != 0

@@ -77,7 +77,7 @@ def unrolled_size(node: Node) -> int:
         case Series(children) | Either(children):
             return 1 + sum(map(unrolled_size, children))
         case Loop(body, least, most):
-            return 1 + unrolled_size(body) * (most or least + 1)
+            return 1 + unrolled_size(body) * (most or least or 1)
         case Look(body):
             return 1 + unrolled_size(body)
     return 1

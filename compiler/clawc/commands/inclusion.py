@@ -1,0 +1,161 @@
+"""Decides whether a set of rules matches every command that another rule does."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from clawc import limits
+from clawc.commands.arguments import argument_bounds, argument_lists, spelt_arguments
+from clawc.commands.automaton import State, accepts
+from clawc.commands.matching import is_hashed
+from clawc.commands.program_index import ProgramIndex, glob_automaton
+from clawc.commands.programs import Program, ProgramKind, home_shown, read_program
+from clawc.commands.search import Budget, OverBudgetError, Union, find_word
+from clawc.model.rule import Rule
+
+Argv = tuple[str, ...]
+
+_ANY_PROGRAM = read_program("*")
+
+# Programs that every host has, and that OpenClaw treats as neither a wrapper nor a safe bin.
+_ORDINARY = ("/usr/bin/id", "/usr/bin/whoami", "/usr/bin/uname")
+
+# Only a lone `*` matches a program that is no file, such as this builtin of the shell.
+_NO_FILE: Argv = ("umask",)
+
+# Once one search has run out, the others get this much, so that many such rules fail as fast.
+_STATES_AFTER_A_REFUSAL = limits.SEARCH_STATES // 100
+
+
+class Doubt(Enum):
+    HASHED = auto()
+    IRREGULAR = auto()  # a look-around, a back-reference, a regex past the limits, a Windows path
+    OVER_BUDGET = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Excess:
+    """A command that `rule` matches and the others do not, or why none could be ruled out."""
+
+    rule: Rule
+    witness: Argv | None = None
+    doubt: Doubt | None = None
+
+
+class Cover:
+    """A set of rules, indexed by program."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._members = dict.fromkeys(rules)
+        self._unions: dict[tuple[frozenset[Program], bool], Union] = {}
+        self._states = limits.SEARCH_STATES
+
+    @cached_property
+    def _rules(self) -> dict[Program, list[Rule]]:
+        by_program = defaultdict(list)
+        for rule in self._members:
+            program = read_program(rule.program)
+            if not (program.kind is ProgramKind.ANY and rule.arguments):
+                by_program[program].append(rule)
+        return dict(by_program)
+
+    @cached_property
+    def _names(self) -> ProgramIndex:
+        return ProgramIndex(ProgramKind.NAME, self._rules)
+
+    @cached_property
+    def _paths(self) -> ProgramIndex:
+        return ProgramIndex(ProgramKind.PATH, self._rules)
+
+    def excesses(self, rules: Iterable[Rule]) -> list[Excess]:
+        return [excess for rule in dict.fromkeys(rules) if (excess := self.excess(rule))]
+
+    def excess(self, rule: Rule) -> Excess | None:
+        """None when every command that `rule` matches is matched here too."""
+        if rule in self._members:
+            return None
+        program = read_program(rule.program)
+        if _ANY_PROGRAM in self._rules or (program.kind is ProgramKind.ANY and rule.arguments):
+            return None
+        if program.kind is ProgramKind.ANY:
+            return Excess(rule, self.ordinary_miss() or _NO_FILE)
+        if program.kind in (ProgramKind.GRANT, ProgramKind.WINDOWS):
+            return Excess(rule, doubt=_doubt(rule))
+        try:
+            return self._search(rule, program, Budget(self._states))
+        except OverBudgetError:
+            self._states = _STATES_AFTER_A_REFUSAL
+            return Excess(rule, doubt=Doubt.OVER_BUDGET)
+
+    def ordinary_miss(self) -> Argv | None:
+        """An everyday command that no rule here matches."""
+        found = (self.excess(Rule(program, None)) for program in (*_ORDINARY, "/**"))
+        return next((excess.witness for excess in found if excess and excess.witness), None)
+
+    def _search(self, rule: Rule, program: Program, budget: Budget) -> Excess | None:
+        bounds = argument_bounds(rule)
+        doubtful = None
+        for typed, programs in self._cases(program, budget):
+            word = self._beyond(bounds.at_most, programs, False, budget)
+            if word is None:
+                continue
+            rivals = (rival for program in programs for rival in self._rules[program])
+            if not (bounds.exact and all(map(_is_plain, rivals))):
+                word = self._beyond(bounds.at_least, programs, True, budget)
+            if word is not None:
+                return Excess(rule, (home_shown(typed), *spelt_arguments(word)))
+            doubtful = Excess(rule, doubt=_doubt(rule))
+        return doubtful
+
+    def _cases(self, program: Program, budget: Budget) -> Iterator[tuple[str, frozenset[Program]]]:
+        """Each way to type the program that matters, with the programs here that then match.
+
+        A path can be typed whole, which no bare name matches. A name may resolve to any path.
+        """
+        if program.kind is not ProgramKind.NAME:
+            if not program.is_literal:
+                for path in _ORDINARY:
+                    if accepts(glob_automaton(program.glob), path):
+                        yield from self._cases(read_program(path), budget)
+            for path, globs in self._paths.cases(program.glob, budget):
+                yield path, _programs(ProgramKind.PATH, globs)
+            return
+        anywhere: list[frozenset[str]] = [frozenset()]
+        if self._paths.wildcards:
+            anywhere = [globs for _, globs in self._paths.cases("**", budget)]
+        for name, names in self._names.cases(program.glob, budget):
+            for globs in anywhere:
+                yield name, _programs(ProgramKind.NAME, names) | _programs(ProgramKind.PATH, globs)
+
+    def _beyond(
+        self, arguments: State, programs: frozenset[Program], at_most: bool, budget: Budget
+    ) -> str | None:
+        if (programs, at_most) not in self._unions:
+            # A hashed rule is for one command in one directory, so it covers nothing for sure.
+            rules = (rule for one in programs for rule in self._rules[one] if not is_hashed(rule))
+            self._unions[programs, at_most] = Union(
+                bounds.at_most if at_most else bounds.at_least
+                for bounds in map(argument_bounds, rules)
+            )
+        return find_word([arguments, argument_lists()], self._unions[programs, at_most], budget)
+
+
+def _programs(kind: ProgramKind, globs: frozenset[str]) -> frozenset[Program]:
+    return frozenset(Program(kind, glob) for glob in globs)
+
+
+def _is_plain(rule: Rule) -> bool:
+    return is_hashed(rule) or argument_bounds(rule).exact
+
+
+def _doubt(rule: Rule) -> Doubt:
+    return Doubt.HASHED if is_hashed(rule) else Doubt.IRREGULAR
+
+
+def example(rules: Iterable[Rule]) -> Argv | None:
+    """A command that one of the rules matches."""
+    nothing = Cover(())
+    found = (nothing.excess(rule) for rule in rules)
+    return next((excess.witness for excess in found if excess and excess.witness), None)

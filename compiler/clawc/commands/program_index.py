@@ -1,0 +1,79 @@
+"""Finds which of many programs' globs stand for the same programs as another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+
+from clawc.commands.automaton import State, accepts, automaton
+from clawc.commands.characters import from_units, to_units
+from clawc.commands.programs import Program, ProgramKind, glob_regex
+from clawc.commands.regex_parser import parse_regex
+from clawc.commands.search import Budget, Union, words
+
+_UNIT = r"[^/\0\n\r\u2028\u2029]"
+_SEGMENT = rf"(?:(?:\.?[^./\0\n\r\u2028\u2029]|\.\.{_UNIT}){_UNIT}*)"
+_DOMAINS = {
+    ProgramKind.PATH: rf"^(?:/\0)?(?:/{_SEGMENT})+$",
+    ProgramKind.NAME: r"^[^/\\~\0\n\r\u2028\u2029]+$",
+}
+
+
+@cache
+def possible(kind: ProgramKind) -> State:
+    """Every real path, or every name that PATH is searched for."""
+    return automaton(parse_regex(_DOMAINS[kind]))
+
+
+@lru_cache(maxsize=4096)
+def glob_automaton(glob: str) -> State:
+    return automaton(glob_regex(glob), label=glob)
+
+
+class ProgramIndex:
+    """Globs of one kind. Looking up a literal program takes no time for the other literals."""
+
+    def __init__(self, kind: ProgramKind, programs: Iterable[Program]) -> None:
+        own = [program for program in programs if program.kind is kind]
+        self.kind = kind
+        self.literals = {program.glob for program in own if program.is_literal}
+        self.wildcards = {program.glob for program in own if not program.is_literal}
+
+    @cached_property
+    def _wildcard_union(self) -> Union:
+        return Union(map(glob_automaton, self.wildcards))
+
+    @cached_property
+    def _whole_union(self) -> Union:
+        return Union(map(glob_automaton, self.wildcards | self.literals))
+
+    def cases(self, glob: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:
+        """Programs that `glob` matches, each with the globs here that match it too.
+
+        A program that has all the globs of an earlier one is left out: it is no worse off.
+        """
+        if Program(self.kind, glob).is_literal:
+            yield from self._literal_case(glob, budget)
+            return
+        earlier: list[frozenset[str]] = []
+        for program, globs in self.search([glob_automaton(glob)], budget):
+            budget.spend(len(earlier))
+            if not any(fewer <= globs for fewer in earlier):
+                earlier.append(globs)
+                yield program, globs
+            if not globs:
+                return
+
+    def search(
+        self, required: Sequence[State], budget: Budget
+    ) -> Iterator[tuple[str, frozenset[str]]]:
+        for word, globs in words([*required, possible(self.kind)], self._whole_union, budget):
+            yield from_units(word), globs
+
+    def _literal_case(self, program: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:
+        units = to_units(program)
+        if not accepts(possible(self.kind), units):
+            return
+        union = self._wildcard_union
+        subset = union.start
+        for unit in map(ord, units if subset else ""):
+            subset = next(to for some, to in union.moves(subset, budget) if some >> unit & 1)
+        yield program, union.accepting(subset) | {program} & self.literals
