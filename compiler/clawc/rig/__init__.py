@@ -1,0 +1,1 @@
+"""A throwaway OpenClaw on loopback, driven by a scripted model. It knows nothing of policies."""

@@ -1,0 +1,118 @@
+"""The whole rig: a scratch installation, its Gateway, its nodes and the scripted model."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from clawc.rig.gateway import Gateway
+from clawc.rig.installation import Installation, Json, Program
+from clawc.rig.node import Node
+from clawc.rig.scripted_model import ScriptedModel
+from clawc.rig.turn import Answer, Outcome, Turn, take_turn
+from clawc.rig.waiting import RigError
+
+
+@contextmanager
+def open_rig(program: Program, env: Mapping[str, str] | None = None) -> Iterator["Rig"]:
+    """A rig with nothing running yet. Leaving the block ends its processes and deletes it."""
+    with ExitStack() as cleanup:
+        # OpenClaw compares real paths, and binds sockets here, so the path must be short too.
+        root = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="clawc-"))).resolve()
+        yield Rig(Installation(program, root, env), cleanup)
+
+
+class Rig:
+    def __init__(self, installation: Installation, cleanup: ExitStack) -> None:
+        self.installation = installation
+        self.model = ScriptedModel()
+        cleanup.callback(self.model.close)
+        self.gateway = Gateway(installation, self.model.url)
+        cleanup.callback(self.gateway.stop)
+        self.nodes: dict[str, Node] = {}
+        self._cleanup = cleanup
+
+    def deploy(
+        self,
+        config: Mapping[str, Any],
+        approvals: Json | None = None,
+        nodes: Mapping[str, Json] | None = None,
+    ) -> None:
+        """Put these in force, starting the Gateway and pairing the nodes if need be."""
+        self.gateway.set_config(config)
+        if not self.gateway.running:
+            self.gateway.start()
+        self.set_approvals(approvals or {"version": 1})
+        for name, document in (nodes or {}).items():
+            self.node(name).set_approvals(document)
+
+    def restart(self) -> None:
+        self.gateway.stop()
+        self.gateway.start()
+        for node in self.nodes.values():
+            node.wait_until_paired()
+
+    def node(self, name: str) -> Node:
+        """The node of that name, which is started on first use."""
+        if name not in self.nodes:
+            root = Path(tempfile.mkdtemp(prefix="node-", dir=self.installation.root))
+            installation = Installation(self.installation.program, root, self.installation.env)
+            self.nodes[name] = Node(name, installation, self.gateway)
+            self._cleanup.callback(self.remove_node, name)
+        return self.nodes[name]
+
+    def remove_node(self, name: str) -> None:
+        if node := self.nodes.pop(name, None):
+            node.stop()
+
+    def approvals(self) -> Json:
+        """The Gateway's approvals document, as OpenClaw holds it."""
+        return dict(self.gateway.rpc.call("exec.approvals.get")["file"])
+
+    def set_approvals(self, document: Json) -> None:
+        stored = self.gateway.rpc.call("exec.approvals.get")
+        self.gateway.rpc.call("exec.approvals.set", file=document, baseHash=stored["hash"])
+
+    def call_tool(
+        self,
+        agent: str,
+        tool: str | None,
+        arguments: Json | None = None,
+        *,
+        answer: Answer | None = "deny",
+        session: str | None = None,
+    ) -> Turn:
+        """Have the model call a tool, offered or not. The session is a new one unless named."""
+        script = self.model.script(tool, arguments)
+        key = f"agent:{agent}:{session or script.cue}"
+        turn = take_turn(self.gateway, key, script.cue, script, answer)
+        if not turn.requests:
+            raise RigError(f"a message to {agent} never reached the model: {turn.reply}")
+        return turn
+
+    def say(self, agent: str, text: str, *, session: str, answer: Answer | None = "deny") -> Turn:
+        """Send the operator's own text, such as a slash command."""
+        key = f"agent:{agent}:{session}"
+        return take_turn(self.gateway, key, text, self.model.script(), answer)
+
+    def offered_tools(self, agent: str, *, session: str | None = None) -> frozenset[str]:
+        return self.call_tool(agent, None, session=session).offered
+
+    def run_command(self, agent: str, line: str, *, session: str | None = None) -> Outcome:
+        """Any prompt is answered with `deny`."""
+        return self.call_tool(agent, "exec", {"command": line}, session=session).outcome
+
+    def scheduled_heartbeats(self) -> dict[str, int]:
+        """Each agent that has a recurring heartbeat, with its interval in milliseconds."""
+        rpc = self.gateway.rpc
+        if self.gateway.on_july_line:  # Its timers are not scheduler jobs.
+            agents = rpc.call("status")["heartbeat"]["agents"]
+            return {agent["agentId"]: agent["everyMs"] for agent in agents if agent["enabled"]}
+        if not rpc.call("cron.status")["enabled"]:
+            return {}
+        return {
+            job["agentId"]: job["schedule"]["everyMs"]
+            for job in rpc.call("cron.list")["jobs"]
+            if job["payload"]["kind"] == "heartbeat" and job["enabled"]
+        }

@@ -1,0 +1,93 @@
+"""A stand-in for a language model: it makes the tool call it was told to, and takes notes."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from clawc.rig.installation import Json
+from clawc.rig.loopback import LoopbackServer
+
+_CUE = re.compile(r"rig-cue-\d+-end")
+
+
+@dataclass
+class Script:
+    """One turn. It plays when a message to an agent holds `cue`."""
+
+    cue: str
+    tool: str | None
+    arguments: Json
+    requests: list[Json] = field(default_factory=list)
+    result: str | None = None
+
+    @property
+    def offered(self) -> frozenset[str]:
+        """The tools that OpenClaw offered; none if the message never reached the model."""
+        tools = self.requests[0].get("tools", []) if self.requests else []
+        return frozenset(tool["function"]["name"] for tool in tools)
+
+
+class ScriptedModel:
+    """Speaks OpenAI's streaming chat completions. `requests` holds all that it was sent."""
+
+    def __init__(self) -> None:
+        self.requests: list[Json] = []
+        self._scripts: dict[str, Script] = {}
+        self._server = LoopbackServer(self._respond)
+        self.url = self._server.url
+
+    def script(self, tool: str | None = None, arguments: Json | None = None) -> Script:
+        script = Script(f"rig-cue-{len(self._scripts)}-end", tool, arguments or {})
+        self._scripts[script.cue] = script
+        return script
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _respond(self, path: str, body: bytes) -> tuple[str, str]:
+        if not path.endswith("/chat/completions"):
+            return "application/json", "{}"
+        request = {**json.loads(body), "path": path}
+        self.requests.append(request)
+        return "text/event-stream", _stream(self._next_move(request))
+
+    def _next_move(self, request: Json) -> Json:
+        messages = request["messages"]
+        cued = [
+            (index, cue)
+            for index, message in enumerate(messages)
+            if message["role"] == "user"
+            for cue in _CUE.findall(text_of(message))
+            if cue in self._scripts
+        ]
+        if not cued:
+            return {"content": "done"}
+        start, cue = cued[-1]
+        script = self._scripts[cue]
+        script.requests.append(request)
+        if script.tool and len(script.requests) == 1:
+            function = {"name": script.tool, "arguments": json.dumps(script.arguments)}
+            call_id = f"call{len(self.requests)}"
+            call = {"index": 0, "id": call_id, "type": "function", "function": function}
+            return {"tool_calls": [call]}
+        results = [text_of(message) for message in messages[start:] if message["role"] == "tool"]
+        if results and script.result is None:
+            script.result = results[0]
+        return {"content": "done"}
+
+
+def text_of(message: Json) -> str:
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "\n".join(p.get("text", "") for p in content)
+
+
+def _stream(move: Json) -> str:
+    choices = [
+        {"delta": {"role": "assistant", **move}, "finish_reason": None},
+        {"delta": {}, "finish_reason": "tool_calls" if "tool_calls" in move else "stop"},
+    ]
+    chunks = [
+        json.dumps({"id": "rig", "object": "chat.completion.chunk", "choices": [{"index": 0, **c}]})
+        for c in choices
+    ]
+    return "".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"])

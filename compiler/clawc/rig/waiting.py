@@ -1,0 +1,26 @@
+"""Waiting for OpenClaw, and the error for when it never gets there."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Generous, because a busy machine is slow and a time-out proves nothing about a policy.
+PATIENCE_SECONDS = 420.0
+
+
+class RigError(Exception):
+    """OpenClaw could not be driven. This is never a verdict on a command."""
+
+
+def wait_for(what: str, look: Callable[[], T | None], seconds: float = PATIENCE_SECONDS) -> T:
+    """Call `look` until it returns something true."""
+    deadline = time.monotonic() + seconds
+    pause = 0.02
+    while not (found := look()):
+        if time.monotonic() > deadline:
+            raise RigError(f"gave up after {seconds:.0f} s of waiting for {what}")
+        time.sleep(pause)
+        pause = min(pause * 1.5, 0.5)
+    return found

@@ -1,0 +1,46 @@
+"""The rig reports what OpenClaw did, on configs written without the compiler."""
+
+import pytest
+
+from clawc.rig.waiting import RigError
+
+HOSTS = {"here": {"host": "gateway"}, "there": {"host": "node", "node": "build-mac"}}
+
+
+def deploy(rig, line, mode, **host_entry):
+    agents = {
+        name: {"tools": {"alsoAllow": ["exec"], "exec": {"mode": mode, **host}}}
+        for name, host in HOSTS.items()
+    }
+    if line == "2026.7":
+        roster = {"list": [{"id": name, **agent} for name, agent in agents.items()]}
+    else:
+        roster = {"ownership": "explicit", "entries": agents}
+    entry = {"allowlist": [{"pattern": "/usr/bin/uname"}], **host_entry}
+    approvals = {"version": 1, "agents": dict.fromkeys(HOSTS, entry)}
+    config = {"agents": roster, "tools": {"profile": "minimal"}}
+    rig.deploy(config, approvals, {"build-mac": approvals})
+
+
+@pytest.mark.parametrize("agent", HOSTS)
+def test_a_prompt_gets_the_chosen_answer(rig, line, agent):
+    deploy(rig, line, "ask")
+    for answer, runs in ("deny", False), ("allow-once", True):
+        turn = rig.call_tool(agent, "exec", {"command": "/usr/bin/id"}, answer=answer)
+        assert (turn.outcome, turn.ran, "uid=" in turn.result) == ("ask", runs, runs)
+
+
+@pytest.mark.parametrize(("fallback", "runs"), [("deny", False), ("allowlist", True)])
+def test_without_an_approver_the_fallback_decides(rig, line, fallback, runs):
+    deploy(rig, line, "ask", security="allowlist", ask="always", askFallback=fallback)
+    with rig.gateway.without_approver():
+        ran = [rig.call_tool(a, "exec", {"command": "/usr/bin/uname"}).ran for a in HOSTS]
+    assert ran == [runs, runs]
+
+
+def test_a_config_that_openclaw_rejects_is_an_error(rig, line):
+    deploy(rig, line, "allowlist")
+    with pytest.raises(RigError, match="no_such_key"):
+        rig.deploy({"no_such_key": True})
+    with pytest.raises(RigError, match="older config"):
+        rig.run_command("here", "/usr/bin/uname")
