@@ -151,7 +151,8 @@ def _unknowns(old: Deployment, new: Deployment) -> list[tuple[str | None, Change
 
     found = []
     olds, news = set(old.unknowns), set(new.unknowns)
-    for unknown in dict.fromkeys(new.unknowns + old.unknowns):
+    lost = (unknown for unknown in old.unknowns if not unknown.inert)
+    for unknown in dict.fromkeys((*new.unknowns, *lost)):
         (before, old_place), (after, new_place) = seen(unknown, olds), seen(unknown, news)
         key = unknown.place.path if isinstance(unknown.place, Key) else ""
         change = Change("unknown", Direction.UNKNOWN, before, after, key or unknown.place.file)

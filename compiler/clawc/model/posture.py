@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from clawc.model.browser import Browser
-from clawc.model.change import Change
+from clawc.model.change import Change, grant_change
 from clawc.model.elevated import Elevated
-from clawc.model.execution import ExecMode, Execution
+from clawc.model.execution import ExecMode, Execution, HostKind
 from clawc.model.files import FileScope
 from clawc.model.heartbeat import Heartbeat
 from clawc.model.names import NO_NAMES, Names
@@ -68,9 +68,21 @@ class Posture:
             self.skills.changes_from(old.skills, "skills"),
             self.browser.changes_from(old.browser),
             self.heartbeat.changes_from(old.heartbeat),
-            self.elevated.changes_from(old.elevated),
+            self.elevated.changes_from(old.elevated) + ([] if hosts_alike else self._lifts(old)),
             self.delegates.changes_from(old.delegates, "delegate"),
         ]
+
+    def _lifts(self, old: "Posture") -> list[Change]:
+        """Elevated access lifts a sandbox's commands to the gateway, and leaves a node's there.
+
+        So a move between the two changes what the same senders can reach.
+        """
+        if not all(side.has_exec and side.elevated for side in (old, self)):
+            return []
+        if {old.execution.host.kind, self.execution.host.kind} != {HostKind.NODE, HostKind.SANDBOX}:
+            return []
+        gained = self.execution.host.kind is HostKind.SANDBOX
+        return [grant_change("elevated", "commands on the gateway", gained=gained)]
 
     def rows(self) -> list[Row]:
         """Every capability in a policy's words, with the line or key that sets it."""

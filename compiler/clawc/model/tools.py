@@ -72,7 +72,7 @@ def tool_text(name: str) -> str:
     return ANY if name == ANY_EXTERNAL else name_text(name)
 
 
-def covers(entry: str, name: str) -> bool:
+def entry_covers(entry: str, name: str) -> bool:
     """Whether an external entry takes in all that `name` does."""
     if entry in (name, ANY_EXTERNAL):
         return True
@@ -85,4 +85,4 @@ def covers(entry: str, name: str) -> bool:
 
 
 def _any_covers(entries: frozenset[str], name: str) -> bool:
-    return name in entries or any(covers(entry, name) for entry in entries)
+    return name in entries or any(entry_covers(entry, name) for entry in entries)

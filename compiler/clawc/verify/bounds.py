@@ -9,11 +9,22 @@ from clawc.compare.postures import Comparer
 from clawc.diagnostics.diagnostic import Diagnostic, Label
 from clawc.diagnostics.place import Place
 from clawc.model.change import NOT_GRANTED, Change, Direction, widenings
-from clawc.model.execution import HostKind
+from clawc.model.execution import HostKind, Verdict
 from clawc.model.places import place_of
 from clawc.model.policy import Agent, Ceiling, Level, Policy
 from clawc.model.wording import first_few
 from clawc.verify.findings import Finding, gathered, per_situation
+
+_OUTCOMES = {
+    Verdict.ASK: "would be put to a person",
+    Verdict.REVIEW: "would go to the reviewer",
+    Verdict.RUN: "would run",
+}
+_LIMITS = {
+    Verdict.DENY: "refuses it",
+    Verdict.ASK: "asks first",
+    Verdict.REVIEW: "has it reviewed",
+}
 
 
 def check_bounds(policy: Policy) -> list[Diagnostic]:
@@ -47,8 +58,10 @@ def _excess(agent: Agent, level: Level, compare: Comparer) -> list[list[Change]]
     """What the agent has beyond the level, or may have, by the line that grants it."""
     lines: dict[Place | None, list[Change]] = {}
     for change in widenings(compare(level.posture.as_agent(agent.id), agent.posture)):
+        if change.capability == "on" and change.new_place is None:  # it follows from `sandbox`
+            change = replace(change, new_place=place_of(agent.posture.places, "sandbox"))
         lines.setdefault(change.new_place, []).append(change)
-    return list(lines.values())
+    return [sorted(line, key=lambda change: change.capability == "on") for line in lines.values()]
 
 
 def _wider_than_level(agent: Agent, line: list[Change]) -> Diagnostic:
@@ -60,7 +73,7 @@ def _wider_than_level(agent: Agent, line: list[Change]) -> Diagnostic:
         line[0].new_place or agent.span,
         hint=f"write `agent {agent.id} extends {level.name}`, or move this line into a level",
     )
-    return _with_evidence(refusal, line, level, "the level")
+    return _with_evidence(refusal, line, agent, level, "the level")
 
 
 def _above_ceiling(ceiling: Ceiling, compare: Comparer, agent: Agent) -> Iterator[Diagnostic]:
@@ -75,14 +88,16 @@ def _above_ceiling(ceiling: Ceiling, compare: Comparer, agent: Agent) -> Iterato
             hint=f"narrow the agent, or have the owner of `{level.name}` widen the ceiling",
             related=(Label(ceiling.span, "the ceiling is set here"),),
         )
-        yield _with_evidence(refusal, line, level, "the ceiling")
+        yield _with_evidence(refusal, line, agent, level, "the ceiling")
 
 
 def _undecided(line: list[Change]) -> bool:
     return all(change.direction is Direction.UNKNOWN for change in line)
 
 
-def _with_evidence(refusal: Diagnostic, line: list[Change], level: Level, noun: str) -> Diagnostic:
+def _with_evidence(
+    refusal: Diagnostic, line: list[Change], agent: Agent, level: Level, noun: str
+) -> Diagnostic:
     """Adds what is granted, the line that limits it and the witness."""
     change = line[0]
     limiting = change.old_place
@@ -92,7 +107,7 @@ def _with_evidence(refusal: Diagnostic, line: list[Change], level: Level, noun: 
         limiting = level.span
     refusal = replace(
         refusal,
-        label=_contrast(line, noun),
+        label=_verdict_contrast(change, agent, level, noun) or _contrast(line, noun),
         related=(Label(limiting, f"`{level.name}` sets the limit here"), *refusal.related),
         witness=change.witness,
     )
@@ -101,12 +116,23 @@ def _with_evidence(refusal: Diagnostic, line: list[Change], level: Level, noun: 
     return refusal
 
 
+def _verdict_contrast(change: Change, agent: Agent, level: Level, noun: str) -> str:
+    """For a command that only the agent lists."""
+    if change.witness is None or change.capability not in ("allow", "safe-bins"):
+        return ""
+    command = f"`{command_text(change.witness)}`"
+    granted = agent.posture.execution.verdicts(listed=True).answered
+    limit = level.posture.execution.verdicts(listed=False).answered
+    if granted <= limit:
+        return f"{command} would run when nobody answers; {noun} {_LIMITS[limit]}"
+    return f"{command} {_OUTCOMES[granted]}; {noun} {_LIMITS[limit]}"
+
+
 def _contrast(line: list[Change], noun: str) -> str:
     change = line[0]
     if change.direction is Direction.UNKNOWN:
         return f"clawc cannot decide whether {noun} admits `{change.after}`"
-    if change.witness is not None:
-        return f"`{command_text(change.witness)}` gets further than {noun} lets it"
     if change.before == NOT_GRANTED:
         return f"{noun} doesn't grant {first_few([f'`{change.after}`' for change in line])}"
-    return f"this is `{change.after}`; {noun} has `{change.before}`"
+    example = f", as `{command_text(change.witness)}` shows" if change.witness else ""
+    return f"`{change.after}` goes beyond {noun}'s `{change.before}`{example}"

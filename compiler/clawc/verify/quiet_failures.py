@@ -112,7 +112,7 @@ def _symlinked_programs(posture: Posture) -> Iterator[Diagnostic]:
         if _USUALLY_SYMLINK.fullmatch(rule.program):
             yield Diagnostic(
                 "symlinked-program",
-                f"has a rule for `{rule.program}`, which is usually a symlink and then never matches",
+                f"has a rule for `{rule.program}`, usually a symlink, which never matches",
                 rule.place,
                 hint="OpenClaw matches the real path: write what `realpath` prints on the host",
                 severity=Severity.WARNING,

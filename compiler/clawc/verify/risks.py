@@ -13,6 +13,7 @@ from clawc.model.files import FileScope
 from clawc.model.places import place_of
 from clawc.model.policy import Risk
 from clawc.model.posture import Posture
+from clawc.model.rule import Rule
 from clawc.model.tools import ANY_EXTERNAL
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
@@ -40,6 +41,12 @@ class _Subject:
     @property
     def runs_on_host(self) -> bool:
         return self.posture.has_exec and self.posture.execution.host.kind is not HostKind.SANDBOX
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that decide what runs on a host."""
+        execution = self.posture.execution
+        return execution.rules if self.runs_on_host and execution.rules_matter else ()
 
     @property
     def writing_tools(self) -> list[str]:
@@ -115,14 +122,11 @@ def _open_fallback(subject: _Subject) -> Iterator[Ground]:
 
 
 def _command_runner(subject: _Subject) -> Iterator[Ground]:
-    if subject.runs_on_host:
-        rules = subject.posture.execution.rules
-        yield from _rule_grounds(command_runners(rules, can_write=bool(subject.writing_tools)))
+    return _rule_grounds(command_runners(subject.rules, can_write=bool(subject.writing_tools)))
 
 
 def _writable_program(subject: _Subject) -> Iterator[Ground]:
-    if subject.runs_on_host:
-        yield from _rule_grounds(writable_programs(subject.posture.execution.rules))
+    return _rule_grounds(writable_programs(subject.rules))
 
 
 def _rule_grounds(found: Iterable[RiskyRule]) -> Iterator[Ground]:
@@ -138,7 +142,7 @@ def _host_files(subject: _Subject) -> Iterator[Ground]:
 
 def _control_plane(subject: _Subject) -> Iterator[Ground]:
     if ANY_EXTERNAL in subject.posture.tools.external:
-        reason = "`tools any` takes in every tool, those of plugins installed later included"
+        reason = "it gets every plugin's tools, those installed later included"
         yield Ground(reason, subject.place("tools", ANY_EXTERNAL), ANY_EXTERNAL)
     for tool in subject.control_plane_tools:
         reason = f"`{tool}` reaches past the agent's own limits"
@@ -163,7 +167,7 @@ def _open_channel(subject: _Subject) -> Iterator[Ground]:
     for channel in subject.reached_by if powers else ():
         doors = {
             "dm": channel.dm is DirectMessages.OPEN,
-            "groups": channel.rooms.every and bool(channel.group_senders),
+            "groups": channel.rooms.every and channel.group_senders.every,
         }
         for door in (door for door, is_open in doors.items() if is_open):
             reason = f"`{door} open` on `{channel.name}` lets strangers use its `{powers[0]}`"
