@@ -1,0 +1,3 @@
+from clawc.cli.main import main
+
+main()

@@ -1,0 +1,45 @@
+"""`clawc build`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import CeilingOption, PolicyArgument, TargetOption
+from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.render.terminal import inert
+
+
+def build(
+    policy: PolicyArgument,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="The build folder.", readable=False),
+    ],
+    target: TargetOption = None,
+    ceiling: CeilingOption = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Write openclaw.json, without comments.")
+    ] = False,
+    only_check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 3 if DIR is stale.")
+    ] = False,
+) -> None:
+    """Write OpenClaw's config and each host's approvals."""
+    from clawc import api
+    from clawc.host.build_folder import plan_update
+
+    built = api.build(policy, target=target, ceilings=ceiling or (), as_json=as_json)
+    update = plan_update(output, built.files)
+    show_diagnostics([*built.warnings, *update.warnings])
+    if only_check:
+        for name in update.stale:
+            print(inert(f"stale: {output / name}"))
+        tell(f"{output} is {'stale: build it again' if update.stale else 'up to date'}")
+        raise typer.Exit(Status.DOES_NOT_HOLD if update.stale else Status.HOLDS)
+    update.carry_out()
+    for name in built.files:
+        print(inert(str(output / name)))
+    for name in update.left_over:
+        tell(f"removed {output / name}")
+    tell(f"built for OpenClaw {built.target}, and read back as no looser than the policy")

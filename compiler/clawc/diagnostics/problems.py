@@ -1,0 +1,39 @@
+"""Collects diagnostics, so that one run reports them all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from clawc import limits
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity, in_reading_order
+
+
+class TooManyErrors(InputError):  # noqa: N818
+    """Ends the run, with everything found so far."""
+
+
+class Problems:
+    def __init__(self) -> None:
+        self.found: list[Diagnostic] = []
+        self.errors = 0
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        self.found += diagnostics
+        self.errors += sum(found.severity is Severity.ERROR for found in diagnostics)
+        if self.errors > limits.REPORTED_ERRORS:
+            last = Diagnostic(
+                "too-many-errors",
+                f"stopped after {limits.REPORTED_ERRORS} errors",
+                diagnostics[-1].place,
+                hint="check that this file is a policy, mend the errors above and run again",
+            )
+            raise TooManyErrors(*in_reading_order(self.found), last)
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Records an InputError, and goes on after the `with` block."""
+        try:
+            yield
+        except TooManyErrors:
+            raise
+        except InputError as error:
+            self.add(*error.diagnostics)

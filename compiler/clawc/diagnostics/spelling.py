@@ -1,0 +1,28 @@
+"""Finds the name that was probably meant."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
+
+_MOST_CANDIDATES = 2_000
+_LONGEST_NAME = 100
+
+
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in islice(known, _MOST_CANDIDATES)}
+    folded = typed[:_LONGEST_NAME].casefold()
+    swapped = [
+        folded[:at] + folded[at + 1] + folded[at] + folded[at + 2 :]
+        for at in range(len(folded) - 1)
+    ]
+    # difflib rates two swapped letters in a short word as no likeness at all.
+    matches = [name for name in (folded, *swapped) if name in by_folded]
+    matches = matches or get_close_matches(folded, by_folded, n=1, cutoff=0.65)
+    return by_folded[matches[0]] if matches else None
+
+
+def listing(names: Iterable[str], last_joint: str = "or") -> str:
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) < 2:
+        return "".join(quoted)
+    return f"{', '.join(quoted[:-1])} {last_joint} {quoted[-1]}"

@@ -1,0 +1,1 @@
+"""The edge: files, git, SQLite and the `openclaw` program."""

@@ -1,0 +1,40 @@
+"""Reads a text file within a size limit."""
+
+import stat
+from pathlib import Path
+
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key, SourceText
+
+
+def read_text(path: Path, limit: int) -> SourceText:
+    name = str(path)
+    try:
+        # Opening a pipe or a device could block for ever.
+        if not stat.S_ISREG(path.stat().st_mode):
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise unreadable(name, f"it is {kind}, not a file")
+        with path.open("rb") as file:
+            return decode_text(name, file.read(limit + 1), limit)
+    except OSError as error:
+        dangling = isinstance(error, FileNotFoundError) and path.is_symlink()
+        reason = "it is a link to nothing" if dangling else str(error.strerror).lower()
+        raise unreadable(name, reason) from None
+
+
+def decode_text(name: str, content: bytes, limit: int) -> SourceText:
+    if len(content) > limit:
+        message = f"{name} is larger than {limit // 2**20} MB"
+        raise InputError(Diagnostic("too-large", message, Key(name), "split it into several files"))
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        message = f"{name} is not UTF-8 (line {line}); it may be UTF-16 or a Windows code page"
+        raise InputError(Diagnostic("not-utf8", message, Key(name), "save it as UTF-8")) from None
+    return SourceText(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def unreadable(name: str, reason: str) -> InputError:
+    hint = "check the path and its permissions"
+    return InputError(Diagnostic("unreadable", f"cannot read {name}: {reason}", Key(name), hint))

@@ -1,0 +1,95 @@
+"""Diagnostics for a terminal."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from typer import style
+
+from clawc.diagnostics.diagnostic import Diagnostic, Severity
+from clawc.diagnostics.place import Place, SourceText, Span
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
+_EXCERPT_WIDTH = 160
+_MESSAGE_WIDTH = 1_000
+# What a pasted config line or a CDP address could give away when its line is shown.
+_SECRET = re.compile(
+    r"""(?<=://)[^/\s"]+(?=@) | (?P<kept>://[^\s"?]+\?
+      | (?:token|secret|password|api_?key)"?\s*(?:[:=]\s*"?|\s"))[^\s"]+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def inert(text: str) -> str:
+    """Users' text with control and invisible characters spelt out, so that it cannot act."""
+    if text.isprintable():
+        return text
+    return "".join(
+        each if each.isprintable() else each.encode("unicode_escape").decode() for each in text
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Palette:
+    enabled: bool = False
+
+    def paint(self, text: str, colour: str | None = None, *, bold: bool = False) -> str:
+        return style(text, fg=colour, bold=bold or None) if self.enabled else text
+
+
+def diagnostics_text(diagnostics: Iterable[Diagnostic], palette: Palette = Palette()) -> str:
+    return "\n".join(_diagnostic(found, palette) for found in diagnostics)
+
+
+def _diagnostic(found: Diagnostic, palette: Palette) -> str:
+    colour = _COLOURS[found.severity]
+    marks = [(found.place, found.label, "^", colour)] if found.place else []
+    marks += [(label.place, label.text, "-", "blue") for label in found.related]
+    gutter = max([2, *(len(str(place.line)) for place, *_ in marks if isinstance(place, Span))])
+    title = palette.paint(f"{found.severity}[{found.code}]", colour, bold=True)
+    lines = [f"{title}: {palette.paint(_shortened(found.message), bold=True)}"]
+    for place, label, mark, mark_colour in marks:
+        lines.append(f"{'':{gutter}}┌─ {inert(str(place))}")
+        excerpt, underline = _excerpt(place, mark)
+        if isinstance(place, Span):
+            lines.append(f"{place.line:>{gutter}}│ {excerpt}".rstrip())
+        if note := f"{underline} {_shortened(label)}".rstrip():
+            lines.append(f"{'':{gutter}}│ {palette.paint(note, mark_colour)}")
+    if found.hint:
+        lines.append(f"{'':{gutter}}= help: {_shortened(found.hint)}")
+    return "\n".join(lines) + "\n"
+
+
+def _shortened(text: str) -> str:
+    return inert(text[:_MESSAGE_WIDTH]) + ("…" if len(text) > _MESSAGE_WIDTH else "")
+
+
+def _excerpt(place: Place, mark: str) -> tuple[str, str]:
+    """The span's first line, cut to a window around it, and the marks that go beneath."""
+    if not isinstance(place, Span):
+        return "", ""
+    line = _lines(place.source)[place.line - 1].replace("\t", " ")
+    start = place.column - 1
+    end = place.end_column - 1 if place.end_line == place.line else len(line)
+    left = 0 if start < _EXCERPT_WIDTH - 20 else start - _EXCERPT_WIDTH // 2
+    shown = _SECRET.sub(_masked, line[left : left + _EXCERPT_WIDTH])
+    before, marked = inert(shown[: start - left]), inert(shown[start - left : end - left])
+    return inert(shown), " " * _width(before) + mark * max(1, _width(marked))
+
+
+def _masked(secret: re.Match[str]) -> str:
+    return (secret["kept"] or "").ljust(len(secret[0]), "*")
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+@lru_cache(maxsize=16)
+def _lines(source: SourceText) -> list[str]:
+    return source.text.split("\n")

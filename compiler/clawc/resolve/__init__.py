@@ -1,0 +1,1 @@
+"""Syntax trees to a policy: imports, names, inheritance and values."""

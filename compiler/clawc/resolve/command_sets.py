@@ -1,0 +1,53 @@
+"""Named sets of patterns, and the rules that a use of one stands for."""
+
+from clawc import limits
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.model.rule import Rule
+from clawc.resolve.ordering import bases_first
+from clawc.resolve.patterns import resolve_pattern
+from clawc.resolve.scope import Scope
+from clawc.syntax.tree import Block, Command, PatternSyntax, SetUse, Statement
+
+
+class CommandSets:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._rules: dict[str, tuple[Rule, ...]] = {}
+        self._depth: dict[str, int] = {}
+        declared = scope.declared["commands"]
+        graph = {
+            name: [
+                (use.name.text, use.span)
+                for use in _commands(each.block)
+                if isinstance(use, SetUse)
+            ]
+            for name, each in declared.items()
+        }
+        for name in bases_first(graph, "includes", scope.problems):
+            depth = 1 + max((self._depth.get(base, 0) for base, _ in graph[name]), default=0)
+            self._depth[name] = depth
+            if depth == limits.NESTING + 1:
+                message = f"command sets nest more than {limits.NESTING} deep"
+                place = declared[name].name.span
+                scope.problems.add(Diagnostic("too-deep", message, place, "merge some of them"))
+            if depth <= limits.NESTING:
+                self._rules[name] = self._gather(declared[name].block)
+
+    def rules_of(self, command: Command) -> tuple[Rule, ...]:
+        if isinstance(command, PatternSyntax):
+            return (resolve_pattern(command),)
+        name = self._scope.require("commands", command.name)
+        if name not in self._rules:
+            raise InputError  # a cycle or a chain that is too long, reported where it is
+        return self._rules[name]
+
+    def _gather(self, block: Block | None) -> tuple[Rule, ...]:
+        rules: dict[Rule, None] = {}
+        for command in _commands(block):
+            with self._scope.problems.collecting():
+                rules |= dict.fromkeys(self.rules_of(command))
+        return tuple(rules)
+
+
+def _commands(block: Block | None) -> list[Command]:
+    return [each for each in block.statements if not isinstance(each, Statement)] if block else []

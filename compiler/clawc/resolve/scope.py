@@ -1,0 +1,96 @@
+"""The one namespace that a policy and its imports share."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from clawc.diagnostics.diagnostic import InputError
+from clawc.diagnostics.problems import Problems
+from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
+from clawc.releases.release import Release
+from clawc.resolve.standard_library import standard_module, standard_names
+from clawc.resolve.values import Values, plain, unknown_name, written_twice
+from clawc.syntax.forms import TOP_LEVEL
+from clawc.syntax.tree import AssertionSyntax, Declaration, Statement, SyntaxTree, Word
+
+_UNKNOWN = {
+    "level": ("unknown-level", "level"),
+    "commands": ("unknown-set", "command set"),
+    "agent": ("unknown-agent", "agent"),
+    "node": ("unknown-node", "node"),
+}
+
+
+class Scope:
+    """`declared` holds declarations by keyword and name, and `channels` by name and account."""
+
+    def __init__(self, trees: Iterable[SyntaxTree], target: str | None, problems: Problems) -> None:
+        self.problems = problems
+        self.declared: dict[str, dict[str, Declaration]] = {keyword: {} for keyword in _UNKNOWN}
+        self.channels: dict[tuple[str, str | None], Declaration] = {}
+        self.assertions: list[AssertionSyntax] = []
+        self._directives: dict[str, list[Statement]] = defaultdict(list)
+        self._skipped_words: set[str] = set()
+        for tree in trees:
+            self._collect(tree)
+        self.release = self._release(target)
+
+    def directives(self, keyword: str) -> list[Values]:
+        return [Values(each, TOP_LEVEL, self.problems) for each in self._directives[keyword]]
+
+    def require(self, keyword: str, word: Word) -> str:
+        """The name, if it is declared. One that a syntax error may have hidden fails silently."""
+        if plain(word).text in self.declared[keyword]:
+            return word.text
+        if word.text in self._skipped_words:
+            raise InputError
+        found = unknown_name(*_UNKNOWN[keyword], word, self.declared[keyword])
+        heading = re.compile(rf"^{keyword} {re.escape(word.text)} ", re.MULTILINE)
+        for module in standard_names():
+            if heading.search(standard_module(module).text):
+                found = replace(found, hint=f"add `import {module}`", fix=None)
+        raise InputError(found)
+
+    def channel_name(self, word: Word) -> str:
+        if word.text not in self.release.channels:
+            found = unknown_name("unknown-channel", "channel", word, self.release.channels)
+            hint = f"clawc can close these channels: {', '.join(self.release.channels)}"
+            raise InputError(found if found.fix else replace(found, hint=hint))
+        return word.text
+
+    def _collect(self, tree: SyntaxTree) -> None:
+        for text in tree.skipped:
+            self._skipped_words.update(re.findall(r"[\w-]+", text.partition("{")[0]))
+        for statement in tree.statements:
+            if isinstance(statement, AssertionSyntax):
+                self.assertions.append(statement)
+            elif isinstance(statement, Statement):
+                self._directives[statement.keyword.text].append(statement)
+            else:
+                self._declare(statement)
+
+    def _declare(self, declaration: Declaration) -> None:
+        keyword, name = declaration.keyword.text, declaration.name
+        if keyword == "channel":
+            account = declaration.second.text if declaration.second else None
+            first = self.channels.setdefault((name.text, account), declaration)
+        else:
+            first = self.declared[keyword].setdefault(name.text, declaration)
+        if first is not declaration:
+            message = f"{keyword} `{name.text}` is defined twice"
+            self.problems.add(written_twice("defined-twice", message, name.span, first.name.span))
+
+    def _release(self, override: str | None) -> Release:
+        chosen: Word | None = None
+        for values in self.directives("target"):
+            with self.problems.collecting():
+                word = values.word("a release line")
+                values.finish()
+                if word.text not in RELEASES:
+                    raise InputError(unknown_name("unknown-target", "target", word, RELEASES))
+                if chosen and (chosen.text != word.text or chosen.span.file == word.span.file):
+                    message = "`target` is set twice"
+                    raise InputError(written_twice("set-twice", message, word.span, chosen.span))
+                chosen = word
+        return RELEASES[override or (chosen.text if chosen else DEFAULT_TARGET)]

@@ -1,0 +1,125 @@
+"""The syntax tree. Every node keeps its place."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from clawc.diagnostics.place import SourceText, Span
+
+
+class Spelling(Enum):
+    BARE = auto()
+    QUOTED = auto()
+    REFERENCE = auto()  # ${NAME}
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`text` is what the word means: a quoted one is decoded."""
+
+    text: str
+    span: Span
+    spelling: Spelling = Spelling.BARE
+    after_comma: bool = False
+
+    def is_bare(self, text: str) -> bool:
+        return self.spelling is Spelling.BARE and self.text == text
+
+
+@dataclass(frozen=True, slots=True)
+class SlotSyntax:
+    kind: Word
+    directory: Word | None
+    repeated: bool
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class ChoiceSyntax:
+    branches: tuple[tuple["ItemSyntax", ...], ...]
+    optional: bool
+    repeated: bool
+    span: Span
+
+
+ItemSyntax = Word | SlotSyntax | ChoiceSyntax
+
+
+@dataclass(frozen=True, slots=True)
+class PatternSyntax:
+    program: Word
+    items: tuple[ItemSyntax, ...]
+    regex: Word | None
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class SetUse:
+    name: Word
+    span: Span
+
+
+Command = PatternSyntax | SetUse
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """`intact` is false when a statement in it had a syntax error and was left out."""
+
+    statements: tuple["Statement | Command", ...]
+    intact: bool
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A keyword with its values: a setting, or a top-level line such as `import`.
+
+    `allow` has `commands` in place of `values`.
+    """
+
+    keyword: Word
+    values: tuple[Word, ...]
+    span: Span
+    commands: tuple[Command, ...] = ()
+    block: Block | None = None
+    dropped: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """`commands`, `level`, `agent`, `node` or `channel`.
+
+    `joint` is the `:`, `extends` or `account` after the name, and `second` the name after that.
+    """
+
+    keyword: Word
+    name: Word
+    joint: Word | None
+    second: Word | None
+    block: Block | None
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class AssertionSyntax:
+    subject: Word
+    never: bool
+    verb: Word
+    object: Command | Word
+    span: Span
+
+
+TopLevel = Statement | Declaration | AssertionSyntax
+
+
+@dataclass(frozen=True, slots=True)
+class SyntaxTree:
+    """`skipped` is the text of top-level statements that had a syntax error."""
+
+    source: SourceText
+    statements: tuple[TopLevel, ...]
+    skipped: tuple[str, ...] = ()
+
+
+def settings_of(block: Block | None) -> list[Statement]:
+    return [each for each in block.statements if isinstance(each, Statement)] if block else []
