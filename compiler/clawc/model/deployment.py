@@ -40,11 +40,15 @@ class Exposure:
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
-    """A key or host that bears on autonomy, and that could not be understood or read."""
+    """A key or host that bears on autonomy, and that could not be understood or read.
+
+    An `inert` key is one that the tested releases reject or ignore, so losing it widens nothing.
+    """
 
     reason: str
     place: Place
     agent: str | None = None
+    inert: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,116 @@
+"""Differences between two readings: in what they permit, and in each safeguard taken alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clawc.compare.deployments import UNLISTED_AGENT, compare_deployments
+from clawc.compare.merging import merge_across_agents
+from clawc.compare.postures import Comparer
+from clawc.model.change import Change, Direction, grant_change, widenings_first
+from clawc.model.posture import Posture
+from clawc.read.layers import CONFIG_LAYER, GATEWAY_LAYER, Layer, node_layer
+from clawc.read.reading import Reading
+from clawc.read.switches import Switch
+
+# A change of one of these in a layer may show, in the whole, as a change of the mode.
+_EXEC_CAPABILITIES = ("exec", "allow", "safe-bins", "fallback", "inline-eval", "on")
+
+
+def compare_readings(old: Reading, new: Reading) -> list[Change]:
+    """A loosened layer is looser even while the other holds.
+
+    A layer's change is left out where the whole already shows it.
+    """
+    effective = compare_deployments(old.effective, new.effective)
+    shown = _Shown(effective)
+    alone = [
+        change
+        for name, layer in new.layers.items()
+        if (before := _earlier(name, old))
+        for change in _in_layer(name, _layer_changes(before, layer), shown)
+    ]
+    return widenings_first(
+        [
+            *effective,
+            *alone,
+            *_in_layer(CONFIG_LAYER, _exec_tool_changes(old, new), shown),
+            *_switch_changes(old, new, effective),
+        ]
+    )
+
+
+def _earlier(name: str, old: Reading) -> Layer | None:
+    """A new node granted nothing before. A host that could not be read is already unknown."""
+    if name in old.layers:
+        return old.layers[name]
+    unread = name == GATEWAY_LAYER or name in map(node_layer, old.effective.nodes)
+    return None if unread else Layer(name, {}, Posture())
+
+
+class _Shown:
+    """What the effective comparison says of each agent."""
+
+    def __init__(self, changes: list[Change]) -> None:
+        self._agents: dict[tuple[str, str, bool], set[str]] = {}
+        for change in changes:
+            if change.direction is not Direction.SAME:
+                self._agents.setdefault(self._edit(change), set()).update(change.agents)
+
+    def covers(self, agent: str, change: Change) -> bool:
+        widens = change.direction.may_widen
+        edits = [self._edit(change), ("agent", agent, widens)]
+        if change.capability in _EXEC_CAPABILITIES or change.item == "exec":
+            edits.append(("exec", "", widens))
+        return any(agent in self._agents.get(edit, ()) for edit in edits)
+
+    @staticmethod
+    def _edit(change: Change) -> tuple[str, str, bool]:
+        rule = change.before + change.after if change.capability == "allow" else ""
+        return change.capability, rule or change.item, change.direction.may_widen
+
+
+def _in_layer(name: str, found: Iterator[tuple[str, Change]], shown: _Shown) -> list[Change]:
+    unseen = ((agent, change) for agent, change in found if not shown.covers(agent, change))
+    return [replace(change, layer=name) for change in merge_across_agents(unseen)]
+
+
+def _layer_changes(old: Layer, new: Layer) -> Iterator[tuple[str, Change]]:
+    compare = Comparer()
+    for agent in (*sorted(old.postures.keys() | new.postures.keys()), UNLISTED_AGENT):
+        yield from ((agent, change) for change in compare(old.of(agent), new.of(agent)))
+
+
+def _exec_tool_changes(old: Reading, new: Reading) -> Iterator[tuple[str, Change]]:
+    """An administrator's `permissionMode` beats both layers, but cannot add the tool."""
+    for agent in sorted(old.exec_tools.keys() ^ new.exec_tools.keys()):
+        change = grant_change("tools", "exec", "exec", gained=agent in new.exec_tools)
+        places = old.exec_tools.get(agent), new.exec_tools.get(agent)
+        yield agent, replace(change, old_place=places[0], new_place=places[1])
+
+
+def _switch_changes(old: Reading, new: Reading, effective: list[Change]) -> Iterator[Change]:
+    for name in sorted(old.switches.keys() ^ new.switches.keys()):
+        opened = name in new.switches
+        switch = (new if opened else old).switches[name]
+        change = Change(
+            switch.capability,
+            Direction.LOOSER,
+            f"{name} is closed",
+            f"{name} is open to the whole gateway",
+            name,
+            new_place=switch.key,
+            layer=CONFIG_LAYER,
+        )
+        if not any(_accounts_for(shown, switch, opened) for shown in effective):
+            yield change if opened else change.swapped()
+
+
+def _accounts_for(shown: Change, switch: Switch, opened: bool) -> bool:
+    if shown.direction is Direction.SAME:
+        # Declaring a node grants nothing, and is what opens the nodes' shell.
+        return shown.capability == switch.capability == "node"
+    related = shown.capability == switch.capability or switch.key in (
+        shown.old_place,
+        shown.new_place,
+    )
+    return related and shown.direction.may_widen == opened

@@ -1,0 +1,77 @@
+"""Loads OpenClaw's documents from files: a config, one host's approvals, or a build folder."""
+
+from pathlib import Path
+
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key, SourceText
+from clawc.emit import layout
+from clawc.host.includes import with_includes
+from clawc.host.json_text import parse_json5
+from clawc.host.text import read_text, unreadable
+from clawc.limits import DOCUMENT_BYTES
+from clawc.model.documents import Document, Documents
+
+
+def parse_document(name: str, text: str) -> Document:
+    """`name` is what messages call it. `$include` is left as it stands."""
+    return _document(name, parse_json5(SourceText(name, text)))
+
+
+def load_config(path: Path, include_roots: tuple[Path, ...] = ()) -> Document:
+    """`include_roots` are the further folders of OPENCLAW_INCLUDE_ROOTS."""
+    return _document(str(path), with_includes(path, include_roots))
+
+
+def load_approvals(path: Path) -> Document:
+    """Also takes what `openclaw approvals get --json` prints."""
+    source = read_text(path, DOCUMENT_BYTES)
+    document = parse_document(source.name, source.text)
+    wrapped = document.data.get("file")
+    if isinstance(wrapped, dict) and not document.data.keys() & {"version", "defaults", "agents"}:
+        return Document(document.name, wrapped)
+    return document
+
+
+def is_build_folder(path: Path) -> bool:
+    """A state directory also has an `openclaw.json`, but none of these."""
+    return any(
+        (path / name).exists()
+        for name in (layout.CONFIG_JSON5, layout.GATEWAY_APPROVALS, layout.MANIFEST)
+    )
+
+
+def load_build_folder(path: Path) -> Documents:
+    """Every file that is there counts, whatever a manifest says, as each could be deployed."""
+    gateway, nodes = path / layout.GATEWAY_APPROVALS, path / layout.NODE_APPROVALS_FOLDER
+    try:
+        config = load_config(_config_file(path))
+        node_files = sorted(nodes.iterdir()) if nodes.is_dir() else []
+        present = gateway.exists() or gateway.is_symlink()
+    except OSError as error:
+        raise unreadable(str(path), str(error.strerror).lower()) from None
+    return Documents(
+        config,
+        load_approvals(gateway) if present else Document(str(gateway), {}),
+        {file.stem: load_approvals(file) for file in node_files if file.suffix == ".json"},
+    )
+
+
+def _config_file(folder: Path) -> Path:
+    names = (layout.CONFIG_JSON5, layout.CONFIG_JSON)
+    found = [folder / name for name in names if (folder / name).exists()]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        message = f"{folder} has both {names[0]} and {names[1]}"
+        hint = "remove the one that is not deployed"
+    else:
+        message = f"{folder} has no {names[0]} or {names[1]}"
+        hint = "give a folder that `clawc build` wrote"
+    raise InputError(Diagnostic("not-a-build", message, Key(str(folder)), hint))
+
+
+def _document(name: str, data: object) -> Document:
+    if not isinstance(data, dict):
+        message = f"{name} does not hold an object"
+        raise InputError(Diagnostic("bad-document", message, Key(name), "put its keys in `{ }`"))
+    return Document(name, data)

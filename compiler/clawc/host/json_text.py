@@ -1,0 +1,41 @@
+"""Parses JSON5. The text may hold secrets, so an error gives its place and quotes none of it."""
+
+import re
+
+import pyjson5
+
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key, SourceText
+from clawc.limits import NESTING
+
+_PROBLEMS: dict[type[Exception], str] = {
+    pyjson5.Json5NestingTooDeep: f"it is nested more than {NESTING} deep",
+    pyjson5.Json5EOF: "what starts here is not finished",
+    pyjson5.Json5ExtraData: "there is more after its end",
+}
+
+
+def parse_json5(source: SourceText) -> object:
+    try:
+        return pyjson5.decode(source.text, NESTING)
+    except pyjson5.Json5DecoderException as error:
+        problem = _PROBLEMS.get(type(error), "this character does not belong here")
+        position = re.search(r"near (\d+)", str(error.message))
+        where = _line_and_column(source.text, int(position[1]) - 1) if position else ""
+        if not source.text.strip():
+            problem, where = "it is empty", ""
+        raise InputError(
+            Diagnostic(
+                "bad-json",
+                f"{source.name}{where} is not valid JSON5: {problem}",
+                Key(source.name),
+                "mend it; `openclaw config validate` reads a config the same way",
+            )
+        ) from None
+
+
+def _line_and_column(text: str, offset: int) -> str:
+    offset = max(offset, 0)
+    line = text.count("\n", 0, offset) + 1
+    column = offset - text.rfind("\n", 0, offset)
+    return f":{line}:{column}"

@@ -1,0 +1,1 @@
+"""OpenClaw's own rules for turning its documents into what they permit."""

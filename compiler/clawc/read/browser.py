@@ -1,0 +1,44 @@
+"""The browser. The model picks the profile, so every profile that exists counts."""
+
+from clawc.model.browser import OWN_PROFILE, Browser, BrowserProfile
+from clawc.read.scope import Scope
+from clawc.read.section import Section, unescaped
+from clawc.read.tools import granting_key
+
+_ATTACHED_UNLESS_REDEFINED = ("user", "chrome")
+_DRIVERS = ("existing-session", "extension", "openclaw", "clawd")
+
+
+def read_browser(scope: Scope, *, offered: bool) -> Browser:
+    config = scope.gateway.config
+    section = config["browser"]
+    scope.places["browser", ""] = section.key("enabled")
+    if not offered:
+        return Browser()
+    if not (
+        section.flag("enabled", True) and config["plugins.entries.browser"].flag("enabled", True)
+    ):
+        return Browser()
+    scope.places["browser", ""] = granting_key(scope, "browser")
+    scope.places["browser", "evaluate"] = section.key("evaluateEnabled")
+    defined = section["profiles"]
+    profiles = set()
+    for name in {OWN_PROFILE, *_ATTACHED_UNLESS_REDEFINED, *defined.data}:
+        profile = defined.child(name)
+        cdp = profile.raw_text("cdpUrl")
+        if name == OWN_PROFILE:
+            cdp = cdp or section.raw_text("cdpUrl")
+        if cdp or not _is_managed_here(name, profile, section):
+            profiles.add(BrowserProfile(name, unescaped(cdp) or None))
+            scope.places["browser", name] = profile.key()
+    return Browser(True, frozenset(profiles), section.flag("evaluateEnabled", True))
+
+
+def _is_managed_here(name: str, profile: Section, browser: Section) -> bool:
+    """One of the built-in names, standing for a browser that OpenClaw starts for itself."""
+    if name != OWN_PROFILE and not (
+        name in _ATTACHED_UNLESS_REDEFINED and name in browser["profiles"]
+    ):
+        return False
+    attaches = profile.flag("attachOnly", browser.flag("attachOnly", False))
+    return not attaches and profile.choice("driver", _DRIVERS, "openclaw") in ("openclaw", "clawd")

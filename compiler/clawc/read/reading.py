@@ -1,0 +1,138 @@
+"""Reads a config and its hosts' approvals into what they permit, together and each alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from clawc.diagnostics.diagnostic import Diagnostic
+from clawc.diagnostics.place import Key
+from clawc.model.deployment import Deployment, Exposure, Node
+from clawc.model.documents import Document, Documents
+from clawc.model.policy import Risk
+from clawc.model.posture import Posture
+from clawc.read import switches
+from clawc.read.agents import UNLISTED, AgentReader, Configured
+from clawc.read.approvals import Approvals
+from clawc.read.bindings import Bindings, read_bindings
+from clawc.read.channels import read_channels
+from clawc.read.delegation import read_talk
+from clawc.read.dialects import DIALECTS, line_of
+from clawc.read.exposures import webhook_exposures
+from clawc.read.findings import Findings
+from clawc.read.known_keys import check_gateway_keys
+from clawc.read.layers import (
+    CONFIG_LAYER,
+    GATEWAY_LAYER,
+    Layer,
+    config_layer,
+    host_layer,
+    node_layer,
+)
+from clawc.read.roster import read_roster
+from clawc.read.scope import Gateway
+from clawc.read.section import Section
+from clawc.read.switches import Switch
+from clawc.releases.release import Release
+
+__all__ = ["Layer", "Reading", "line_of", "read"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`layers` is keyed "config", "gateway" and "node NAME", and lacks a host that was not read.
+
+    `exec_tools` has each agent that is offered the exec tool, whatever that may then run.
+    """
+
+    effective: Deployment
+    layers: Mapping[str, Layer]
+    exec_tools: Mapping[str, Key]
+    switches: Mapping[str, Switch]
+    notes: tuple[Diagnostic, ...]
+
+
+def read(documents: Documents, release: Release | None = None) -> Reading:
+    """Without a `release`, the line is told from the config's shape."""
+    findings = Findings()
+    gateway = _gateway(documents.config, release or line_of(documents.config.data), findings)
+    approvals = _approvals(documents.gateway, "gateway", findings)
+    nodes = {
+        name: _approvals(document, node_layer(name), findings)
+        for name, document in documents.nodes.items()
+    }
+    agents = AgentReader(gateway, approvals or Approvals(Document("gateway", {}), findings), nodes)
+    configured = {agent: agents.configured(agent) for agent in gateway.roster.agents}
+    postures = {agent: agents.effective(agent, found) for agent, found in configured.items()}
+    unlisted = agents.configured(UNLISTED)
+    hosts = {GATEWAY_LAYER: approvals} | {node_layer(name): node for name, node in nodes.items()}
+    open_switches = switches.read_switches(gateway)
+    return Reading(
+        _deployment(gateway, documents, configured, postures, agents.effective(UNLISTED, unlisted)),
+        layers={CONFIG_LAYER: config_layer(documents.config.name, configured, unlisted)}
+        | {name: host_layer(host) for name, host in hosts.items() if host},
+        exec_tools={agent: one.exec_tool for agent, one in configured.items() if one.exec_tool},
+        switches=open_switches,
+        notes=tuple(findings.notes),
+    )
+
+
+def _gateway(document: Document, release: Release, findings: Findings) -> Gateway:
+    config, dialect = Section.of(document, findings), DIALECTS[release.name]
+    check_gateway_keys(config)
+    return Gateway(config, release, dialect, read_roster(config, dialect))
+
+
+def _approvals(document: Document | None, host: str, findings: Findings) -> Approvals | None:
+    if document is None:
+        findings.unknown("this host's approvals could not be read", Key(host))
+        return None
+    return Approvals(document, findings)
+
+
+def _deployment(
+    gateway: Gateway,
+    documents: Documents,
+    configured: Mapping[str, Configured],
+    postures: Mapping[str, Posture],
+    unlisted: Posture,
+) -> Deployment:
+    switches.find_openings(gateway, browses=any(one.browser.enabled for one in postures.values()))
+    bindings, findings = read_bindings(gateway), gateway.config.findings
+    publishes = switches.nodes_publish_skills(gateway)
+    return Deployment(
+        target=gateway.release.name,
+        agents=postures,
+        unlisted=unlisted,
+        default_agent=gateway.roster.default,
+        channels=read_channels(gateway, bindings),
+        nodes={name: Node(name, publishes) for name in documents.nodes},
+        talk=read_talk(gateway),
+        install_policy=switches.read_install_policy(gateway),
+        exposures=frozenset(webhook_exposures(gateway, postures))
+        | _runtime_exposures(configured, bindings),
+        places=_places(gateway, documents),
+        # Last, as everything above adds to them.
+        openings=frozenset(findings.openings),
+        unknowns=tuple(findings.unknowns),
+    )
+
+
+def _runtime_exposures(configured: Mapping[str, Configured], bindings: Bindings) -> set[Exposure]:
+    keys = {agent: one.other_runtime for agent, one in configured.items() if one.other_runtime}
+    for accounts in bindings.values():
+        keys |= {one.agent: one.key for bound in accounts.values() for one in bound if one.acp}
+    return {
+        Exposure(agent, Risk.OTHER_RUNTIME.value, key.for_agent(agent))
+        for agent, key in keys.items()
+    }
+
+
+def _places(gateway: Gateway, documents: Documents) -> dict[tuple[str, str], Key]:
+    config, roster = gateway.config, gateway.roster
+    return {
+        **{("agent", agent): roster.entry.for_agent(agent) for agent in roster.agents},
+        **{("node", name): Key(node.name) for name, node in documents.nodes.items() if node},
+        ("publishes", ""): config.key("gateway.nodes.allowSkills"),
+        ("default", ""): roster.default_key,
+        ("agents-talk", ""): config.key("tools.agentToAgent"),
+        ("install-policy", ""): config.key("security.installPolicy"),
+    }

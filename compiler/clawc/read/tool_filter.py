@@ -1,0 +1,129 @@
+"""OpenClaw's tool policy is a row of filters, and a tool must pass every one.
+
+Built-in tools are known, so they are tried one by one. Plugin and MCP tools are not, so their
+lists are intersected as patterns, and an overlap that cannot be ruled out is kept.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
+from clawc.read.dialects import DIALECTS
+from clawc.releases.catalog import RELEASES
+
+_EVERY_PLUGIN = "group:plugins"
+_EVERY_MCP_SERVER = f"{PLUGIN_PREFIX}bundle-mcp"
+_MCP_SEPARATOR = "__"
+# Denied only because any wildcard there turns off Codex's own shell.
+_NO_TOOL = "clawc-no-native-tools*"
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """An empty `allow` admits everything."""
+
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=1024)
+def passing(line: str, filters: tuple[Filter, ...]) -> Tools:
+    """`builtin` still holds the tools that settings bring."""
+    builtin, external = frozenset(RELEASES[line].tools), frozenset({ANY_EXTERNAL})
+    denied: set[str] = set()
+    for step in filters:
+        if step.allow:
+            allowed = builtin_tools(line, step.allow)
+            builtin &= allowed | {"apply_patch"} if "write" in allowed else allowed
+            external = _intersection(external, _external(line, step.allow))
+        builtin -= builtin_tools(line, step.deny)
+        denied |= _external(line, step.deny) - {_NO_TOOL}
+    kept = _widest(entry for entry in external if not _covered(entry, denied))
+    return Tools(builtin, kept, _widest(entry for entry in denied if _covered(entry, kept)))
+
+
+def builtin_tools(line: str, entries: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*(_builtin_of(line, entry.lower()) for entry in entries))
+
+
+def is_unknown_group(line: str, entry: str) -> bool:
+    name = entry.lower()
+    return name.startswith("group:") and name != _EVERY_PLUGIN and name not in RELEASES[line].groups
+
+
+def glob_matches(pattern: str, name: str) -> bool:
+    """`*` is OpenClaw's only wildcard. Leftmost matching needs no backtracking."""
+    if "*" not in pattern:
+        return pattern == name
+    first, *middle, last = pattern.split("*")
+    position = len(first)
+    for part in middle:
+        position = name.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return name.startswith(first) and name[position:].endswith(last)
+
+
+@lru_cache(maxsize=4096)
+def _builtin_of(line: str, entry: str) -> frozenset[str]:
+    release, admits = RELEASES[line], DIALECTS[line].admits
+    if entry == _EVERY_PLUGIN:
+        return frozenset().union(*admits.values()) - {"show_widget"}
+    if entry in release.aliases:
+        return frozenset({release.aliases[entry]})
+    named = frozenset(tool for tool, spelt in release.tools.items() if glob_matches(entry, spelt))
+    return named | release.groups.get(entry, frozenset()) | admits.get(entry, frozenset())
+
+
+def _external(line: str, entries: Iterable[str]) -> frozenset[str]:
+    release, found = RELEASES[line], set()
+    for entry in map(str.lower, entries):
+        if entry in (ANY_EXTERNAL, _EVERY_PLUGIN):
+            found.add(ANY_EXTERNAL)
+        elif "*" in entry or _MCP_SEPARATOR in entry:
+            found.add(entry)
+        elif not (entry in release.tools or entry in release.aliases or entry.startswith("group:")):
+            found.add(PLUGIN_PREFIX + entry)
+    return frozenset(found)
+
+
+def _intersection(ours: frozenset[str], theirs: frozenset[str]) -> frozenset[str]:
+    certain = {entry for entry in ours if _covered(entry, theirs)}
+    certain |= {entry for entry in theirs if _covered(entry, ours)}
+    vague = [entry for entry in ours - certain if _is_vague(entry)]
+    return frozenset(certain | {entry for entry in theirs if vague and _is_vague(entry)})
+
+
+def _is_vague(entry: str) -> bool:
+    """A plain name may be a plugin or one of its tools, and an odd glob may match anything."""
+    if entry.startswith(PLUGIN_PREFIX):
+        return entry != _EVERY_MCP_SERVER
+    return "*" in entry and not (_MCP_SEPARATOR in entry and "*" not in entry[:-1])
+
+
+def _covered(entry: str, by: frozenset[str] | set[str]) -> bool:
+    return entry in by or any(_covers(wider, entry) for wider in by if _is_wide(wider))
+
+
+def _is_wide(entry: str) -> bool:
+    return "*" in entry or entry == _EVERY_MCP_SERVER
+
+
+def _covers(wider: str, entry: str) -> bool:
+    if wider == _EVERY_MCP_SERVER:
+        return _MCP_SEPARATOR in entry
+    if entry.startswith(PLUGIN_PREFIX):
+        return wider == ANY_EXTERNAL
+    return glob_matches(wider, entry)
+
+
+def _widest(entries: Iterable[str]) -> frozenset[str]:
+    found = set(entries)
+    wide = [entry for entry in found if _is_wide(entry)]
+    return frozenset(
+        entry
+        for entry in found
+        if not any(_covers(wider, entry) and not _covers(entry, wider) for wider in wide)
+    )
