@@ -10,6 +10,7 @@ import typer
 
 from clawc.cli.build import build
 from clawc.cli.check import check
+from clawc.cli.explain import explain
 from clawc.cli.init import init
 from clawc.cli.output import Status, show_diagnostics, tell
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(build)
+app.command()(explain)
 
 
 def _show_version(wanted: bool) -> None:

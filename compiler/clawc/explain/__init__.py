@@ -1,0 +1,1 @@
+"""What one agent may do, and how OpenClaw decides one command line."""

@@ -1,0 +1,48 @@
+"""What the verdict needs to know about the programs of a machine. The edge supplies it."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from clawc.releases.tool_table import names
+
+Argv = tuple[str, ...]
+
+# These are part of the shell, so that not finding one says nothing about another machine.
+SHELL_ONLY = names(
+    ": . [[ alias builtin cd command declare eval exec exit export local popd pushd readonly set "
+    "source type typeset ulimit umask"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    """`path` is where the name led, and `real_path` is that with its symbolic links followed."""
+
+    path: str
+    real_path: str
+    is_script: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    """`find` takes a bare name, which it looks for on PATH, or an absolute path."""
+
+    find: Callable[[str], Program | None]
+    directory: str
+    home: str
+
+    def absolute(self, typed: str) -> str:
+        if typed == "~" or typed.startswith("~/"):
+            typed = self.home + typed[1:]
+        return posixpath.normpath(posixpath.join(self.directory, typed))
+
+    def locate(self, typed: str) -> Program | None:
+        return self.find(self.absolute(typed) if "/" in typed else typed)
+
+
+def program_name(typed: str) -> str:
+    """The name by which OpenClaw knows wrappers, shells and interpreters, wherever they are."""
+    name = re.split(r"[/\\]", typed.rstrip("/\\"))[-1].strip().lower()
+    return re.sub(r"\.(exe|cmd|bat|com)$", "", name)
