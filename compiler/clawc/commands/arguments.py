@@ -20,6 +20,7 @@ from clawc.commands.characters import NUL, from_units
 from clawc.commands.matching import NO_ARGUMENTS, is_hashed, is_nul_form
 from clawc.commands.regex_escapes import InvalidRegexError
 from clawc.commands.regex_parser import RegexLimitError, parse_regex
+from clawc.commands.search import Budget, Union, find_word
 from clawc.model.rule import Rule
 
 
@@ -42,7 +43,7 @@ def argument_bounds(rule: Rule) -> Bounds:
     return _UNREADABLE if is_hashed(rule) else regex_bounds(rule.arguments or None)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def regex_bounds(source: str | None) -> Bounds:
     if source is None:
         return Bounds(EVERYTHING, EVERYTHING)
@@ -61,6 +62,12 @@ def regex_bounds(source: str | None) -> Bounds:
 def argument_lists() -> State:
     """Every word that spells arguments. Two empty ones are left out: to OpenClaw they are none."""
     return automaton(parse_regex(r"^(?:\0|(?:[^\0]|\0[^\0]|\0\0[^])[^]*\0|\0\0\0)?$"))
+
+
+def shared_arguments(*required: State) -> tuple[str, ...] | None:
+    """The most readable arguments that all of `required` accept."""
+    word = find_word([*required, argument_lists()], Union(()), Budget())
+    return None if word is None else spelt_arguments(word)
 
 
 def spelt_arguments(word: str) -> tuple[str, ...]:

@@ -60,6 +60,13 @@ def automaton(regex: Regex, *, at_most: bool = True, label: str = "") -> State:
     return _Builder(regex.has_boundaries, at_most, label).state(start, _AT_START)
 
 
+def preceded(units: str, rest: State | None) -> State:
+    """Accepts `units` and then what `rest` does, or `units` alone."""
+    if units:
+        return State(lambda: (False, [(one_of(units[0]), preceded(units[1:], rest))]))
+    return rest or State(lambda: (True, []))
+
+
 def after(states: Iterable[State], units: str) -> list[State]:
     reached = list(states)
     for unit in map(ord, units):

@@ -1,6 +1,6 @@
 """Finds which of many programs' globs stand for the same programs as another."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from clawc.commands.automaton import State, accepts, automaton
@@ -23,7 +23,7 @@ def possible(kind: ProgramKind) -> State:
     return automaton(parse_regex(_DOMAINS[kind]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def glob_automaton(glob: str) -> State:
     return automaton(glob_regex(glob), label=glob)
 
@@ -50,11 +50,8 @@ class ProgramIndex:
 
         A program that has all the globs of an earlier one is left out: it is no worse off.
         """
-        if Program(self.kind, glob).is_literal:
-            yield from self._literal_case(glob, budget)
-            return
         earlier: list[frozenset[str]] = []
-        for program, globs in self.search([glob_automaton(glob)], budget):
+        for program, globs in self._every_case(glob, budget):
             budget.spend(len(earlier))
             if not any(fewer <= globs for fewer in earlier):
                 earlier.append(globs)
@@ -62,10 +59,16 @@ class ProgramIndex:
             if not globs:
                 return
 
-    def search(
-        self, required: Sequence[State], budget: Budget
-    ) -> Iterator[tuple[str, frozenset[str]]]:
-        for word, globs in words([*required, possible(self.kind)], self._whole_union, budget):
+    def shared(self, glob: str, budget: Budget) -> tuple[str, frozenset[str]] | None:
+        """A program that `glob` matches along with some of the globs here, and those globs."""
+        return next((case for case in self._every_case(glob, budget) if case[1]), None)
+
+    def _every_case(self, glob: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:
+        if Program(self.kind, glob).is_literal:
+            yield from self._literal_case(glob, budget)
+            return
+        required = [glob_automaton(glob), possible(self.kind)]
+        for word, globs in words(required, self._whole_union, budget):
             yield from_units(word), globs
 
     def _literal_case(self, program: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:

@@ -43,7 +43,7 @@ class Program:
         return "*" not in self.glob and "?" not in self.glob
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def read_program(text: str) -> Program:
     text = text.strip(_JAVASCRIPT_SPACES)
     if text == "*":

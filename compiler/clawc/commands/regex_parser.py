@@ -61,7 +61,7 @@ def regex_problem(source: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def parse_regex(source: str) -> Regex:
     if len(source) > limits.SEARCH_STATES:
         raise RegexLimitError(f"it is longer than {limits.SEARCH_STATES:,} characters")

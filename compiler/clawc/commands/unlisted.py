@@ -23,11 +23,21 @@ _SURE_USES = {
     "wc": _NONE,
 }
 
+# No stock profile admits more than this: options with their values, and for `tr` its two sets.
+_NO_FILE = "[^/~\0][^\0]*\0"
+_ONLY_OPTIONS = f"^(?:-[^\0]*\0(?:{_NO_FILE})?|\0)*$"
+_NO_FILES = f"^(?:{_NO_FILE}|\0)*$"
+
 
 def unlisted_rules(safe_bins: Iterable[str]) -> list[Rule]:
     """Rules for commands that are sure to count as listed."""
     builtins = [Rule(name, "(?:^|\0)\\]\0$" if name == "[" else None) for name in BUILTINS]
     return [_sure_use(name) for name in sorted(safe_bins) if name in _SURE_USES] + builtins
+
+
+def possible_uses(safe_bin: str) -> Rule:
+    """A rule for every use that the safe bin's stock profile may admit."""
+    return Rule(_path(safe_bin), _NO_FILES if safe_bin == "tr" else _ONLY_OPTIONS)
 
 
 def safe_bin_excess(name: str, cover: Cover) -> Excess | None:

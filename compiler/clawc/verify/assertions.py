@@ -1,0 +1,158 @@
+"""Holds each agent to the policy's `assert` statements."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from clawc.commands.inclusion import Argv, Cover
+from clawc.commands.overlap import overlap
+from clawc.commands.printing import command_text
+from clawc.commands.unlisted import possible_uses
+from clawc.diagnostics.diagnostic import Diagnostic, Label
+from clawc.diagnostics.place import Place
+from clawc.model.execution import Execution, Verdict, Verdicts
+from clawc.model.places import place_of
+from clawc.model.policy import Agent, Assertion, CommandAssertion, Policy, ToolAssertion
+from clawc.model.posture import Posture
+from clawc.model.rule import Rule
+from clawc.model.tools import entry_covers, tool_text
+from clawc.releases.catalog import RELEASES
+from clawc.releases.release import Release
+from clawc.verify.findings import Finding, gathered, per_situation
+
+_OUTCOMES = {
+    Verdict.DENY: "is refused",
+    Verdict.ASK: "asks first",
+    Verdict.REVIEW: "goes to a reviewer, which may run it or ask",
+    Verdict.RUN: "runs",
+}
+_SETTING_TOOLS = {"exec": "exec", "browser": "browser", "delegate": "sessions_spawn"}
+
+
+def check_assertions(policy: Policy) -> list[Diagnostic]:
+    release = RELEASES[policy.deployment.target]
+    findings: list[Finding] = []
+    for assertion in policy.assertions:
+        named = assertion.agent
+        agents = policy.agents.values() if named is None else [policy.agents[named]]
+        findings += per_situation(
+            agents, lambda agent: id(agent.posture), partial(_breaches, assertion, release)
+        )
+    return gathered(policy, findings)
+
+
+def _breaches(assertion: Assertion, release: Release, agent: Agent) -> list[Diagnostic]:
+    """The first sure one, or else the first that could not be ruled out."""
+    if isinstance(assertion, ToolAssertion):
+        return list(_tool_breaches(assertion, agent.posture, release))[:1]
+    doubts = []
+    for found in _command_breaches(assertion, agent.posture):
+        if found.witness is not None:
+            return [found]
+        doubts.append(found)
+    return doubts[:1]
+
+
+def _command_breaches(assertion: CommandAssertion, posture: Posture) -> Iterator[Diagnostic]:
+    execution = posture.execution
+    listing = execution.listing() if execution.rules_matter else []
+    unlisted, listed = execution.verdicts(listed=False), execution.verdicts(listed=True)
+    if _breaks(assertion, unlisted) and (excess := Cover(listing).excess(assertion.commands)):
+        by_fallback = (
+            assertion.never
+            and unlisted.answered is Verdict.ASK
+            and assertion.verdict is Verdict.RUN
+        )
+        place = place_of(posture.places, "fallback" if by_fallback else "exec")
+        yield _command_breach(assertion, unlisted, excess.witness, place)
+    if listing and _breaks(assertion, listed):
+        for rule, witness in _listed_among(assertion.commands, execution):
+            place = rule.place or _place_without_a_rule(rule, posture)
+            yield _command_breach(assertion, listed, witness, place)
+
+
+def _breaks(assertion: CommandAssertion, verdicts: Verdicts) -> bool:
+    """`never` rules out every way to that outcome: a reviewer's choice and a fallback count."""
+    if not assertion.never:
+        return verdicts.answered is not assertion.verdict
+    if verdicts.answered is Verdict.REVIEW:
+        return assertion.verdict is not Verdict.DENY
+    if assertion.verdict is Verdict.RUN:
+        return verdicts.unanswered is Verdict.RUN
+    return verdicts.answered is assertion.verdict
+
+
+def _listed_among(commands: Rule, execution: Execution) -> Iterator[tuple[Rule, Argv | None]]:
+    for rule in execution.listing():
+        if shared := overlap(rule, commands):
+            yield rule, shared.witness
+    for rule in map(possible_uses, sorted(execution.safe_bins)):
+        if overlap(rule, commands):
+            yield rule, None
+
+
+def _place_without_a_rule(rule: Rule, posture: Posture) -> Place | None:
+    name = rule.program.rpartition("/")[2]
+    if name in posture.execution.safe_bins:
+        return place_of(posture.places, "safe-bins", name)
+    return place_of(posture.places, "exec")
+
+
+def _command_breach(
+    assertion: CommandAssertion, verdicts: Verdicts, witness: Argv | None, place: Place | None
+) -> Diagnostic:
+    if witness is None:
+        return Diagnostic(
+            "assertion-undecided",
+            "can't be shown to keep this assertion",
+            assertion.span,
+            hint="write the rule and the assertion as plain patterns, or make the rule narrower",
+            label="clawc cannot decide it",
+            related=(Label(place, "this may decide some of those commands"),) if place else (),
+        )
+    outcome = _OUTCOMES[verdicts.answered]
+    if verdicts.answered is Verdict.ASK and verdicts.unanswered is Verdict.RUN:
+        outcome += ", and runs if nobody answers"
+    breach = _breach(assertion, f"`{command_text(witness)}` {outcome}", place)
+    return replace(breach, witness=witness)
+
+
+def _tool_breaches(
+    assertion: ToolAssertion, posture: Posture, release: Release
+) -> Iterator[Diagnostic]:
+    for tool in sorted(assertion.tools):
+        setting = release.setting_tools.get(tool)
+        entry = _SETTING_TOOLS[setting] if setting else _granting_entry(tool, posture, assertion)
+        if posture.uses(entry) == assertion.never:
+            fact = f"it {'has' if assertion.never else 'lacks'} `{tool_text(tool)}`"
+            place = place_of(
+                posture.places, setting or "tools", "" if setting else _grant(entry, posture)
+            )
+            yield _breach(assertion, fact, place if setting or assertion.never else None)
+
+
+def _granting_entry(tool: str, posture: Posture, assertion: ToolAssertion) -> str:
+    """`never uses server__*` is broken by any one of those tools, and `uses` by any one dropped."""
+    entries = posture.tools.external if assertion.never else posture.tools.excluded
+    among = (entry for entry in sorted(entries) if entry_covers(tool, entry))
+    return next((entry for entry in among if posture.uses(entry) == assertion.never), tool)
+
+
+def _grant(tool: str, posture: Posture) -> str:
+    """The entry of `tools` that brings this one."""
+    if tool in posture.tools.builtin:
+        return tool
+    return next(
+        (entry for entry in sorted(posture.tools.external) if entry_covers(entry, tool)), tool
+    )
+
+
+def _breach(assertion: Assertion, fact: str, place: Place | None) -> Diagnostic:
+    return Diagnostic(
+        "assertion-failed",
+        f"breaks an assertion: {fact}",
+        assertion.span,
+        hint="change what the agent is granted, or the assertion if it is out of date",
+        label="this does not hold",
+        related=(Label(place, "this line decides it"),) if place else (),
+    )

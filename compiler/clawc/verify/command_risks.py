@@ -1,0 +1,89 @@
+"""The rules that raise `command-runner` or `writable-program`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from clawc.commands.arguments import argument_bounds
+from clawc.commands.inclusion import Argv, example
+from clawc.commands.matching import is_hashed
+from clawc.commands.overlap import name_glob, overlap
+from clawc.commands.programs import ProgramKind, read_program
+from clawc.commands.search import OverBudgetError
+from clawc.model.rule import Rule
+from clawc.verify.runners import danger, known_names
+from clawc.verify.writable_places import writable_place
+
+_Finding = tuple[str, Argv | None]
+
+
+@dataclass(frozen=True, slots=True)
+class RiskyRule:
+    """`reason` is a clause. There is no witness for a rule that clawc cannot read in full."""
+
+    rule: Rule
+    reason: str
+    witness: Argv | None
+
+
+def command_runners(rules: Iterable[Rule], *, can_write: bool) -> list[RiskyRule]:
+    return _risky(rules, partial(_runner, can_write=can_write))
+
+
+def writable_programs(rules: Iterable[Rule]) -> list[RiskyRule]:
+    return _risky(rules, _writable)
+
+
+def _risky(rules: Iterable[Rule], find: Callable[[Rule], _Finding | None]) -> list[RiskyRule]:
+    # Findings are cached by a rule's meaning, so they must not hold the rule with its place.
+    return [RiskyRule(rule, *found) for rule in rules if (found := find(rule))]
+
+
+@lru_cache(maxsize=1 << 15)
+def _runner(rule: Rule, can_write: bool) -> _Finding | None:
+    program = read_program(rule.program)
+    if is_hashed(rule):
+        return None  # one whole command, which a person approved
+    try:
+        for name in known_names(name_glob(program)):
+            bounds = argument_bounds(rule)
+            found = danger(name, bounds.at_most, can_write)
+            typed = _typed(rule, name) if found else None
+            if found and typed:
+                witness = (typed, *found.arguments) if bounds.exact else None
+                return f"`{name}` {found.clause}", witness
+    except OverBudgetError:
+        return "the rule is too intricate to show that it runs nothing else", None
+    return None
+
+
+def _typed(rule: Rule, name: str) -> str | None:
+    """How to call the program of that name so that the rule matches."""
+    program = read_program(rule.program)
+    if program.kind is ProgramKind.ANY and rule.arguments:
+        return None
+    if program.is_literal:
+        return rule.program.strip()
+    wanted = f"**/{name}" if program.kind is ProgramKind.PATH else name
+    shared = overlap(Rule(rule.program, None), Rule(wanted, None))
+    return shared.witness[0] if shared and shared.witness else name
+
+
+@lru_cache(maxsize=1 << 15)
+def _writable(rule: Rule) -> _Finding | None:
+    program = read_program(rule.program)
+    if program.kind is ProgramKind.ANY and not rule.arguments:
+        glob = "/tmp/*"
+    elif program.kind is ProgramKind.PATH:
+        glob = program.glob
+    else:
+        return None
+    try:
+        found = writable_place(glob)
+    except OverBudgetError:
+        return "the glob is too intricate to show that it matches no writable file", None
+    if found is None:
+        return None
+    path, place = found
+    reason = f"`{path}` is in {place}, so the agent could put any program there"
+    return reason, example([Rule(path, rule.arguments)])
