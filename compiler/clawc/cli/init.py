@@ -1,29 +1,44 @@
 """`clawc init`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from clawc.cli.output import tell
+from clawc.render.terminal import inert
+
+
+def _example_names() -> list[str]:
+    from clawc.host.starters import starters
+
+    return list(starters())
 
 
 def init(
     file: Annotated[Path, typer.Argument(help="The policy to write.", readable=False)] = Path(
         "openclaw.clawpolicy"
     ),
+    example: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Start from an example.", autocompletion=_example_names),
+    ] = None,
+    only_list: Annotated[bool, typer.Option("--list", help="List the examples.")] = False,
 ) -> None:
     """Write a starter policy that builds."""
-    import os
-    import shlex
+    from clawc.host.starters import DEFAULT_STARTER, copy_starter, starters, summary
 
-    from clawc.bundled import bundled_folder
-    from clawc.diagnostics.diagnostic import Diagnostic, InputError
-    from clawc.diagnostics.place import Key
-    from clawc.host.writing import PUBLIC, write_files
-
-    if os.path.lexists(file):
-        message, hint = f"{file} exists already", "name another file, or delete this one first"
-        raise InputError(Diagnostic("would-overwrite", message, Key(str(file)), hint))
-    write_files({file: ((bundled_folder("examples") / "starter.clawpolicy").read_bytes(), PUBLIC)})
-    tell(f"wrote {file}. Edit it, then run: clawc build {shlex.quote(str(file))} -o build")
+    known = starters()
+    if only_list:
+        for name, path in known.items():
+            print(f"{name:<20}{summary(path)}")
+        return
+    if example is not None and example not in known:
+        raise typer.BadParameter(f"choose from {', '.join(known)}", param_hint="--example")
+    for written in copy_starter(known[example or DEFAULT_STARTER], file):
+        print(inert(str(written)))
+    tell(f"Edit it, then run: clawc build {shlex.quote(str(file))} -o build")
+    if example is None:
+        others = ", ".join(name for name in known if name != DEFAULT_STARTER)
+        tell(f"Or start from an example with --example NAME: {others}")

@@ -11,6 +11,7 @@ import typer
 from clawc.cli.build import build
 from clawc.cli.check import check
 from clawc.cli.explain import explain
+from clawc.cli.fmt import fmt
 from clawc.cli.init import init
 from clawc.cli.output import Status, show_diagnostics, tell
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
@@ -25,6 +26,7 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(build)
+app.command()(fmt)
 app.command()(explain)
 
 

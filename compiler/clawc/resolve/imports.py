@@ -48,8 +48,15 @@ class LoneText:
         return path
 
 
-def load_trees(files: PolicyFiles, problems: Problems) -> dict[str, SyntaxTree]:
-    """Every file by its key (see `Policy.sources`), the root first."""
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """Every file by its key (see `Policy.sources`), the root first, and whether all were found."""
+
+    trees: dict[str, SyntaxTree]
+    complete: bool
+
+
+def load_trees(files: PolicyFiles, problems: Problems) -> Imported:
     return _Importer(files, problems).run()
 
 
@@ -61,16 +68,18 @@ class _Importer:
         self.keys = [files.root]
         self.key_by_identity = {files.identity(files.root): files.root}
 
-    def run(self) -> dict[str, SyntaxTree]:
+    def run(self) -> Imported:
+        wanted = 0
         graph: dict[str, list[Edge]] = {}
         for key in self.keys:  # grows as files are found
             graph[key] = []
             for statement in self.trees[key].statements:
                 if isinstance(statement, Statement) and statement.keyword.text == "import":
+                    wanted += 1
                     with self.problems.collecting():
                         graph[key].append((self._follow(statement, key), statement.span))
         bases_first(graph, "imports", self.problems)
-        return self.trees
+        return Imported(self.trees, wanted == sum(map(len, graph.values())))
 
     def _follow(self, statement: Statement, importer: str) -> str:
         values = Values(statement, TOP_LEVEL, self.problems)

@@ -17,7 +17,7 @@ _PROGRAM_NAME = re.compile(r"[a-z0-9_][a-z0-9_.+-]*")
 
 
 def nothing_to_drop(what: str, span: Span) -> InputError:
-    hint = "remove this: only what is inherited or granted above can be dropped, as it was written"
+    hint = "`drop` removes a whole entry as it was granted; drop that, then grant what stays"
     return InputError(Diagnostic("nothing-to-drop", f"{what} is not granted here", span, hint))
 
 

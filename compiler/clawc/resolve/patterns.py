@@ -10,7 +10,6 @@ from clawc.commands.regex_parser import regex_problem
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Span
 from clawc.model.rule import Rule
-from clawc.resolve.values import unknown_name
 from clawc.syntax.tree import ItemSyntax, PatternSyntax, SlotSyntax, Spelling, Word
 
 _REST = "..."
@@ -49,7 +48,7 @@ def _check_program(word: Word) -> None:
     if word.spelling is Spelling.BARE and program.endswith((",", _REST)):
         hint = "write one pattern a line, and a space before `...`"
         raise _bad(word.span, f"`{program}` is not a program", hint)
-    if "/" not in program.split(" ")[0] and " " in program:
+    if " -" in program or (" " in program and "/" not in program.split(" ")[0]):
         hint = "quote single arguments, not the whole command"
         raise _bad(word.span, f"`{program}` would be the name of one program", hint)
     if "/" in program or program.startswith("~"):
@@ -89,8 +88,10 @@ def _literal(word: Word) -> Literal:
             raise _bad(
                 word.span,
                 "`...` stands alone and last, or straight after `>`, `)` or `]`",
-                "write `(a)...` to repeat an argument, or quote it to mean the dots themselves",
+                "add a space for any more arguments, write `(a)...` to repeat, or quote the dots",
             )
+        if word.text == "//":
+            raise _bad(word.span, "`//` starts no comment", "a comment starts with `#`")
         if "*" in word.text:
             raise _bad(
                 word.span,
@@ -103,7 +104,8 @@ def _literal(word: Word) -> Literal:
 def _slot(syntax: SlotSyntax) -> Slot:
     kinds = [kind.value for kind in SlotKind]
     if syntax.kind.text not in kinds:
-        raise InputError(unknown_name("bad-pattern", "placeholder", syntax.kind, kinds))
+        hint = "write `<int>`, `<word>`, `<relpath>` or `<path /dir>`"
+        raise _bad(syntax.span, f"unknown placeholder `<{syntax.kind.text}>`", hint)
     kind, directory = SlotKind(syntax.kind.text), syntax.directory
     if kind is not SlotKind.PATH:
         if directory:

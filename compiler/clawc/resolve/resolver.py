@@ -19,8 +19,8 @@ from clawc.resolve.scope import Scope
 
 def resolve(files: PolicyFiles, target: str | None, problems: Problems) -> Policy:
     """After errors the policy holds what was sound, so that later checks still find their own."""
-    trees = load_trees(files, problems)
-    scope = Scope(trees.values(), target, problems)
+    imported = load_trees(files, problems)
+    scope = Scope(imported, target, problems)
     sets = CommandSets(scope)
     levels = Levels(scope, sets)
     agents = Agents(scope, sets, levels)
@@ -33,7 +33,7 @@ def resolve(files: PolicyFiles, target: str | None, problems: Problems) -> Polic
         ceilings=resolve_ceilings(scope, levels),
         forbids=resolve_forbids(scope),
         assertions=tuple(each for each in assertions if not _touches(each, agents.unsound)),
-        sources={key: tree.source for key, tree in trees.items()},
+        sources={key: tree.source for key, tree in imported.trees.items()},
     )
 
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import InputError
 from clawc.diagnostics.problems import Problems
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
 from clawc.releases.release import Release
+from clawc.resolve.imports import Imported
 from clawc.resolve.standard_library import standard_module, standard_names
 from clawc.resolve.values import Values, plain, unknown_name, written_twice
 from clawc.syntax.forms import TOP_LEVEL
@@ -25,14 +25,15 @@ _UNKNOWN = {
 class Scope:
     """`declared` holds declarations by keyword and name, and `channels` by name and account."""
 
-    def __init__(self, trees: Iterable[SyntaxTree], target: str | None, problems: Problems) -> None:
+    def __init__(self, imported: Imported, target: str | None, problems: Problems) -> None:
         self.problems = problems
         self.declared: dict[str, dict[str, Declaration]] = {keyword: {} for keyword in _UNKNOWN}
         self.channels: dict[tuple[str, str | None], Declaration] = {}
         self.assertions: list[AssertionSyntax] = []
         self._directives: dict[str, list[Statement]] = defaultdict(list)
         self._skipped_words: set[str] = set()
-        for tree in trees:
+        self._complete = imported.complete
+        for tree in imported.trees.values():
             self._collect(tree)
         self.release = self._release(target)
 
@@ -40,10 +41,10 @@ class Scope:
         return [Values(each, TOP_LEVEL, self.problems) for each in self._directives[keyword]]
 
     def require(self, keyword: str, word: Word) -> str:
-        """The name, if it is declared. One that a syntax error may have hidden fails silently."""
+        """The name, if it is declared. One that an earlier error may have hidden fails silently."""
         if plain(word).text in self.declared[keyword]:
             return word.text
-        if word.text in self._skipped_words:
+        if word.text in self._skipped_words or not self._complete:
             raise InputError
         found = unknown_name(*_UNKNOWN[keyword], word, self.declared[keyword])
         heading = re.compile(rf"^{keyword} {re.escape(word.text)} ", re.MULTILINE)

@@ -85,7 +85,10 @@ class Values:
         if self._unread:
             return self._unread.pop()
         message = f"`{self.keyword}` needs {what}"
-        raise InputError(Diagnostic("missing-value", message, self.statement.span, self._hint))
+        hint = self._hint + (
+            "; a room that starts with `#` needs quotes" if what == "a room" else ""
+        )
+        raise InputError(Diagnostic("missing-value", message, self.statement.span, hint))
 
 
 def plain(word: Word) -> Word:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from clawc.diagnostics.diagnostic import Diagnostic, Replacement
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Replacement
 from clawc.diagnostics.place import SourceText, Span
 from clawc.diagnostics.spelling import listing, nearest
 from clawc.syntax.forms import FORMS, TOP_LEVEL
@@ -99,6 +99,15 @@ def _odd_character(mistake: Mistake) -> Diagnostic | None:
     name = unicodedata.name(found, "control character").lower()
     if found == "'" or "quotation mark" in name.removeprefix("quotation mark"):
         hint = 'write strings in plain double quotes: "…"'
+    elif found == "\0":
+        raise InputError(
+            Diagnostic(
+                "not-utf8",
+                "this file holds NULs, as UTF-16 does",
+                mistake.span(),
+                "save it as UTF-8",
+            )
+        )
     elif not found.isprintable():
         hint = "replace it with a plain space" if found.isspace() else "delete it"
     else:
@@ -156,7 +165,8 @@ def _data_format(mistake: Mistake) -> Diagnostic | None:
     if joint := re.compile(r'"?[ \t]*([:=])').match(text, word.end()):
         span = span_between(mistake.source, *joint.span(1))
         message = f"`{mistake.keyword}` takes its value without `{joint[1]}`"
-        return Diagnostic("syntax", message, span, mistake.form)
+        quoted = '"' in joint[0]
+        return Diagnostic("syntax", message, span, mistake.form + ", unquoted" * quoted)
     if mistake.found == "[" and not mistake.in_pattern:
         return mistake.error("a list has no brackets", mistake.form)
     return None
@@ -173,6 +183,14 @@ def _shell_habit(mistake: Mistake) -> Diagnostic | None:
             return mistake.error(f"`{opener}` is never closed", f"add `{closer}`")
     hint = _IN_A_PATTERN.get(mistake.found)
     return mistake.error(f"a pattern cannot hold `{mistake.found}`", hint) if hint else None
+
+
+def _agent_without_level(mistake: Mistake) -> Diagnostic | None:
+    header = re.fullmatch(r"\s*agent\s+([\w-]+)\s*", mistake.before)
+    if mistake.block != TOP_LEVEL or not header or mistake.found not in "{;\n":
+        return None
+    hint = f"write `agent {header[1]}: LEVEL`, or `agent {header[1]} extends LEVEL` to grant more"
+    return mistake.error(f"agent `{header[1]}` needs a level", hint)
 
 
 def _early_end(mistake: Mistake) -> Diagnostic | None:
@@ -209,6 +227,7 @@ _RECOGNISERS: tuple[Callable[[Mistake], Diagnostic | None], ...] = (
     _stray_start,
     _data_format,
     _shell_habit,
+    _agent_without_level,
     _early_end,
     _unexpected,
 )

@@ -83,7 +83,7 @@ class _Parser:
         start, end = token.start_pos or 0, token.end_pos or 0
         if token.type not in _FREE_TEXT:
             if token[0].isalpha() and self.text[end : end + 1] not in _AFTER_A_KEYWORD:
-                raise _StuckError(start)
+                raise _StuckError(start if self.text[end].isprintable() else end)
         elif token[0] != '"' and (disguised := _DISGUISED.search(token)):
             raise _StuckError(start + disguised.start())
 
