@@ -30,7 +30,7 @@ def program(line):
 @pytest.fixture(scope="session")
 def rig(program):
     """Shared by all tests of a line, so call `rig.deploy` first and leave the Gateway running."""
-    with open_rig(program) as shared:
+    with open_rig(program, {"SECOND_OWNER": "555000111"}) as shared:
         yield shared
 
 

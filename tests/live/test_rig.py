@@ -35,7 +35,8 @@ def test_without_an_approver_the_fallback_decides(rig, line, fallback, runs):
     deploy(rig, line, "ask", security="allowlist", ask="always", askFallback=fallback)
     with rig.gateway.without_approver():
         ran = [rig.call_tool(a, "exec", {"command": "/usr/bin/uname"}).ran for a in HOSTS]
-    assert ran == [runs, runs]
+    # 2026.7 never lets a fallback run a command on a node.
+    assert ran == [runs, runs and line != "2026.7"]
 
 
 def test_a_config_that_openclaw_rejects_is_an_error(rig, line):

@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 _QUIET_AND_QUICK = {
     "NO_COLOR": "1",
+    "NPM_CONFIG_OFFLINE": "true",  # OpenClaw would fetch the plugin of a configured channel.
     "DO_NOT_TRACK": "1",
     "OPENCLAW_DISABLE_BONJOUR": "1",
     "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0",

@@ -47,6 +47,12 @@ class Rig:
         for name, document in (nodes or {}).items():
             self.node(name).set_approvals(document)
 
+    def require_variables(self, defaults: Mapping[str, str]) -> None:
+        """Define those that are not defined yet. That stops a Gateway, until the next `deploy`."""
+        if missing := defaults.keys() - self.installation.env.keys():
+            self.installation.env.update({name: defaults[name] for name in missing})
+            self.gateway.stop()
+
     def restart(self) -> None:
         self.gateway.stop()
         self.gateway.start()

@@ -4,7 +4,7 @@ import itertools
 import json
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from websockets.exceptions import WebSocketException
@@ -37,8 +37,9 @@ class Connection:
         self._responses: dict[str, Json] = {}
         self._arrival = threading.Condition()
         self._ids = itertools.count()
+        self._cleanup = ExitStack()
         try:
-            self._socket = connect(
+            opening = connect(
                 f"ws://127.0.0.1:{port}",
                 proxy=None,
                 max_size=None,
@@ -46,6 +47,7 @@ class Connection:
                 open_timeout=60,
                 close_timeout=2,
             )
+            self._socket = self._cleanup.enter_context(opening)
         except (OSError, WebSocketException) as error:
             raise DisconnectedError(f"cannot reach the Gateway: {error}") from error
         threading.Thread(target=self._receive, daemon=True).start()
@@ -87,7 +89,7 @@ class Connection:
         return [frame["payload"] for frame in self.events[since:] if frame["event"] == event]
 
     def close(self) -> None:
-        self._socket.close()
+        self._cleanup.close()
 
     def _receive(self) -> None:
         with suppress(WebSocketException):

@@ -17,6 +17,7 @@ class Script:
     cue: str
     tool: str | None
     arguments: Json
+    more: list[Json] = field(default_factory=list)  # Further calls of the tool, in the same turn.
     requests: list[Json] = field(default_factory=list)
     result: str | None = None
 
@@ -66,10 +67,16 @@ class ScriptedModel:
         script = self._scripts[cue]
         script.requests.append(request)
         if script.tool and len(script.requests) == 1:
-            function = {"name": script.tool, "arguments": json.dumps(script.arguments)}
-            call_id = f"call{len(self.requests)}"
-            call = {"index": 0, "id": call_id, "type": "function", "function": function}
-            return {"tool_calls": [call]}
+            calls = [
+                {
+                    "index": index,
+                    "id": f"call{len(self.requests)}x{index}",
+                    "type": "function",
+                    "function": {"name": script.tool, "arguments": json.dumps(arguments)},
+                }
+                for index, arguments in enumerate([script.arguments, *script.more])
+            ]
+            return {"tool_calls": calls}
         results = [text_of(message) for message in messages[start:] if message["role"] == "tool"]
         if results and script.result is None:
             script.result = results[0]

@@ -16,11 +16,10 @@ class RigError(Exception):
 
 def wait_for(what: str, look: Callable[[], T | None], seconds: float = PATIENCE_SECONDS) -> T:
     """Call `look` until it returns something true."""
-    deadline = time.monotonic() + seconds
-    pause = 0.02
+    start = time.monotonic()
     while not (found := look()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - start
+        if waited > seconds:
             raise RigError(f"gave up after {seconds:.0f} s of waiting for {what}")
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.5)
+        time.sleep(min(0.02 + waited / 20, 0.5))
     return found
