@@ -8,6 +8,7 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import Diagnostic, in_reading_order
 from clawc.emit.files import build_files
 from clawc.host.build_folder import plan_update
+from clawc.host.git_files import policy_files
 from clawc.host.policy_files import DiskFiles, find_policies
 from clawc.pipeline import Checked, check_policy, proven_documents
 from clawc.releases.catalog import RELEASES
@@ -67,7 +68,7 @@ def build(
 def checked_policy(path: StrPath, target: str | None, ceilings: Iterable[StrPath]) -> Checked:
     if target is not None and target not in RELEASES:
         raise ValueError(f"unknown target {target!r}: choose from {', '.join(RELEASES)}")
-    return check_policy(DiskFiles(Path(path)), target, [DiskFiles(Path(each)) for each in ceilings])
+    return check_policy(DiskFiles(Path(path)), target, [policy_files(each) for each in ceilings])
 
 
 def _imports(path: Path, checked: Checked) -> set[str]:

@@ -1,21 +1,15 @@
 """`clawc check`."""
 
-import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from clawc.cli.options import CeilingOption, TargetOption
-from clawc.cli.output import Status, show_diagnostics, tell
-from clawc.diagnostics.diagnostic import InputError, Severity
-from clawc.render.diagnostics_json import diagnostics_data
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+from clawc.cli.output import Status
+from clawc.cli.results import FormatOption, failing_as, show_result
+from clawc.diagnostics.diagnostic import has_errors
+from clawc.render.results import Findings, Format
 
 
 def check(
@@ -25,23 +19,12 @@ def check(
     ],
     target: TargetOption = None,
     ceiling: CeilingOption = None,
-    output_format: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Report every error, risk, broken ceiling and failed assertion."""
     from clawc import api
 
-    try:
+    with failing_as(Findings(()), output_format):
         diagnostics = api.check(*paths, target=target, ceilings=ceiling or ())
-    except InputError as error:
-        diagnostics = error.diagnostics
-    errors = sum(found.severity is Severity.ERROR for found in diagnostics)
-    if output_format is Format.JSON:
-        print(json.dumps(diagnostics_data(diagnostics), indent=2))
-    else:
-        show_diagnostics(diagnostics)
-        tell(f"{_count(errors, 'error')}, {_count(len(diagnostics) - errors, 'warning')}")
-    raise typer.Exit(Status.BAD_INPUT if errors else Status.HOLDS)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+    show_result(Findings(diagnostics), output_format)
+    raise typer.Exit(Status.BAD_INPUT if has_errors(diagnostics) else Status.HOLDS)

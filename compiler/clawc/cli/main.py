@@ -10,6 +10,7 @@ import typer
 
 from clawc.cli.build import build
 from clawc.cli.check import check
+from clawc.cli.diff import diff
 from clawc.cli.explain import explain
 from clawc.cli.fmt import fmt
 from clawc.cli.init import init
@@ -26,6 +27,7 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(build)
+app.command()(diff)
 app.command()(fmt)
 app.command()(explain)
 

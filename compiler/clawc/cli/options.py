@@ -28,11 +28,10 @@ TargetOption = Annotated[
     ),
 ]
 CeilingOption = Annotated[
-    list[Path] | None,
+    list[str] | None,
     typer.Option(
         "--ceiling",
         metavar="FILE",
-        help="Also apply this file's ceilings and forbids. May be repeated.",
-        readable=False,
+        help="Also apply this file's ceilings and forbids. Takes REVISION:FILE. May be repeated.",
     ),
 ]

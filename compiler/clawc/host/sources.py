@@ -1,9 +1,13 @@
 """Loads a SOURCE: anything that a command can read a deployment from."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.host import git
 from clawc.host.documents import load_build_folder
+from clawc.host.git_files import RevisionFiles, policy_files
 from clawc.host.policy_files import DiskFiles
 from clawc.model.deployment import Deployment
 from clawc.model.policy import Policy
@@ -24,9 +28,51 @@ class Source:
 
 def load_source(spec: str, target: str | None = None) -> Source:
     """A policy is taken for what it means, even if `check` would refuse it for a risk."""
-    path = Path(spec)
-    if path.is_dir():
-        reading = read(load_build_folder(path), RELEASES[target] if target else None)
+    return _load(spec, policy_files(spec), target)
+
+
+def load_pair(old: str, new: str, target: str | None = None) -> tuple[Source | None, Source | None]:
+    """The two sides of a comparison. At most one is None: a file that is new, or deleted."""
+    before, after = policy_files(old), policy_files(new)
+    is_new, is_deleted = _is_absent(before, after), _is_absent(after, before)
+    if is_new and is_deleted:
+        hint = "check the path: after `REVISION:` it starts at the repository's top, or at `./`"
+        raise InputError(Diagnostic("unreadable", f"neither {old} nor {new} exists", None, hint))
+    return (
+        None if is_new else _load(old, before, target),
+        None if is_deleted else _load(new, after, target),
+    )
+
+
+def _load(spec: str, files: DiskFiles | RevisionFiles, target: str | None) -> Source:
+    if isinstance(files, DiskFiles) and os.path.isdir(files.path):  # noqa: PTH112
+        reading = _read_folder(files.path, target)
         return Source(spec, reading.effective, reading=reading)
-    policy = resolve_policy(DiskFiles(path), target).required()
+    policy = resolve_policy(files, target).required()
     return Source(spec, policy.deployment, policy=policy)
+
+
+def _read_folder(folder: Path, target: str | None) -> Reading:
+    """Every SOURCE that is a folder is read here."""
+    return read(load_build_folder(folder), RELEASES[target] if target else None)
+
+
+def _is_absent(files: DiskFiles | RevisionFiles, other: DiskFiles | RevisionFiles) -> bool:
+    """A path that is not on disk is a typing error, unless the other side is its own past."""
+    if isinstance(files, RevisionFiles):
+        return not files.exists()
+    return (
+        isinstance(other, RevisionFiles)
+        and _is_missing(files.path)
+        and os.path.realpath(files.path) == os.path.realpath(other.work_tree / other.path)
+        and not git.left_out_of_checkout(other.path)
+    )
+
+
+def _is_missing(path: Path) -> bool:
+    """A file that cannot be looked at is not missing."""
+    try:
+        path.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False

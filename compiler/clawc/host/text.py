@@ -24,8 +24,7 @@ def read_text(path: Path, limit: int) -> SourceText:
 
 def decode_text(name: str, content: bytes, limit: int) -> SourceText:
     if len(content) > limit:
-        message = f"{name} is larger than {limit // 2**20} MB"
-        raise InputError(Diagnostic("too-large", message, Key(name), "split it into several files"))
+        raise too_large(name, limit)
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -33,6 +32,11 @@ def decode_text(name: str, content: bytes, limit: int) -> SourceText:
         message = f"{name} is not UTF-8 (line {line}); it may be UTF-16 or a Windows code page"
         raise InputError(Diagnostic("not-utf8", message, Key(name), "save it as UTF-8")) from None
     return SourceText(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def too_large(name: str, limit: int) -> InputError:
+    message = f"{name} is larger than {limit // 2**20} MB"
+    return InputError(Diagnostic("too-large", message, Key(name), "split it into several files"))
 
 
 def unreadable(name: str, reason: str) -> InputError:

@@ -9,10 +9,14 @@ from typer import style
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.diagnostics.place import Place, SourceText, Span
+from clawc.render.results import clipped
+
+MESSAGE_WIDTH = 1_000
+# GitHub's runner obeys this older form of workflow command anywhere in a line of a job's log.
+LEGACY_COMMAND = "##["
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _EXCERPT_WIDTH = 160
-_MESSAGE_WIDTH = 1_000
 # What a pasted config line or a CDP address could give away when its line is shown.
 _SECRET = re.compile(
     r"""(?<=://)[^/\s"]+(?=@) | (?P<kept>://[^\s"?]+\?
@@ -23,6 +27,7 @@ _SECRET = re.compile(
 
 def inert(text: str) -> str:
     """Users' text with control and invisible characters spelt out, so that it cannot act."""
+    text = text.replace(LEGACY_COMMAND, r"#\x23[")
     if text.isprintable():
         return text
     return "".join(
@@ -62,7 +67,7 @@ def _diagnostic(found: Diagnostic, palette: Palette) -> str:
 
 
 def _shortened(text: str) -> str:
-    return inert(text[:_MESSAGE_WIDTH]) + ("…" if len(text) > _MESSAGE_WIDTH else "")
+    return inert(clipped(text, MESSAGE_WIDTH))
 
 
 def _excerpt(place: Place, mark: str) -> tuple[str, str]:

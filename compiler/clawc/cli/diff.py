@@ -1,0 +1,27 @@
+"""`clawc diff`."""
+
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import TargetOption
+from clawc.cli.results import FailOn, FailOnOption, FormatOption, failing_as, show_result
+from clawc.render.results import Comparison, Format
+
+_SOURCE = "A policy, REVISION:POLICY, or a folder."
+
+
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD", help=_SOURCE)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=_SOURCE)],
+    fail_on: FailOnOption = FailOn.LOOSER,
+    output_format: FormatOption = Format.TEXT,
+    target: TargetOption = None,
+) -> None:
+    """Say whether any agent may do more under NEW than under OLD."""
+    from clawc import differences
+
+    with failing_as(Comparison(old, new), output_format):
+        comparison = differences.diff(old, new, target=target)
+    show_result(comparison, output_format)
+    raise typer.Exit(fail_on.status(comparison.verdict))

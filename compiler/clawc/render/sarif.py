@@ -1,0 +1,64 @@
+"""Results as a SARIF 2.1.0 log, for code scanning."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from clawc.model.documents import JsonObject
+from clawc.render.remarks import Remark, remarks
+from clawc.render.results import Anchor, Comparison, Locate, Result
+from clawc.version import __version__
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def sarif_log(result: Result, locate: Locate) -> JsonObject:
+    found = list(remarks(result, locate))
+    rules = {rule: index for index, rule in enumerate(sorted({each.rule for each in found}))}
+    driver = {
+        "name": "clawc",
+        "version": __version__,
+        "rules": [{"id": rule, "shortDescription": {"text": rule}} for rule in rules],
+    }
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(each, rules[each.rule]) for each in found],
+        "properties": {"command": result.command}
+        | ({"verdict": result.verdict.value} if isinstance(result, Comparison) else {}),
+    }
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _result(remark: Remark, rule_index: int) -> JsonObject:
+    return {
+        "ruleId": remark.rule,
+        "ruleIndex": rule_index,
+        "level": remark.severity.value,
+        "message": {"text": _literal("\n".join(remark.lines))},
+        "locations": [{"physicalLocation": _location(remark.anchor)}] if remark.anchor else [],
+    }
+
+
+def _literal(text: str) -> str:
+    """Even SARIF's plain text has placeholders, `{0}`, and links, `[text](target)`."""
+    if "](" in text:
+        text = re.sub(r"[][\\]", r"\\\g<0>", text)
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _location(anchor: Anchor) -> JsonObject:
+    path, span = Path(anchor.path), anchor.span
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+    region = {"startLine": 1}  # code scanning shows no result without one
+    if span:
+        region = {
+            "startLine": span.line,
+            "startColumn": span.column,
+            "endLine": span.end_line,
+            "endColumn": span.end_column,
+        }
+    return {"artifactLocation": {"uri": uri}, "region": region}
