@@ -4,6 +4,7 @@ The bit of U+FFFF repeats for ever, so `~` is the complement and "all but a few"
 """
 
 import struct
+from collections.abc import Iterator
 
 Characters = int
 
@@ -25,6 +26,13 @@ def one_of(units: str) -> Characters:
 
 def lowest(characters: Characters) -> int:
     return (characters & -characters).bit_length() - 1
+
+
+def units_of(characters: Characters) -> Iterator[str]:
+    """For a set that lacks U+FFFF."""
+    while characters:
+        yield chr(lowest(characters))
+        characters &= characters - 1
 
 
 def to_units(text: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clawc.commands.automaton import State, after
-from clawc.commands.characters import from_units
+from clawc.commands.characters import from_units, units_of
 
 # A wider class of characters is the agent's choice, and so is whatever lies past these limits.
 _WIDEST_FIXED_CLASS = 8
@@ -39,7 +39,7 @@ def heads(start: State) -> list[Head]:
         if head.rest.accepts:
             found.append(Head(head.fixed, None))
         steps += sum(map(len, choices)) + 1
-        pending += [Head((*head.fixed, text), rest) for text, rest in reversed(choices.items())]
+        pending += [Head((*head.fixed, text), rest) for text, rest in choices.items()]
     return found
 
 
@@ -57,14 +57,12 @@ def _next_arguments(start: State) -> dict[str, State] | None:
                 if characters < 0 or characters.bit_count() > _WIDEST_FIXED_CLASS:
                     return None
                 possible |= characters
-        while possible:
-            unit = possible.bit_length() - 1
-            possible ^= 1 << unit
-            reached = after(states, chr(unit))
-            if unit:
-                pending.append((text + chr(unit), reached))
-            else:
+        for unit in units_of(possible):
+            reached = after(states, unit)
+            if unit == "\0":
                 found[from_units(text)] = _any_of(reached)
+            else:
+                pending.append((text + unit, reached))
     return None
 
 

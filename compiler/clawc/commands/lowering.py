@@ -1,8 +1,14 @@
 """Turns a pattern into the `argPattern` that OpenClaw holds against NUL-terminated arguments."""
 
 import re
+from functools import lru_cache
 
+from clawc import limits
+from clawc.commands.backtracking import backtracks
 from clawc.commands.pattern import Choice, Item, Literal, Pattern, Repeat, Slot, SlotKind
+from clawc.commands.regex_parser import RegexLimitError
+from clawc.commands.search import Budget, OverBudgetError
+from clawc.commands.unambiguous import unambiguous
 
 # A node's shell expands a command after it has matched, so a path holds nothing that a shell reads.
 _NOT_IN_PATH = r"""\x00-\x20\x7f-\x9f\s!"#$&'()*.;<>?[\\\]^`{|}~"""
@@ -15,19 +21,48 @@ _SLOTS = {
 }
 _SPECIAL = re.compile(r"[\\^$.*+?()\[\]{}|]")
 
+_LONGEST_REWRITE = 20_000
+
+
+class AmbiguousPatternError(Exception):
+    """Its regex could stall OpenClaw, and one that could not is too large to find."""
+
 
 def arg_pattern(pattern: Pattern) -> str | None:
     """None admits any arguments. A `matching` regex is kept as written."""
     if pattern.regex is not None:
         return pattern.regex or None
-    body = _series(pattern.items)
     may_be_empty = all(map(_is_optional, pattern.items))
     if pattern.open_ended:
-        return None if may_be_empty else f"^{body}"
+        return None if may_be_empty else f"^{_body(pattern.items)}"
     # With no arguments the subject is two NULs.
     if not pattern.items:
         return "^\0\0$"
+    body = _body(pattern.items)
     return f"^(?:\0\0|{body})$" if may_be_empty else f"^{body}$"
+
+
+def fills(slot: Slot, argument: str) -> bool:
+    return _slot_regex(slot).fullmatch(f"{argument}\0") is not None
+
+
+@lru_cache(maxsize=256)
+def _slot_regex(slot: Slot) -> re.Pattern[str]:
+    return re.compile(_item(slot))
+
+
+def _body(items: tuple[Item, ...]) -> str:
+    body = _series(items)
+    budget = Budget(limits.SEARCH_STATES // 2)
+    try:
+        if not backtracks(items, fills, budget):
+            return body
+        body = unambiguous(body, budget)
+    except (OverBudgetError, RegexLimitError) as error:
+        raise AmbiguousPatternError from error
+    if len(body) > _LONGEST_REWRITE:
+        raise AmbiguousPatternError
+    return body
 
 
 def _is_optional(item: Item) -> bool:
