@@ -7,7 +7,7 @@ from clawc.explain.judgement import Judgement
 from clawc.model.documents import JsonObject
 from clawc.model.execution import Verdict
 from clawc.model.row import Row
-from clawc.render.diagnostics_json import place_data
+from clawc.render.json_data import place_data
 from clawc.render.terminal import Palette, inert
 
 _WIDEST_COLUMN = 52  # one long rule must not push every place off the screen
