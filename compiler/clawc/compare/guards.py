@@ -165,8 +165,10 @@ class _Claims:
 
 
 def _implied_claims(assertion: CommandAssertion) -> list[tuple[bool, Verdict]]:
-    """`runs` and `refuses` rule out every other verdict. What `asks` may yet run unanswered."""
-    claims = [(assertion.never, assertion.verdict)]
-    if not assertion.never and assertion.verdict is not Verdict.ASK:
-        claims += [(True, verdict) for verdict in _VERBS if verdict is not assertion.verdict]
-    return claims
+    """One verdict rules out the others, except that what `asks` may yet run unanswered."""
+    if assertion.never:
+        return [(True, assertion.verdict)]
+    others = (
+        [Verdict.DENY] if assertion.verdict is Verdict.ASK else _VERBS.keys() - {assertion.verdict}
+    )
+    return [(False, assertion.verdict), *((True, verdict) for verdict in others)]
