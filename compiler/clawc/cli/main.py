@@ -15,6 +15,7 @@ from clawc.cli.explain import explain
 from clawc.cli.fmt import fmt
 from clawc.cli.init import init
 from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.cli.probe import probe
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
 from clawc.version import __version__
 
@@ -30,6 +31,7 @@ app.command()(build)
 app.command()(diff)
 app.command()(fmt)
 app.command()(explain)
+app.command()(probe)
 
 
 def _show_version(wanted: bool) -> None:

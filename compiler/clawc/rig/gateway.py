@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from clawc.rig.installation import Installation, Json
+from clawc.rig.installation import SKIP_CHANNELS, Installation, Json
 from clawc.rig.loopback import free_port
-from clawc.rig.overlay import merged, overlay
+from clawc.rig.overlay import merged, outside_channels_off, overlay
 from clawc.rig.process import Process
 from clawc.rig.rpc import Connection, DisconnectedError, RpcError
 from clawc.rig.waiting import RigError, wait_for
@@ -65,7 +65,19 @@ class Gateway:
             model_url=self._model_url + self.model_path,
             log_file=self._installation.root / "gateway.jsonl",
         )
+        if SKIP_CHANNELS not in self._installation.env:
+            keys = merged(keys, outside_channels_off(config))
         return merged(config, keys)
+
+    def run_channels(self, wanted: bool) -> None:
+        """Whether channels that have a stand-in start. A change stops the Gateway."""
+        env = self._installation.env
+        if wanted == (SKIP_CHANNELS in env):
+            self.stop()
+            if wanted:
+                del env[SKIP_CHANNELS]
+            else:
+                env[SKIP_CHANNELS] = "1"
 
     def start(self) -> None:
         self._process = self._installation.start("gateway", ["gateway", "run"])

@@ -17,6 +17,8 @@ from clawc.rig.waiting import PATIENCE_SECONDS, RigError
 
 Json = dict[str, Any]
 
+SKIP_CHANNELS = "OPENCLAW_SKIP_CHANNELS"
+
 _QUIET_AND_QUICK = {
     "NO_COLOR": "1",
     "NPM_CONFIG_OFFLINE": "true",  # OpenClaw would fetch the plugin of a configured channel.
@@ -26,7 +28,7 @@ _QUIET_AND_QUICK = {
     "OPENCLAW_NO_AUTO_UPDATE": "1",
     "OPENCLAW_NO_RESPAWN": "1",
     "OPENCLAW_PACKAGED_COMPILE_CACHE_RESPAWNED": "1",
-    "OPENCLAW_SKIP_CHANNELS": "1",
+    SKIP_CHANNELS: "1",
     "OPENCLAW_SKIP_GMAIL_WATCHER": "1",
     "OPENCLAW_SKIP_STARTUP_MODEL_PREWARM": "1",
 }

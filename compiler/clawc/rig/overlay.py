@@ -47,3 +47,14 @@ def overlay(
         "logging": {"file": str(log_file)},
         "update": {"checkOnStart": False},
     }
+
+
+def outside_channels_off(config: Mapping[str, Any]) -> Json:
+    """A real channel would reach its service, or the user's own messages, as iMessage does."""
+    outside = {
+        name: {"enabled": False}
+        for name, block in config.get("channels", {}).items()
+        if name not in ("defaults", "modelByChannel")
+        and not block.get("apiRoot", "").startswith("http://127.0.0.1:")
+    }
+    return {"channels": outside} if outside else {}

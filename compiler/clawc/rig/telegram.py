@@ -4,14 +4,11 @@ import itertools
 import json
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from clawc.rig.gateway import Gateway
 from clawc.rig.installation import Json
 from clawc.rig.loopback import LoopbackServer
-from clawc.rig.waiting import wait_for
 
 DEFAULT_ACCOUNT = "default"
 
@@ -25,7 +22,6 @@ class Bot:
 
     id: int = field(default_factory=lambda: next(_ids))
     sent: list[Json] = field(default_factory=list)
-    polls: int = 0
     _updates: list[Json] = field(default_factory=list)
     _news: threading.Event = field(default_factory=threading.Event)
 
@@ -76,7 +72,6 @@ class Bot:
         return {"id": self.id, "is_bot": True, "first_name": "Bot", "username": f"rig{self.id}_bot"}
 
     def _poll(self, offset: int) -> list[Json]:
-        self.polls += 1
         self._news.clear()
         while self._updates and self._updates[0]["update_id"] < offset:
             self._updates.pop(0)
@@ -86,7 +81,7 @@ class Bot:
 
 
 class Telegram:
-    """One bot for each account. Merge `settings()` into the config, and deploy, before use."""
+    """One bot for each account. Needs `settings()` in the config, and `Gateway.run_channels`."""
 
     def __init__(self, accounts: Iterable[str] = (DEFAULT_ACCOUNT,)) -> None:
         self.bots = {account: Bot() for account in accounts}
@@ -94,23 +89,9 @@ class Telegram:
 
     def settings(self) -> Json:
         """Credentials and the address, and nothing on who is admitted."""
-        block: Json = {"apiRoot": self._server.url}
-        for account, bot in self.bots.items():
-            if account == DEFAULT_ACCOUNT:
-                block["botToken"] = bot.token
-            else:
-                block.setdefault("accounts", {})[account] = {"botToken": bot.token}
+        accounts = {account: {"botToken": bot.token} for account, bot in self.bots.items()}
+        block = {"apiRoot": self._server.url, "accounts": accounts}
         return {"channels": {"telegram": block}}
-
-    @contextmanager
-    def connected(self, gateway: Gateway, account: str = DEFAULT_ACCOUNT) -> Iterator[Bot]:
-        """The rig starts no channel by itself, so that none can call its real service."""
-        bot = self.bots[account]
-        polls = bot.polls
-        gateway.rpc.call("channels.start", channel="telegram", accountId=account)
-        wait_for("the Telegram channel to start", lambda: bot.polls > polls)
-        yield bot
-        gateway.rpc.call("channels.stop", channel="telegram", accountId=account)
 
     def close(self) -> None:
         self._server.close()

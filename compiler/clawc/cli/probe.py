@@ -1,0 +1,62 @@
+"""`clawc probe`."""
+
+import json
+import os
+import signal
+import sys
+from enum import StrEnum
+from types import FrameType
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import PolicyArgument, TargetOption
+from clawc.cli.output import Status, palette_for, show_diagnostics, tell
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def probe(
+    policy: PolicyArgument,
+    target: TargetOption = None,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="`json` is for keeping as evidence.")
+    ] = Format.TEXT,
+    rules: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Try at most N rules of each posture.")
+    ] = 10,
+) -> None:
+    """Drill a policy on your own OpenClaw, with scratch state and a scripted model."""
+    from clawc import api
+    from clawc.pipeline import proven_documents
+    from clawc.probe import run
+    from clawc.probe.evidence import evidence_data, evidence_text
+    from clawc.rig.waiting import RigError
+
+    checked = api.checked_policy(policy, target, ())
+    sound = checked.required()
+    documents = proven_documents(sound)
+    show_diagnostics(checked.diagnostics)
+    try:
+        if os.name != "posix":
+            raise RigError("the probe needs Linux or macOS")
+        for ending in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(ending, _leave_in_order)
+        evidence = run.probe(sound, documents, rules, tell)
+    except RigError as error:
+        for line in f"error: {error}".splitlines():
+            tell(line)
+        raise typer.Exit(Status.BAD_INPUT) from error
+    if output_format is Format.JSON:
+        print(json.dumps(evidence_data(evidence), indent=2))
+    else:
+        print(evidence_text(evidence, palette_for(sys.stdout)))
+    raise typer.Exit(Status.HOLDS if evidence.holds else Status.DOES_NOT_HOLD)
+
+
+def _leave_in_order(number: int, _: FrameType | None) -> None:
+    """Unwind as Ctrl-C does, so that the scratch folder is deleted too."""
+    sys.exit(128 + number)

@@ -1,0 +1,1 @@
+"""The drill that shows a real OpenClaw obeying what a policy builds."""
