@@ -12,6 +12,7 @@ from clawc.read.layers import CONFIG_LAYER, GATEWAY_LAYER, Layer, node_layer
 from clawc.read.reading import Reading
 from clawc.read.switches import Switch
 
+_NEW_NODE = Layer("", {}, Posture())
 # A change of one of these in a layer may show, in the whole, as a change of the mode.
 _EXEC_CAPABILITIES = ("exec", "allow", "safe-bins", "fallback", "inline-eval", "on")
 
@@ -23,11 +24,13 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
     """
     effective = compare_deployments(old.effective, new.effective)
     shown = _Shown(effective)
+    # A host that could not be read has no layer, and is already unknown.
+    known_hosts = {GATEWAY_LAYER, *map(node_layer, old.effective.nodes)}
     alone = [
         change
         for name, layer in new.layers.items()
-        if (before := _earlier(name, old))
-        for change in _in_layer(name, _layer_changes(before, layer), shown)
+        if name in old.layers or name not in known_hosts
+        for change in _in_layer(name, _layer_changes(old.layers.get(name, _NEW_NODE), layer), shown)
     ]
     return widenings_first(
         [
@@ -37,14 +40,6 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
             *_switch_changes(old, new, effective),
         ]
     )
-
-
-def _earlier(name: str, old: Reading) -> Layer | None:
-    """A new node granted nothing before. A host that could not be read is already unknown."""
-    if name in old.layers:
-        return old.layers[name]
-    unread = name == GATEWAY_LAYER or name in map(node_layer, old.effective.nodes)
-    return None if unread else Layer(name, {}, Posture())
 
 
 class _Shown:

@@ -5,7 +5,7 @@ from functools import reduce
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.diagnostics.place import Key
+from clawc.diagnostics.place import Key, SourceText
 from clawc.host.json_text import parse_json5
 from clawc.host.text import read_text
 from clawc.limits import DOCUMENT_BYTES, NESTING
@@ -32,6 +32,7 @@ class _Expansion:
         self._roots = [Path(os.path.realpath(root)) for root in roots]
         self._size = size
         self._count = 0
+        self._files: dict[tuple[Path, str], tuple[Path, SourceText]] = {}
 
     def expand(self, value: object, chain: tuple[Path, ...], depth: int) -> object:
         if not isinstance(value, dict | list):
@@ -61,24 +62,29 @@ class _Expansion:
         return reduce(_merged, (self._load(name, chain, depth) for name in names), start)
 
     def _load(self, name: str, chain: tuple[Path, ...], depth: int) -> object:
-        if not name.isprintable():
-            raise _refusal(chain, "an included path holds a control character")
-        path = Path(os.path.normpath(chain[-1].parent / name))
-        real = Path(os.path.realpath(path))
-        if not any(real.is_relative_to(root) for root in self._roots):
-            raise _refusal(chain, f"`{name}` is outside the config's folder")
-        if str(real) in map(os.path.realpath, chain):
-            cycle = " -> ".join(file.name for file in (*chain, path))
-            raise _refusal(chain, f"its includes form a cycle: {cycle}")
         if len(chain) > _DEPTH:
             raise _refusal(chain, f"includes go more than {_DEPTH} files deep")
-        source = read_text(path, DOCUMENT_BYTES)
+        if (chain[-1], name) not in self._files:
+            self._files[chain[-1], name] = self._read(name, chain)
+        path, source = self._files[chain[-1], name]
+        if path in chain:
+            cycle = " -> ".join(file.name for file in (*chain, path))
+            raise _refusal(chain, f"its includes form a cycle: {cycle}")
         self._size += len(source.text)
         self._count += 1
         if self._size > DOCUMENT_BYTES or self._count > _MOST_INCLUDES:
             limits = f"{DOCUMENT_BYTES // 2**20} MB or {_MOST_INCLUDES:,} files"
             raise _refusal(chain[:1], f"its includes multiply past {limits}")
         return self.expand(parse_json5(source), (*chain, path), depth)
+
+    def _read(self, name: str, chain: tuple[Path, ...]) -> tuple[Path, SourceText]:
+        if not name.isprintable():
+            raise _refusal(chain, "an included path holds a control character")
+        path = Path(os.path.normpath(chain[-1].parent / name))
+        real = Path(os.path.realpath(path))
+        if not any(real.is_relative_to(root) for root in self._roots):
+            raise _refusal(chain, f"`{name}` is outside the config's folder")
+        return path, read_text(path, DOCUMENT_BYTES)
 
 
 def _merged(base: object, overlay: object) -> object:

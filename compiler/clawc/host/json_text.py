@@ -11,7 +11,7 @@ from clawc.limits import NESTING
 _PROBLEMS: dict[type[Exception], str] = {
     pyjson5.Json5NestingTooDeep: f"it is nested more than {NESTING} deep",
     pyjson5.Json5EOF: "what starts here is not finished",
-    pyjson5.Json5ExtraData: "there is more after its end",
+    pyjson5.Json5ExtraData: "it ends here, but more follows",
 }
 
 

@@ -91,7 +91,7 @@ class AgentReader:
             ),
             files=read_file_scope(scope),
             skills=read_skills(scope),
-            browser=read_browser(scope, offered="browser" in tools.builtin),
+            browser=read_browser(scope, sandbox.mode, offered="browser" in tools.builtin),
             heartbeat=heartbeat,
             elevated=read_elevated(scope),
             delegates=read_delegates(scope, offered="sessions_spawn" in tools.builtin),
@@ -126,7 +126,7 @@ class AgentReader:
                 folded = replace(folded, rules=())
                 reason = "the approvals of the node that runs its commands were not read"
                 findings.unknown(reason, places["on", ""])
-            execution.find_openings(configured.scope, folded, hosts[-1], findings)
+            execution.find_openings(configured.scope, folded, hosts, findings)
         return replace(configured.posture, execution=folded, places=places), findings
 
 

@@ -1,15 +1,16 @@
 """The browser. The model picks the profile, so every profile that exists counts."""
 
 from clawc.model.browser import OWN_PROFILE, Browser, BrowserProfile
+from clawc.model.sandbox import SandboxMode
 from clawc.read.scope import Scope
-from clawc.read.section import Section, unescaped
+from clawc.read.section import Section, holder, unescaped
 from clawc.read.tools import granting_key
 
 _ATTACHED_UNLESS_REDEFINED = ("user", "chrome")
 _DRIVERS = ("existing-session", "extension", "openclaw", "clawd")
 
 
-def read_browser(scope: Scope, *, offered: bool) -> Browser:
+def read_browser(scope: Scope, sandbox: SandboxMode, *, offered: bool) -> Browser:
     config = scope.gateway.config
     section = config["browser"]
     scope.places["browser", ""] = section.key("enabled")
@@ -31,6 +32,10 @@ def read_browser(scope: Scope, *, offered: bool) -> Browser:
         if cdp or not _is_managed_here(name, profile, section):
             profiles.add(BrowserProfile(name, unescaped(cdp) or None))
             scope.places["browser", name] = profile.key()
+    control = holder("allowHostControl", *scope.layers("sandbox.browser"))
+    if sandbox is not SandboxMode.OFF and not profiles and control.flag("allowHostControl", False):
+        effect = "a sandboxed session can drive the host's browser"
+        scope.entry.findings.opening("host-browser", effect, control.key("allowHostControl"))
     return Browser(True, frozenset(profiles), section.flag("evaluateEnabled", True))
 
 

@@ -1,5 +1,7 @@
 """Which agents an agent may spawn, and which may message each other."""
 
+from fnmatch import fnmatchcase
+
 from clawc.diagnostics.place import AGENT_PLACEHOLDER
 from clawc.model.documents import JsonObject
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
@@ -7,7 +9,6 @@ from clawc.model.posture import SELF
 from clawc.read.roster import agent_id
 from clawc.read.scope import Gateway, Scope
 from clawc.read.section import holder
-from clawc.read.tool_filter import glob_matches
 
 _VISIBILITIES = ("all", "agent", "tree", "self")
 
@@ -60,5 +61,5 @@ def read_talk(gateway: Gateway) -> Names:
     members = {name for name in allowed if name in agents}
     for pattern in allowed:
         if "*" in pattern:
-            members.update(agent for agent in agents if glob_matches(pattern.lower(), agent))
+            members.update(agent for agent in agents if fnmatchcase(agent, pattern.lower()))
     return Names(frozenset(members))

@@ -34,6 +34,7 @@ class ConfigPolicy:
     host: Host
     safe_bins: frozenset[str]
     inline_eval_asks: bool
+    prepends_path: bool
 
 
 def read_config_policy(scope: Scope, sandbox: SandboxMode) -> ConfigPolicy:
@@ -57,6 +58,7 @@ def read_config_policy(scope: Scope, sandbox: SandboxMode) -> ConfigPolicy:
         host,
         frozenset(name.lower() for name in (_DEFAULT_SAFE_BINS if named is None else named)),
         strict.flag("strictInlineEval", False, loose=False),
+        bool(holder("pathPrepend", own, inherited).ids("pathPrepend")),
     )
 
 
@@ -76,10 +78,12 @@ def folded(config: ConfigPolicy, hosts: Sequence[HostPolicy], places: PlaceTable
         places["fallback", ""] = hosts[0].fallback.key
     fallback = Fallback(hosts[0].fallback.value) if hosts else Fallback.DENY
     listing = mode is not ExecMode.FULL
+    # A node ignores these, but the config alone does not keep a command on its node.
+    has_safe_bins = listing and not (hosts and config.host.kind is HostKind.NODE)
     return Execution(
         mode,
         hosts[-1].rules if hosts and listing else (),
-        config.safe_bins if listing and config.host.kind is not HostKind.NODE else frozenset(),
+        config.safe_bins if has_safe_bins else frozenset(),
         fallback,
         config.inline_eval_asks,
         config.host,
@@ -94,7 +98,9 @@ def host_alone(host: HostPolicy) -> Execution:
     return Execution(mode, host.rules, fallback=Fallback(host.fallback.value))
 
 
-def find_openings(scope: Scope, execution: Execution, host: HostPolicy, found: Findings) -> None:
+def find_openings(
+    scope: Scope, execution: Execution, hosts: Sequence[HostPolicy], found: Findings
+) -> None:
     """Ways past the allowlist that a policy has no word for."""
     own, inherited = scope.layers("tools.exec")
     if own.flag("notifyOnExit", False):
@@ -102,9 +108,9 @@ def find_openings(scope: Scope, execution: Execution, host: HostPolicy, found: F
         found.opening("exit-wakes", effect, own.key("notifyOnExit"))
     if execution.mode not in _CONSULT_THE_ALLOWLIST and execution.fallback is Fallback.DENY:
         return
-    if host.auto_allows_skills:
+    for key in filter(None, (host.auto_allows_skills for host in hosts)):
         effect = "any program that a skill names runs as if it were listed"
-        found.opening("skill-programs", effect, host.auto_allows_skills)
+        found.opening("skill-programs", effect, key)
     if not execution.safe_bins:
         return
     directories = holder("safeBinTrustedDirs", own, inherited)
@@ -119,11 +125,8 @@ def find_openings(scope: Scope, execution: Execution, host: HostPolicy, found: F
 
 
 def _security_and_ask(own: Section, inherited: Section) -> tuple[Setting, Setting, bool]:
-    security, ask, reviews = (
-        Setting("full", own.key("mode")),
-        Setting("off", own.key("mode")),
-        False,
-    )
+    unset = inherited.key("mode")
+    security, ask, reviews = Setting("full", unset), Setting("off", unset), False
     for layer in (inherited, own):
         if mode := layer.choice("mode", tuple(_MODES)):
             security, ask = (Setting(value, layer.key("mode")) for value in _MODES[mode])

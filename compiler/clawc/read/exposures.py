@@ -43,10 +43,12 @@ def other_runtime(scope: Scope) -> Key | None:
     """The key that may put the agent on such a runtime. Any model that it can switch to counts."""
     if scope.entry["runtime"].choice("type", ("acp", "embedded")) == "acp":
         return scope.entry.key("runtime.type")
-    for runtime, key in _runtimes(scope):
-        if runtime not in _OWN_RUNTIMES and not (runtime == "codex" and _restricts_codex(scope)):
-            return key
-    return None
+    runtimes = dict(_runtimes(scope))
+    # A policy can close Codex's shell, so that is no risk to accept.
+    if (codex := runtimes.pop("codex", None)) and not _restricts_codex(scope):
+        effect = "an OpenAI model may run on Codex, whose own shell no tool list here turns off"
+        scope.entry.findings.opening("codex-shell", effect, codex)
+    return next((key for runtime, key in runtimes.items() if runtime not in _OWN_RUNTIMES), None)
 
 
 def _runtimes(scope: Scope) -> Iterator[tuple[str, Key]]:

@@ -41,13 +41,15 @@ class Reading:
     """`layers` is keyed "config", "gateway" and "node NAME", and lacks a host that was not read.
 
     `exec_tools` has each agent that is offered the exec tool, whatever that may then run.
+    `own_path` has those whose commands are first looked up in folders that the config names.
     """
 
     effective: Deployment
     layers: Mapping[str, Layer]
     exec_tools: Mapping[str, Key]
     switches: Mapping[str, Switch]
-    notes: tuple[Diagnostic, ...]
+    notes: tuple[Diagnostic, ...] = ()
+    own_path: frozenset[str] = frozenset()
 
 
 def read(documents: Documents, release: Release | None = None) -> Reading:
@@ -72,6 +74,7 @@ def read(documents: Documents, release: Release | None = None) -> Reading:
         exec_tools={agent: one.exec_tool for agent, one in configured.items() if one.exec_tool},
         switches=open_switches,
         notes=tuple(findings.notes),
+        own_path=frozenset(agent for agent, one in configured.items() if one.policy.prepends_path),
     )
 
 

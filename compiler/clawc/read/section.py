@@ -132,7 +132,7 @@ class Section:
 
 def holder(name: str, own: Section, inherited: Section) -> Section:
     """The section whose `name` counts, for a key that an agent may override."""
-    return inherited if name not in own.data and name in inherited.data else own
+    return own if name in own.data else inherited
 
 
 def unescaped(text: str) -> str:

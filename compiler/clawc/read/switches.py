@@ -15,6 +15,7 @@ _OPEN_WHEN_TRUE = {
     "commands.plugins": "chat's /plugins installs and enables plugins",
     "cron.triggers.enabled": "an automation runs commands whatever `exec` says",
     "acp.enabled": "agents and chat can start outside coding agents, which no policy binds",
+    "commitments.enabled": "agents schedule follow-ups of their own",
     "tools.exec.notifyOnExit": "a finished background command starts a turn unattended",
     "gateway.nodes.pluginTools.enabled": "paired nodes can add tools",
 }

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
+from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, entry_covers
 from clawc.read.dialects import DIALECTS
 from clawc.releases.catalog import RELEASES
 
@@ -52,20 +52,6 @@ def is_unknown_group(line: str, entry: str) -> bool:
     return name.startswith("group:") and name != _EVERY_PLUGIN and name not in RELEASES[line].groups
 
 
-def glob_matches(pattern: str, name: str) -> bool:
-    """`*` is OpenClaw's only wildcard. Leftmost matching needs no backtracking."""
-    if "*" not in pattern:
-        return pattern == name
-    first, *middle, last = pattern.split("*")
-    position = len(first)
-    for part in middle:
-        position = name.find(part, position)
-        if position < 0:
-            return False
-        position += len(part)
-    return name.startswith(first) and name[position:].endswith(last)
-
-
 @lru_cache(maxsize=4096)
 def _builtin_of(line: str, entry: str) -> frozenset[str]:
     release, admits = RELEASES[line], DIALECTS[line].admits
@@ -73,7 +59,7 @@ def _builtin_of(line: str, entry: str) -> frozenset[str]:
         return frozenset().union(*admits.values()) - {"show_widget"}
     if entry in release.aliases:
         return frozenset({release.aliases[entry]})
-    named = frozenset(tool for tool, spelt in release.tools.items() if glob_matches(entry, spelt))
+    named = frozenset(tool for tool, spelt in release.tools.items() if entry_covers(entry, spelt))
     return named | release.groups.get(entry, frozenset()) | admits.get(entry, frozenset())
 
 
@@ -104,19 +90,11 @@ def _is_vague(entry: str) -> bool:
 
 
 def _covered(entry: str, by: frozenset[str] | set[str]) -> bool:
-    return entry in by or any(_covers(wider, entry) for wider in by if _is_wide(wider))
+    return entry in by or any(entry_covers(wider, entry) for wider in by if _is_wide(wider))
 
 
 def _is_wide(entry: str) -> bool:
     return "*" in entry or entry == _EVERY_MCP_SERVER
-
-
-def _covers(wider: str, entry: str) -> bool:
-    if wider == _EVERY_MCP_SERVER:
-        return _MCP_SEPARATOR in entry
-    if entry.startswith(PLUGIN_PREFIX):
-        return wider == ANY_EXTERNAL
-    return glob_matches(wider, entry)
 
 
 def _widest(entries: Iterable[str]) -> frozenset[str]:
@@ -125,5 +103,5 @@ def _widest(entries: Iterable[str]) -> frozenset[str]:
     return frozenset(
         entry
         for entry in found
-        if not any(_covers(wider, entry) and not _covers(entry, wider) for wider in wide)
+        if not any(entry_covers(wider, entry) and not entry_covers(entry, wider) for wider in wide)
     )

@@ -50,7 +50,7 @@ def find_code_mode(scope: Scope) -> None:
         for _, model in models.children()
     )
     if (settings.get("enabled") or by_model) and settings.get("executor") != "quickjs":
-        section = own if "codeMode" in own else inherited
+        section = holder("codeMode", own, inherited)
         effect = "the model's JavaScript runs on the gateway, whatever `exec` says"
         section.findings.opening("code-mode", effect, section.key("codeMode"))
 

@@ -22,7 +22,6 @@ from clawc.read.channel_shapes import SHAPES
 from clawc.read.dialects import DIALECTS
 from clawc.read.layers import CONFIG_LAYER, GATEWAY_LAYER, Layer, node_layer
 from clawc.read.reading import Reading, read
-from clawc.read.roster import MAIN_AGENT
 from clawc.read.switches import Switch
 from clawc.releases.catalog import RELEASES
 
@@ -61,7 +60,6 @@ def intended(deployment: Deployment) -> Reading:
             if posture.execution.mode is not ExecMode.DENY
         },
         switches=_needed_switches(deployment),
-        notes=(),
     )
 
 
@@ -74,18 +72,15 @@ def _with_unavoidable(deployment: Deployment) -> Deployment:
         tools=Tools(Tools().builtin | held),
         skills=EVERY_NAME if any(one.skills.every for one in postures) else NO_NAMES,
     )
-    # With no agent listed, OpenClaw makes one up.
-    made_up = None if deployment.agents else MAIN_AGENT
-    channels = {key: _as_read(channel, made_up) for key, channel in deployment.channels.items()}
-    agents = deployment.agents or {MAIN_AGENT: unlisted}
-    return replace(deployment, agents=agents, unlisted=unlisted, channels=channels)
+    channels = {key: _unprefixed(channel) for key, channel in deployment.channels.items()}
+    return replace(deployment, unlisted=unlisted, channels=channels)
 
 
-def _as_read(channel: Channel, made_up: str | None) -> Channel:
+def _unprefixed(channel: Channel) -> Channel:
     prefix = SHAPES[channel.name].person_prefix
     people = frozenset(person.removeprefix(prefix) for person in channel.prompts)
     approvers = Names(people) if channel.approvers.listed else channel.approvers
-    return replace(channel, agent=channel.agent or made_up, prompts=people, approvers=approvers)
+    return replace(channel, prompts=people, approvers=approvers)
 
 
 def _layer(agents: Mapping[str, Posture], share: Callable[[Posture], Execution]) -> Layer:

@@ -1,0 +1,162 @@
+"""Hypothesis strategies for policy texts.
+
+Every text resolves and can be enforced on its target. Risks are not accepted, so take it through
+`tests.policies.resolved`, not through `check`.
+"""
+
+import json
+
+from hypothesis import strategies as st
+
+from clawc.releases.catalog import RELEASES
+
+AGENTS = ("main", "ops", "docs", "build-2")
+NODES = ("build-mac", "Studio 2")
+PATH_RULES = (
+    "/usr/bin/uptime",
+    "/usr/bin/df -h",
+    "/usr/bin/df ...",
+    "/usr/bin/git (status | log) [-n <int>]",
+    "/usr/bin/git status",
+    "/usr/bin/du -sh <path /var/log>",
+    "/usr/bin/journalctl -u <word>...",
+    '/usr/bin/printf "two words" <relpath>',
+    "/opt/tools/* --version",
+    '/usr/bin/ls matching "^-l( -a)?$"',
+)
+BARE_RULES = ("rg ...", "git log", "uname [-a]")
+PEOPLE = ('"1001"', '"1002"', '"1003"', "${SECOND_OWNER}")
+BROWSERS = (
+    "isolated",
+    "isolated evaluate",
+    'profile "work"',
+    'profile "user" evaluate',
+    'profile "remote" cdp "http://192.0.2.1:9222"',
+)
+MORE_TOOLS = (
+    "group:fs",
+    "group:web",
+    "group:sessions",
+    "group:plugins",
+    "github__*",
+    "notes__search",
+    'plugin "lobster"',
+    'plugin "memory-core"',
+    "any",
+)
+
+
+def some(options, least=0, most=3):
+    return st.lists(st.sampled_from(options), min_size=least, max_size=most, unique=True)
+
+
+def listed(keyword, options):
+    return some(options).map(lambda names: [f"{keyword} {', '.join(names)}"] if names else [])
+
+
+def maybe(keyword, options):
+    return st.sampled_from([[], *([f"{keyword} {option}"] for option in options)])
+
+
+@st.composite
+def exec_settings(draw, nodes=()):
+    """The lines about commands and the sandbox."""
+    sandbox = draw(st.sampled_from(["off", "off", "all", "non-main"]))
+    hosts = ["gateway", *(f'node "{node}"' for node in nodes)]
+    host = draw(st.sampled_from(hosts if sandbox == "off" else ["sandbox", *hosts]))
+    lines = [f"on {host}"]
+    if sandbox != "off":
+        lines.append(f"sandbox {sandbox} workspace {draw(st.sampled_from(['none', 'ro', 'rw']))}")
+    if host == "sandbox":
+        return lines + draw(maybe("exec", ["full"]))
+    lines += draw(maybe("exec", ["always-ask", "allowlist", "ask", "auto", "full"]))
+    rules = PATH_RULES + BARE_RULES if host == "gateway" else PATH_RULES
+    lines += [f"allow {rule}" for rule in draw(some(rules))]
+    if host == "gateway":
+        lines += draw(listed("safe-bins", ["cut", "head", "wc", "sort"]))
+    lines += draw(maybe("fallback", ["deny", "allowlist", "full"]))
+    return lines + draw(maybe("inline-eval", ["allow"]))
+
+
+@st.composite
+def heartbeat_settings(draw):
+    if draw(st.booleans()):
+        return []
+    details = [
+        *draw(maybe("hours", ['08:00-22:00 "Europe/Helsinki"', '22:30-06:00 "UTC"'])),
+        *draw(maybe("target", ["owner", "last", 'telegram "1001"', "slack ${SECOND_OWNER}"])),
+        *draw(maybe("context", ["full"])),
+        *draw(maybe("session", ["main"])),
+        *draw(maybe("checklist", [json.dumps('Check ${DISK}.\nSay "ok".')])),
+    ]
+    every = draw(st.sampled_from(["30m", "90s", "2h", "1d"]))
+    return [f"heartbeat every {every} {{ {'; '.join(details)} }}"]
+
+
+@st.composite
+def settings(draw, target, agents, nodes, browser):
+    release = RELEASES[target]
+    # OpenClaw cannot deny `canvas` and keep `show_widget`, so that comes only with `any`.
+    tools = sorted(release.tools.keys() - release.setting_tools.keys() - {"show_widget"})
+    return [
+        *draw(exec_settings(nodes)),
+        *draw(listed("tools", tools)),
+        *draw(listed("tools", MORE_TOOLS)),
+        *draw(maybe("files", ["anywhere"])),
+        *draw(maybe("skills", ["disk-check", "disk-check, github", "any"])),
+        *draw(maybe("browser", [browser])),
+        *draw(heartbeat_settings()),
+        *draw(maybe("elevated", ['from telegram "1001"', 'from discord "1002", ${SECOND_OWNER}'])),
+        *draw(listed("delegate", ["self", *agents])),
+    ]
+
+
+@st.composite
+def channel_blocks(draw, target, agents):
+    """An account repeats its channel's rooms and prompts, as some channels force it to."""
+    blocks = []
+    for name in draw(some(sorted(RELEASES[target].channels), most=2)):
+        facts = RELEASES[target].channels[name]
+        people = ", ".join(draw(some(PEOPLE, least=1)))
+        groups = ["open", f'allowlist "*" from {people}']
+        if facts.rooms:
+            rooms = '"10", "20/21"' if facts.nested_rooms else '"10", "20"'
+            groups += [f"allowlist {rooms}", f"allowlist {rooms} from {people}"]
+        body = [
+            *draw(maybe("dm", ["pairing", f"pairing {people}", f"allowlist {people}", "open"])),
+            *draw(maybe("groups", groups)),
+            *draw(listed("prompts", PEOPLE)),
+            f"agent {draw(st.sampled_from(agents))}",
+        ]
+        blocks.append(f"channel {name} {{ {'; '.join(body)} }}")
+        for account in draw(some(["work", "default"], most=2)) if facts.has_accounts else ():
+            own = [
+                *draw(maybe("dm", ["off", "pairing", 'allowlist "1003"'])),
+                *draw(maybe("groups", ["off"])),
+                *draw(maybe("agent", agents)),
+            ]
+            blocks.append(f'channel {name} account "{account}" {{ {"; ".join(own)} }}')
+    return blocks
+
+
+@st.composite
+def policy_texts(draw, targets=tuple(RELEASES)):
+    target = draw(st.sampled_from(targets))
+    agents, nodes = draw(some(AGENTS, least=1)), draw(some(NODES, most=2))
+    browser = draw(st.sampled_from(BROWSERS))
+    lines = [f'target "{target}"']
+    levels = [f"level{number}" for number in range(draw(st.integers(1, len(agents))))]
+    for level in levels:
+        body = draw(settings(target, agents, nodes, browser))
+        lines += [f"level {level} {{", *(f"  {line}" for line in body), "}"]
+    default = draw(st.sampled_from([None, *agents]))
+    for agent in agents:
+        body = " { default }" if agent == default else ""
+        lines.append(f"agent {agent}: {draw(st.sampled_from(levels))}{body}")
+    publishes = RELEASES[target].dialect.node_skills_switch and draw(st.booleans())
+    lines += [f'node "{node}"' + (" { publishes skills }" if publishes else "") for node in nodes]
+    lines += draw(channel_blocks(target, agents))
+    if len(agents) > 1:
+        lines += draw(maybe("agents-talk", [", ".join(agents), ", ".join(agents[:2])]))
+    lines += draw(maybe("install-policy", ['"/usr/local/bin/vet-install"']))
+    return "\n".join(lines) + "\n"
