@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from itertools import pairwise
 
-from clawc.commands.lowering import arg_pattern
+from clawc.commands.lowering import AmbiguousPatternError, arg_pattern
 from clawc.commands.pattern import Choice, Item, Literal, Pattern, Repeat, Slot, SlotKind
 from clawc.commands.regex_parser import regex_problem
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
@@ -29,7 +29,11 @@ def resolve_pattern(syntax: PatternSyntax) -> Rule:
         open_ended = isinstance(last, Word) and last.is_bare(_REST)
         items = syntax.items[:-1] if open_ended else syntax.items
         pattern = Pattern(syntax.program.text, tuple(map(_item, items)), open_ended)
-    rule = Rule(pattern.program, arg_pattern(pattern), pattern, syntax.span)
+    try:
+        rule = Rule(pattern.program, arg_pattern(pattern), pattern, syntax.span)
+    except AmbiguousPatternError:
+        message = "this pattern can match the same arguments in too many ways"
+        raise _bad(syntax.span, message, "make its choices and repeats overlap less") from None
     if rule.program == "*" and rule.arguments is not None:
         message = "OpenClaw ignores a rule for `*` that limits the arguments"
         raise _bad(syntax.span, message, "write `* ...` for any command, or name the program")
