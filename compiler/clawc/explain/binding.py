@@ -13,7 +13,7 @@ from clawc.explain.judgement import Grounds
 from clawc.explain.machine import SHELL_ONLY, Argv, program_name
 from clawc.explain.plan import Plan
 from clawc.explain.shells import shell_call
-from clawc.explain.wrappers import SHELL_CARRIERS, carried, innermost, plain_words
+from clawc.explain.wrappers import innermost, plain_words, unwrap
 
 _INTERPRETER = re.compile(
     r"[gmn]?awk|g?sed|bun|deno|lua|nodejs|pypy|(node|perl|php|python|ruby)([0-9]+(\.[0-9]+)?)?"
@@ -27,10 +27,10 @@ def unbindable_prompt(plan: Plan, grounds: Grounds) -> str | None:
     """Why the gateway would refuse this line instead of asking about it."""
     if plan.obstacle:
         return f"it holds {plan.obstacle}"
-    for following, step in zip(range(len(plan.steps) - 1, -1, -1), plan.steps, strict=True):
+    for number, step in enumerate(plan.steps, start=1):
         argv = innermost(step.argv)
-        name = ((argv[0] in SHELL_CARRIERS and carried(argv)) or argv)[0]
-        if name in _CHANGES_DIRECTORY and following:
+        name = unwrap(argv, grounds.dialect).argv[0]
+        if name in _CHANGES_DIRECTORY and number < len(plan.steps):
             return f"commands follow `{name}`"
         if name in SHELL_ONLY and not grounds.machine.locate(name):
             return f"`{name}` is part of the shell, not a program"

@@ -1,0 +1,95 @@
+"""Random policies and commands: real OpenClaw may treat none more loosely than clawc says.
+
+CLAWC_DIFFERENTIAL_POLICIES and CLAWC_DIFFERENTIAL_SEED set the size and the draw for each release
+line. With `pytest -s`, running totals and every inexact verdict are printed as they come.
+"""
+
+import os
+import random
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from clawc.emit.documents import emit
+from clawc.explain.agents import judge_for_agent
+from clawc.host.programs import this_machine
+from clawc.model.execution import Fallback, Verdict
+from clawc.read.reading import read
+from tests.live.batches import run_batch
+from tests.live.random_commands import policy_text, random_agents, random_line
+from tests.policies import resolved
+
+POLICIES = int(os.environ.get("CLAWC_DIFFERENTIAL_POLICIES", "1"))
+SEED = os.environ.get("CLAWC_DIFFERENTIAL_SEED", "0")
+LINES_AN_AGENT = 28
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`claims` are clawc's verdicts from the policy and from its build, None for unknown."""
+
+    settings: tuple[str, ...]
+    on_node: bool
+    line: str
+    answered: bool
+    claims: tuple[Verdict | None, ...]
+    real: Verdict
+    said: str
+
+    @property
+    def result(self):
+        if any(claim is not None and claim < self.real for claim in self.claims):
+            return "OpenClaw looser"
+        if None in self.claims:
+            return "unknown"
+        return "exact" if set(self.claims) == {self.real} else "OpenClaw tighter"
+
+
+def test_openclaw_is_never_looser_than_explain_says(rig, line, program):
+    machine = this_machine(Path("/no-such-workspace"), program.search_path())
+    trials = []
+    for number in range(POLICIES):
+        for trial in try_policy(rig, line, machine, random.Random(f"{SEED} {line} {number}")):
+            trials.append(trial)
+            if trial.result != "exact":
+                print(f"{trial.result}: {trial}", flush=True)
+        totals = dict(Counter(trial.result for trial in trials))
+        seen = dict(Counter(str(trial.real) for trial in trials))
+        print(f"{line}, {number + 1} policies, {len(trials)} commands: {totals} {seen}", flush=True)
+
+    assert [trial for trial in trials if trial.result == "OpenClaw looser"] == []
+    assert sum(trial.result == "exact" for trial in trials) >= 0.95 * len(trials)
+    for on_node in (False, True):  # A host that refused everything would prove nothing.
+        seen = {trial.real for trial in trials if trial.on_node == on_node}
+        assert seen >= {Verdict.DENY, Verdict.ASK, Verdict.RUN}
+
+
+def try_policy(rig, release, machine, chance):
+    agents = random_agents(chance)
+    policy = resolved(policy_text(agents), release)
+    documents = emit(policy)
+    reading = read(documents)
+    nodes = {name: document.data for name, document in documents.nodes.items()}
+    rig.deploy(documents.config.data, documents.gateway.data, nodes)
+
+    def trials_of(agent, lines, *, answered):
+        for text, (real, said) in zip(lines, run_batch(rig, agent.name, lines), strict=True):
+            judgements = (
+                judge_for_agent(text, agent.name, policy.deployment, None, machine),
+                judge_for_agent(text, agent.name, reading.effective, reading, machine),
+            )
+            claims = tuple(each.verdict if answered else each.unanswered for each in judgements)
+            yield Trial(agent.settings, agent.on_node, text, answered, claims, real, said[:300])
+
+    for agent in agents:
+        lines = {}
+        while len(lines) < LINES_AN_AGENT:
+            lines[random_line(chance, agent)] = None
+        trials = list(trials_of(agent, list(lines), answered=True))
+        yield from trials
+        prompted = [trial.line for trial in trials if trial.real is Verdict.ASK]
+        falls_back = policy.deployment.agents[agent.name].execution.fallback is not Fallback.DENY
+        # 2026.7 settles an unanswered prompt after the turn has ended, where it cannot be seen.
+        if prompted and falls_back and release != "2026.7":
+            with rig.gateway.without_approver():
+                yield from list(trials_of(agent, prompted, answered=False))
