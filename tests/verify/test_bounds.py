@@ -109,3 +109,8 @@ def test_a_ceiling_may_admit_any_delegate_and_sender():
 def test_a_ceiling_that_names_a_delegate_lets_only_that_one_spawn_itself():
     [error] = found("delegate a", "ceiling x\nlevel y { delegate self }\nagent a: y\nagent b: y")
     assert error.message.startswith("agent `b` ")
+
+
+def test_equal_rules_on_two_lines_are_each_refused_on_their_own():
+    rest = "agent a: x { allow /usr/bin/id }\nagent b: x { allow /usr/bin/id }"
+    assert [error.place.line for error in found(RULE, rest)] == [2, 3]

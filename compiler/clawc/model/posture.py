@@ -1,6 +1,7 @@
 """Everything that one agent may do. The defaults grant nothing."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from clawc.model.browser import Browser
 from clawc.model.change import Change, grant_change
@@ -61,7 +62,7 @@ class Posture:
     def changes_by_part(self, old: "Posture", *, hosts_alike: bool) -> list[list[Change]]:
         """One list for each independent part: a posture is within another when each part is."""
         return [
-            self.execution.changes_from(old.execution, hosts_alike=hosts_alike),
+            _execution_changes(old.execution, self.execution, hosts_alike),
             self.sandbox.changes_from(old.sandbox),
             self.tools.changes_from(old.tools),
             self.files.changes_from(old.files),
@@ -105,3 +106,19 @@ class Posture:
         for row in self.rows():
             described.setdefault(row.capability, []).append(row.description)
         return {capability: ", ".join(texts) for capability, texts in described.items()}
+
+
+def _execution_changes(old: Execution, new: Execution, hosts_alike: bool) -> list[Change]:
+    """Commands are the costly part, and postures that differ elsewhere often share their rules."""
+    if old == new:
+        return []
+    # Equal rules may come from different lines, and a change names the line.
+    rule_objects = tuple(map(id, old.rules + new.rules))
+    return list(_remembered_changes(old, new, hosts_alike, rule_objects))
+
+
+@lru_cache(maxsize=256)
+def _remembered_changes(
+    old: Execution, new: Execution, hosts_alike: bool, _rule_objects: tuple[int, ...]
+) -> tuple[Change, ...]:
+    return tuple(new.changes_from(old, hosts_alike=hosts_alike))
