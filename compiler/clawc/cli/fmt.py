@@ -1,0 +1,85 @@
+"""`clawc fmt`."""
+
+import stat
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clawc import limits
+from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.diagnostics.diagnostic import InputError
+from clawc.render.terminal import inert
+
+_STANDARD_INPUT = "-"
+
+
+def fmt(
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH...",
+            help="Policies, or folders to search. `-` formats standard input to standard output.",
+        ),
+    ],
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing, and exit 3 if a file is unformatted.")
+    ] = False,
+) -> None:
+    """Lay policies out in the one style, keeping their meaning and every comment."""
+    from clawc.host.policy_files import find_policies
+
+    if _STANDARD_INPUT not in paths:
+        statuses = {_format_file(path, check) for path in find_policies(map(Path, paths))}
+    elif len(paths) == 1:
+        statuses = {_format_standard_input(check)}
+    else:
+        raise typer.BadParameter("give `-` alone, or only files and folders")
+    raise typer.Exit(Status.BAD_INPUT if Status.BAD_INPUT in statuses else max(statuses))
+
+
+def _format_standard_input(check: bool) -> Status:
+    from clawc.formatting.formatter import format_policy
+    from clawc.host.text import decode_text
+
+    content = sys.stdin.buffer.read(limits.POLICY_BYTES + 1)
+    source = decode_text("<stdin>", content, limits.POLICY_BYTES)
+    formatted = format_policy(source)
+    if not check:
+        sys.stdout.write(formatted)
+    elif formatted.encode() != content:
+        return _unformatted(source.name, source.text, formatted)
+    return Status.HOLDS
+
+
+def _format_file(path: Path, check: bool) -> Status:
+    from clawc.formatting.formatter import format_policy
+    from clawc.host.text import read_text
+    from clawc.host.writing import write_files
+
+    try:
+        source = read_text(path, limits.POLICY_BYTES)
+        formatted = format_policy(source)
+        if formatted.encode() == path.read_bytes():
+            return Status.HOLDS
+        if check:
+            return _unformatted(source.name, source.text, formatted)
+        # A link stays a link: the file that it leads to is replaced.
+        write_files({path.resolve(): (formatted.encode(), stat.S_IMODE(path.stat().st_mode))})
+    except InputError as error:
+        show_diagnostics(error.diagnostics)
+        return Status.BAD_INPUT
+    tell(f"formatted {path}")
+    return Status.HOLDS
+
+
+def _unformatted(name: str, text: str, formatted: str) -> Status:
+    pairs = zip([*text.split("\n"), None], [*formatted.split("\n"), None], strict=False)
+    line = next((number for number, (old, new) in enumerate(pairs, 1) if old != new), None)
+    if line is None:
+        print(inert(f"{name}: not formatted: it has CR in its line ends, or a byte order mark"))
+    else:
+        last_line = text.count("\n") + 1
+        print(inert(f"{name}:{min(line, last_line)}: not formatted"))
+    return Status.DOES_NOT_HOLD
