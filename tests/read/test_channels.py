@@ -119,3 +119,12 @@ def test_who_approves():
     assert channel("telegram", {}, **forwarded("telegram")).approvers.listed == {"1"}
     assert channel("signal", {}, **forwarded("signal")).approvers.every
     assert channel("matrix", {"dm": {"allowFrom": ["@a:b"]}}).approvers.listed == {"@a:b"}
+
+
+def test_a_target_for_the_default_account_stays_with_its_own_block():
+    targets = [{"channel": "signal", "to": "1", "accountId": "default"}]
+    config = {"approvals.exec": {"enabled": True, "mode": "targets", "targets": targets}}
+    block = {"accounts": {"default": {}}}
+    assert channel("signal", {}, **config).prompts == {"1"}
+    assert channel("signal", block, "default", **config).prompts == {"1"}
+    assert channel("signal", block, **config).prompts == set()

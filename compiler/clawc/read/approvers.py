@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clawc.diagnostics.place import Key
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
-from clawc.read.bindings import account_id
+from clawc.read.bindings import DEFAULT_ACCOUNT, account_id
 from clawc.read.channel_shapes import Account
 from clawc.read.rooms import names_of
 from clawc.read.section import Section, id_text
@@ -53,9 +53,12 @@ def _targets(account: Account, forwarding: Section) -> tuple[str, ...]:
     if not forwarding.flag("enabled", False) or mode == "session":
         return ()
     found = []
+    # The channel's own block is also the default account's, unless that has one.
+    has_own = account.name or DEFAULT_ACCOUNT in account.root["accounts"]
+    name = account.name if has_own else DEFAULT_ACCOUNT
     for target in forwarding.objects("targets"):
         only = target.text("accountId")
-        ours = not only or account_id(only) == (account.name or account_id(""))
+        ours = not only or account_id(only) == name
         if ours and target.text("channel").lower() == account.channel:
             found.append(id_text(target.data.get("to")) or target.raw_text("to"))
     return tuple(filter(None, found))

@@ -12,8 +12,8 @@ from clawc.diagnostics.place import Key
 from clawc.model.documents import Document, JsonObject
 from clawc.read.findings import Findings
 
-_REFERENCE = re.compile(r"(?<!\$)\$\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\}")
-_ESCAPED_REFERENCE = re.compile(r"\$(?=\$\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\})")
+_REFERENCE = re.compile(r"(?<!\$)\$\{[A-Z_][A-Z0-9_]*\}")
+_ESCAPED_REFERENCE = re.compile(r"\$(?=\$\{[A-Z_][A-Z0-9_]*\})")
 _LARGEST_EXACT_INTEGER = 2**53
 
 
