@@ -122,6 +122,7 @@ def test_any_room_needs_its_senders():
         ("tools browser", "tool-from-setting"),
         ("tools bash", "tool-from-setting"),
         ('tools plugin "browser"', "bad-value"),
+        ('tools plugin "a__b"', "bad-value"),
         ("tools *", "unknown-tool"),
         ("sandbox non-main; exec full", "host-needed"),
         ("on node nowhere", "unknown-node"),
@@ -146,6 +147,11 @@ def test_any_room_needs_its_senders():
 )
 def test_refused(body, code):
     assert codes(agent(body)) == [code]
+
+
+@pytest.mark.parametrize("program", ["vet", "/bin/vet ", ""])
+def test_an_install_policy_is_an_absolute_path(program):
+    assert codes(f'install-policy "{program}"') == ["bad-value"]
 
 
 def test_tool_names_are_checked_by_release_line():

@@ -78,8 +78,9 @@ def _install_policy(scope: Scope, places: _Places) -> str | None:
         if values := _only("install-policy", scope, places):
             program = values.word("a program")
             values.finish()
-            if not program.text.startswith("/") or not program.text.isprintable():
+            path = program.text
+            if not path.startswith("/") or not path.isprintable() or path != path.strip():
                 hint = 'write it like "/usr/local/bin/vet-install"'
                 raise bad_value(program, "an install policy is a program's absolute path", hint)
-            return program.text
+            return path
     return None

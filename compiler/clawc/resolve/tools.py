@@ -62,7 +62,7 @@ def apply_tools(draft: Draft, values: Values) -> None:
 
 def _plugin(word: Word, release: Release) -> str:
     name = word.text.lower()
-    if not _PLUGIN.fullmatch(name):
+    if not _PLUGIN.fullmatch(name) or "__" in name:
         raise bad_value(word, f"`{word.text}` is not a plugin's id", 'write `plugin "lobster"`')
     if name in release.tools or name in release.aliases or name == "bundle-mcp":
         hint = "name the tools themselves, or use the setting that brings them"
