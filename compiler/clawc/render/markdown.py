@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.model.change import Change
 from clawc.render.change_text import change_rows
-from clawc.render.results import Comparison, Result, clipped, reach
-from clawc.render.terminal import MESSAGE_WIDTH, diagnostics_text, inert
+from clawc.render.results import Comparison, Result, reach
+from clawc.render.terminal import diagnostics_text, shortened
 
 # GitHub takes 65,536 characters. The rest is room for the closing line, and for a pipeline's own.
 COMMENT_BYTES = 60_000
@@ -40,7 +40,7 @@ def markdown(result: Result) -> str:
 
 def code(text: str) -> str:
     """Any text as one code span."""
-    shown = inert(clipped(text, MESSAGE_WIDTH)) or " "
+    shown = shortened(text) or " "
     fence = _fence(shown, 1)
     padding = " " if "`" in shown or shown != shown.strip() else ""
     return f"{fence}{padding}{shown}{padding}{fence}"

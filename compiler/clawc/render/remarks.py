@@ -7,8 +7,10 @@ from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.diagnostics.place import Place, Span
 from clawc.model.change import Change
 from clawc.render.change_text import change_rows
-from clawc.render.results import Anchor, Comparison, Locate, Result, as_named, clipped, reach
-from clawc.render.terminal import MESSAGE_WIDTH, inert
+from clawc.render.results import Anchor, Comparison, Locate, Result, as_named, reach
+from clawc.render.terminal import shortened
+
+_ROW_WIDTH = 500  # leaves room in a line for the place
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +42,12 @@ def _of_diagnostic(found: Diagnostic, locate: Locate) -> Remark:
 
 
 def _of_change(change: Change, comparison: Comparison, locate: Locate) -> Remark:
-    subject = comparison.subject and Span(comparison.subject, 1, 1, 1, 1)
+    subject = Span(comparison.subject, 1, 1, 1, 1) if comparison.subject else None
     rows = list(change_rows(change, comparison))
     anchor = _best_anchor([place for *_, place in reversed(rows)], locate, subject)
     lines = [f"{change.direction}: {change.capability} for {reach(change)}"]
     for label, text, place in rows:
-        shown = f"{label}: {clipped(text, MESSAGE_WIDTH // 2)}"
+        shown = f"{label}: {shortened(text, _ROW_WIDTH)}"
         lines.append(f"{shown} ({place})" if place else shown)
     severity = Severity.WARNING if change.direction.may_widen else Severity.NOTE
     return Remark(f"{change.direction}/{change.capability}", severity, _shown(lines), anchor)
@@ -64,4 +66,4 @@ def _best_anchor(
 
 
 def _shown(lines: Iterable[str]) -> tuple[str, ...]:
-    return tuple(inert(clipped(line, MESSAGE_WIDTH)) for line in lines if line)
+    return tuple(shortened(line) for line in lines if line)

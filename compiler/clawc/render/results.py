@@ -103,7 +103,3 @@ def reach(change: Change, spelt: Callable[[str], str] = str) -> str:
     """Whom a change touches, and in which layer. `spelt` is given the users' text."""
     whom = first_few([spelt(agent) for agent in change.agents], _AGENTS_SHOWN) or "the gateway"
     return f"{whom}, in the {spelt(change.layer)} layer alone" if change.layer else whom
-
-
-def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"

@@ -9,14 +9,13 @@ from typer import style
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.diagnostics.place import Place, SourceText, Span
-from clawc.render.results import clipped
 
-MESSAGE_WIDTH = 1_000
 # GitHub's runner obeys this older form of workflow command anywhere in a line of a job's log.
 LEGACY_COMMAND = "##["
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _EXCERPT_WIDTH = 160
+_MESSAGE_WIDTH = 1_000
 # What a pasted config line or a CDP address could give away when its line is shown.
 _SECRET = re.compile(
     r"""(?<=://)[^/\s"]+(?=@) | (?P<kept>://[^\s"?]+\?
@@ -53,21 +52,23 @@ def _diagnostic(found: Diagnostic, palette: Palette) -> str:
     marks += [(label.place, label.text, "-", "blue") for label in found.related]
     gutter = max([2, *(len(str(place.line)) for place, *_ in marks if isinstance(place, Span))])
     title = palette.paint(f"{found.severity}[{found.code}]", colour, bold=True)
-    lines = [f"{title}: {palette.paint(_shortened(found.message), bold=True)}"]
+    lines = [f"{title}: {palette.paint(shortened(found.message), bold=True)}"]
     for place, label, mark, mark_colour in marks:
         lines.append(f"{'':{gutter}}┌─ {inert(str(place))}")
         excerpt, underline = _excerpt(place, mark)
         if isinstance(place, Span):
             lines.append(f"{place.line:>{gutter}}│ {excerpt}".rstrip())
-        if note := f"{underline} {_shortened(label)}".rstrip():
+        if note := f"{underline} {shortened(label)}".rstrip():
             lines.append(f"{'':{gutter}}│ {palette.paint(note, mark_colour)}")
     if found.hint:
-        lines.append(f"{'':{gutter}}= help: {_shortened(found.hint)}")
+        lines.append(f"{'':{gutter}}= help: {shortened(found.hint)}")
     return "\n".join(lines) + "\n"
 
 
-def _shortened(text: str) -> str:
-    return inert(clipped(text, MESSAGE_WIDTH))
+def shortened(text: str, most: int = _MESSAGE_WIDTH) -> str:
+    """As `inert`, and cut to a length."""
+    shown = inert(text[: most + 1])
+    return shown if len(shown) <= most else f"{shown[:most]}…"
 
 
 def _excerpt(place: Place, mark: str) -> tuple[str, str]:
