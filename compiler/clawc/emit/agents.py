@@ -79,15 +79,15 @@ def _tools_block(posture: Posture, release: Release) -> JsonObject:
     lists = tool_lists(posture, release)
     block: JsonObject = {
         "profile": "minimal",
-        "alsoAllow": lists.allow,
-        "deny": lists.deny,
+        "alsoAllow": list(lists.allow),
+        "deny": list(lists.deny),
         "exec": exec_block(posture.execution),
         "fs": {"workspaceOnly": posture.files is FileScope.WORKSPACE},
         "elevated": elevated_block(posture.elevated.senders),
     }
     if posture.sandbox.mode is not SandboxMode.OFF and lists.allow:
         # The sandbox has a gate of its own, which by default drops web, memory and MCP tools.
-        block["sandbox"] = {"tools": {"allow": lists.allow}}
+        block["sandbox"] = {"tools": {"allow": list(lists.allow)}}
     return block
 
 

@@ -1,7 +1,7 @@
 """Channel settings that OpenClaw cannot enforce."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from clawc.diagnostics.diagnostic import Diagnostic
 from clawc.diagnostics.place import Place
@@ -12,11 +12,9 @@ from clawc.model.places import place_of
 from clawc.releases.channels import ChannelFacts
 from clawc.releases.release import Release
 
-# OpenClaw trims an id, drops it if blank, and gives these a meaning beyond one person or room.
-_NOT_ONE_ID = re.compile(r"\s*(\*|accessGroup:.*)?\s*", re.DOTALL)
-_NESTED_ROOM = re.compile(r"[^/*\s][^/]*(/[^/*\s][^/]*)?")
-# OpenClaw rewrites any other name, and two names could then be one account.
-_ACCOUNT = re.compile(r"(?!(constructor|prototype)$)[a-z0-9][a-z0-9_-]{0,63}")
+_NESTED_ROOM = re.compile(r"[^/\s]+(/[^/\s]+)?")
+# OpenClaw takes these names for its default account.
+_RESERVED_ACCOUNTS = ("constructor", "prototype")
 
 
 def channel_problems(
@@ -24,25 +22,11 @@ def channel_problems(
 ) -> Iterator[Diagnostic]:
     for channel in channels.values():
         facts = release.channels[channel.name]
-        yield from id_problems(channel.dm_senders, _at(channel, "dm"))
-        yield from id_problems(channel.group_senders.listed, _at(channel, "groups"))
-        yield from id_problems(channel.rooms.listed, _at(channel, "groups"))
-        yield from id_problems(channel.prompts, _at(channel, "prompts"))
         yield from _rooms(channel, facts)
         yield from _approvers(channel, facts)
         yield from _account(channel, facts)
         if parent := parent_of(channel, channels):
             yield from _inheritance(channel, parent, facts)
-
-
-def id_problems(ids: Iterable[str], place: Place | None) -> Iterator[Diagnostic]:
-    for name in sorted(filter(_NOT_ONE_ID.fullmatch, ids)):
-        yield Diagnostic(
-            "not-one-id",
-            f'OpenClaw would not take "{name}" for one person or room',
-            place,
-            hint="list each id; to admit everyone to a channel, write `open`",
-        )
 
 
 def _at(channel: Channel, setting: str) -> Place | None:
@@ -80,8 +64,7 @@ def _approvers(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
     if facts.approver_id is None:
         return
     for person in sorted(channel.prompts):
-        is_reference = has_reference(person) and "$$" not in person
-        if not is_reference and not re.fullmatch(facts.approver_id, person):
+        if not has_reference(person) and not re.fullmatch(facts.approver_id, person):
             yield Diagnostic(
                 "bad-approver",
                 f"OpenClaw would ignore `{person}` as an approver on {channel.name}",
@@ -101,12 +84,12 @@ def _account(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
             _at(channel, "channel"),
             hint=f"move these settings into `channel {channel.name}`",
         )
-    elif not _ACCOUNT.fullmatch(channel.account):
+    elif channel.account in _RESERVED_ACCOUNTS:
         yield Diagnostic(
-            "bad-account",
-            f"OpenClaw would rename account `{channel.account}`",
+            "bad-name",
+            f"OpenClaw would take account `{channel.account}` for the default one",
             _at(channel, "channel"),
-            hint="use up to 64 lower-case letters, digits, `-` and `_`",
+            hint="choose another name",
         )
 
 

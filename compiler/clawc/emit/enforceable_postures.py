@@ -6,19 +6,14 @@ from collections.abc import Iterable, Iterator
 from clawc.commands.pattern import Choice, Item, Literal, Repeat
 from clawc.diagnostics.diagnostic import Diagnostic, Label
 from clawc.diagnostics.place import Place
-from clawc.emit.enforceable_channels import id_problems
 from clawc.model.execution import ExecMode, HostKind
 from clawc.model.places import place_of
 from clawc.model.policy import Agent
 from clawc.model.rule import Rule
 from clawc.model.sandbox import SandboxMode
-from clawc.model.tools import PLUGIN_PREFIX
 from clawc.releases.release import Release
 
 _EXPANDED_BY_A_SHELL = re.compile(r"[*?\[{$`]|(?:^|[=:])~")
-_PLUGIN_ID = re.compile(r"[a-z0-9@][a-z0-9._/-]*")
-_PROFILE_NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
-_CDP_URL = re.compile(r"(?:http|ws)s?://[^\s/]+\S*", re.IGNORECASE)
 
 
 def at(agent: Agent, capability: str, item: str = "") -> Place:
@@ -27,10 +22,6 @@ def at(agent: Agent, capability: str, item: str = "") -> Place:
 
 def posture_problems(agent: Agent, release: Release) -> Iterator[Diagnostic]:
     yield from _ceiling_only(agent)
-    yield from _plugins(agent, release)
-    yield from _browser_profiles(agent)
-    for channel, sender in sorted(agent.posture.elevated.senders):
-        yield from id_problems([sender], at(agent, "elevated", f"{channel} {sender}"))
     match agent.posture.execution.host.kind:
         case HostKind.SANDBOX:
             yield from _in_sandbox(agent)
@@ -134,37 +125,3 @@ def _safe_bins(agent: Agent, release: Release) -> Iterator[Diagnostic]:
             hint=f"write an `allow` rule for it; the safe bins are {known}",
             label=name,
         )
-
-
-def _plugins(agent: Agent, release: Release) -> Iterator[Diagnostic]:
-    """Plugins, tools, groups and globs share one list, where nothing marks a name as a plugin's."""
-    tools = agent.posture.tools
-    for entry in sorted(tools.external | tools.excluded):
-        name = entry.removeprefix(PLUGIN_PREFIX)
-        is_tool = name in release.tools or name in release.aliases or "__" in name
-        if name != entry and (is_tool or name == "bundle-mcp" or not _PLUGIN_ID.fullmatch(name)):
-            yield Diagnostic(
-                "ambiguous-plugin",
-                f"OpenClaw would not take `{name}` for one plugin's id, but for other tools",
-                at(agent, "tools", entry),
-                hint="write the id that `openclaw plugins list` shows, or name its tools",
-                label=name,
-            )
-
-
-def _browser_profiles(agent: Agent) -> Iterator[Diagnostic]:
-    for profile in agent.posture.browser.profiles:
-        if not _PROFILE_NAME.fullmatch(profile.name):
-            yield Diagnostic(
-                "bad-browser-profile",
-                f"OpenClaw rejects `{profile.name}` as the name of a browser profile",
-                at(agent, "browser"),
-                hint="use lower-case letters, digits and hyphens",
-            )
-        elif profile.cdp is not None and not _CDP_URL.fullmatch(profile.cdp):
-            yield Diagnostic(
-                "bad-browser-profile",
-                "a `cdp` address must be an http, https, ws or wss URL",
-                at(agent, "browser"),
-                hint='write it like `cdp "http://127.0.0.1:9222"`',
-            )

@@ -42,7 +42,7 @@ class OwnedKey:
 # The global and the per-agent `tools` have these in common.
 _TOOLS = """
     profile allow alsoAllow fs.workspaceOnly elevated exec.mode exec.security exec.ask exec.host
-    exec.node exec.safeBins exec.strictInlineEval exec.notifyOnExit
+    exec.node exec.safeBins exec.strictInlineEval exec.notifyOnExit codeMode
 """
 # So do `agents.defaults` and each agent.
 _AGENT_DEFAULTS = """

@@ -12,6 +12,8 @@ from clawc.releases.release import Release
 
 # Matches no tool. Codex keeps its own shell under a profile, and drops it if a wildcard is denied.
 NO_NATIVE_TOOLS = "clawc-no-native-tools*"
+# MCP tools count as a plugin's. Unlike "*", this admits no built-in tool that a later release adds.
+_EVERY_PLUGIN = "group:plugins"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +21,8 @@ class ToolLists:
     """Both lists are in the line's own spelling, and `builtin` is in the newest line's."""
 
     builtin: frozenset[str]
-    allow: list[str]
-    deny: list[str]
+    allow: tuple[str, ...]
+    deny: tuple[str, ...]
 
 
 def tool_lists(posture: Posture, release: Release) -> ToolLists:
@@ -53,17 +55,22 @@ def _tool_lists(tools: Tools, granting: frozenset[str], target: str) -> ToolList
     release = RELEASES[target]
     brought = {tool for tool, setting in release.setting_tools.items() if setting in granting}
     builtin = (tools.builtin | brought).intersection(release.tools)
-    if ANY_EXTERNAL in tools.external:
-        allow, reachable = ["*"], frozenset(release.tools)
-    else:
-        external = _entries(tools.external)
-        allow = [*spelt(builtin, release), *external]
-        bundled = (release.plugin_tools.get(entry, ()) for entry in external)
-        reachable = routine_denials(release).union(*bundled)
-    deny = [*spelt(reachable - builtin, release), *_entries(tools.excluded)]
-    return ToolLists(builtin, allow, deny)
+    external = _entries(tools.external)
+    bundled = (
+        provided
+        for plugin, provided in release.plugin_tools.items()
+        if plugin in external or _EVERY_PLUGIN in external
+    )
+    ungranted = routine_denials(release).union(*bundled) - builtin
+    return ToolLists(
+        builtin,
+        allow=(*spelt(builtin, release), *external),
+        deny=(*spelt(ungranted, release), *_entries(tools.excluded)),
+    )
 
 
 def _entries(external: frozenset[str]) -> list[str]:
     """OpenClaw takes a plugin's id for all of its tools."""
+    if ANY_EXTERNAL in external:
+        return [_EVERY_PLUGIN]
     return sorted(entry.removeprefix(PLUGIN_PREFIX) for entry in external)

@@ -89,6 +89,8 @@ RELEASE = Release(
     unasked_tools=names("session_status gateway message heartbeat_respond"),
     implied_tools={"write": "apply_patch", "canvas": "show_widget"},
     plugin_tools={
+        "browser": names("browser"),
+        "canvas": names("canvas"),
         "memory-core": names("memory_search memory_get"),
         "xai": names("code_execution x_search"),
     },
@@ -106,6 +108,9 @@ RELEASE = Release(
             ("browser", "allowSystemProfileImport"): False,
             ("gateway", "nodes", "pluginTools", "enabled"): False,
             ("skills", "workshop", "autonomous", "mode"): "off",
+            # One model's own setting can still turn code mode on, and `node:vm` holds nothing in.
+            ("tools", "codeMode", "enabled"): False,
+            ("tools", "codeMode", "executor"): "quickjs",
         },
     ),
 )
