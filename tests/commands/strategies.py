@@ -37,7 +37,7 @@ arg_patterns = st.one_of(
     regexes(ATOMS),
     regexes(ATOMS).map("^{}$".format),
     regexes((*ATOMS, "\0", "a\0", "b\0")).map("^{}\0$".format),
-    st.sampled_from(["^$", "^\0\0$", "^a\0", "\0"]),
+    st.sampled_from(["^$", "^\0\0$", "^a\0", "\0", "^ab?\0", "^a|b", "^a[(]|b", "^a b"]),
 )
 programs = st.sampled_from(
     ["/x/a", "/x/a", "/x/a", "/x/b", "/x/*", "/x/?", "/x/**", "/*/a", "**/a", "/**", "a", "a*", "*"]

@@ -144,3 +144,22 @@ def test_many_rules_for_one_program_stay_within_the_budget():
 )
 def test_overlap(one, other, shared):
     assert overlap(rule(one), rule(other)) == shared
+
+
+def test_a_regex_made_of_empty_moves_is_given_up():
+    branches = "|".join(f"{n}()" for n in range(1000))
+    source = rf"^(?:{branches})(?:(?:\b|\B){{1000}}){{20}}!$"
+    assert Cover([Rule("a", source)]).excess(Rule("a", r"^\d+!$")).doubt is Doubt.OVER_BUDGET
+
+
+def test_a_long_literal_is_compared():
+    text = "a" * 20_000
+    assert Cover([Rule("a", "^a+\0$")]).excess(Rule("a", f"^{text}\0$")) is None
+
+
+@seeded(60)
+@given(rules, rule_sets)
+def test_rules_that_add_nothing_change_nothing_however_many(one, others):
+    """Few rules and many take different ways through the indexes."""
+    idle = [Rule(program, f"[]{n}") for n in range(20) for program in (one.program, f"/**z{n}")]
+    assert bool(Cover([*others, *idle]).excess(one)) == bool(Cover(others).excess(one))

@@ -16,11 +16,12 @@ from clawc.commands.automaton import (
     after,
     automaton,
 )
+from clawc.commands.budget import Budget
 from clawc.commands.characters import NUL, from_units
 from clawc.commands.matching import NO_ARGUMENTS, is_hashed, is_nul_form
 from clawc.commands.regex_escapes import InvalidRegexError
 from clawc.commands.regex_parser import RegexLimitError, parse_regex
-from clawc.commands.search import Budget, Union, find_word
+from clawc.commands.search import Union, find_word
 from clawc.model.rule import Rule
 
 

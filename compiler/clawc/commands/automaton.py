@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from clawc.commands.budget import Budget
 from clawc.commands.characters import ANY, WORD, Characters, one_of
 from clawc.commands.regex_tree import (
     ANY_TEXT,
@@ -55,9 +56,14 @@ def automaton(regex: Regex, *, at_most: bool = True, label: str = "") -> State:
     What is not regular is taken to match all that it might (`at_most`), or else nothing.
     """
     tree = regex.tree
-    anchored = isinstance(tree, Series) and tree.parts[:1] == (Anchor.START,)
-    start = _Step(tree if anchored else Series((ANY_TEXT, tree)), None)
+    start = _Step(tree if _is_anchored(tree) else Series((ANY_TEXT, tree)), None)
     return _Builder(regex.has_boundaries, at_most, label).state(start, _AT_START)
+
+
+def _is_anchored(node: Node) -> bool:
+    if isinstance(node, Either):
+        return all(map(_is_anchored, node.branches))
+    return isinstance(node, Series) and node.parts[:1] == (Anchor.START,)
 
 
 def preceded(units: str, rest: State | None) -> State:
@@ -84,6 +90,9 @@ _AT_START, _AT_END, _WORD, _OTHER = 0, 1, 2, 4
 _WHATEVER = _AT_END | _WORD | _OTHER
 _CHARACTERS = {0: 0, _WORD: WORD, _OTHER: ~WORD, _WORD | _OTHER: ANY}
 
+# Each step keeps the text that remains, so a longer one is halved first.
+_SHORT_TEXT = 64
+
 
 class _Step:
     """A node still to match, and what follows it. Each has its successors made once."""
@@ -101,6 +110,8 @@ class _Builder:
         self.has_boundaries = has_boundaries
         self.at_most = at_most
         self.label = label
+        # A search counts moves, and cannot see the empty ones that lie between them.
+        self.budget = Budget()
         self.states: dict[tuple[_Step | None, int], State] = {}
 
     def state(self, step: _Step | None, previous: int) -> State:
@@ -111,6 +122,7 @@ class _Builder:
         return self.states[step, previous]
 
     def expand(self, first: _Step | None, previous: int) -> Expansion:
+        self.budget.spend(0)
         accepting = False
         moves: list[Move] = []
         pending = [(first, _WHATEVER)]
@@ -132,6 +144,7 @@ class _Builder:
                 if step.successors is None:
                     step.successors = self.successors(step)
                 pending += [(successor, following) for successor in reversed(step.successors)]
+        self.budget.spend(len(seen))
         return accepting, moves
 
     def moves_to(self, step: _Step | None, characters: Characters) -> list[Move]:
@@ -163,6 +176,9 @@ class _Builder:
 def _text_steps(units: str, rest: _Step | None) -> _Step | None:
     if not units:
         return rest
+    if len(units) > _SHORT_TEXT:
+        half = len(units) // 2
+        return _Step(Text(units[:half]), _Step(Text(units[half:]), rest))
     return _Step(OneOf(one_of(units[0])), _Step(Text(units[1:]), rest) if units[1:] else rest)
 
 

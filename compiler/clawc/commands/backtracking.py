@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from math import inf, prod
 
+from clawc.commands.budget import Budget
 from clawc.commands.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind
-from clawc.commands.search import Budget
 
 _MOST_WAYS = 64
 

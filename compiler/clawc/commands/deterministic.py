@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from clawc.commands.automaton import State
+from clawc.commands.budget import Budget
 from clawc.commands.characters import Characters
-from clawc.commands.search import Budget, Subset, Union
+from clawc.commands.search import Subset, Union
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from clawc import limits
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.pattern import Choice, Item, Repeat, Slot
-from clawc.commands.search import Budget, OverBudgetError
 
 Items = tuple[Item, ...]
 Edge = tuple[int, Item, int]

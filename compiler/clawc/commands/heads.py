@@ -45,7 +45,7 @@ def heads(start: State) -> list[Head]:
 
 def _next_arguments(start: State) -> dict[str, State] | None:
     """What follows each possible next argument, or None when they are too many to list."""
-    found = {}
+    found: dict[str, State] = {}
     pending = [("", [start])]
     for _ in range(_MOST_STEPS):
         if not pending:

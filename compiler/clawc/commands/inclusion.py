@@ -7,12 +7,13 @@ from enum import Enum, auto
 from functools import cached_property
 
 from clawc import limits
-from clawc.commands.arguments import argument_bounds, argument_lists, spelt_arguments
-from clawc.commands.automaton import State, accepts
+from clawc.commands.alternatives import Alternatives
+from clawc.commands.arguments import spelt_arguments
+from clawc.commands.automaton import accepts
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.matching import is_hashed
 from clawc.commands.program_index import ProgramIndex, glob_automaton
 from clawc.commands.programs import Program, ProgramKind, home_shown, read_program
-from clawc.commands.search import Budget, OverBudgetError, Union, find_word
 from clawc.model.rule import Rule
 
 Argv = tuple[str, ...]
@@ -49,7 +50,7 @@ class Cover:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._members = dict.fromkeys(rules)
-        self._unions: dict[tuple[frozenset[Program], bool], Union] = {}
+        self._alternatives: dict[frozenset[Program], Alternatives] = {}
         self._states = limits.SEARCH_STATES
 
     @cached_property
@@ -95,18 +96,13 @@ class Cover:
         return next((excess.witness for excess in found if excess and excess.witness), None)
 
     def _search(self, rule: Rule, program: Program, budget: Budget) -> Excess | None:
-        bounds = argument_bounds(rule)
         doubtful = None
         for typed, programs in self._cases(program, budget):
-            word = self._beyond(bounds.at_most, programs, False, budget)
-            if word is None:
-                continue
-            rivals = (rival for program in programs for rival in self._rules[program])
-            if not (bounds.exact and all(map(_is_plain, rivals))):
-                word = self._beyond(bounds.at_least, programs, True, budget)
+            may_exceed, word = self._alternatives_for(programs).beyond(rule, budget)
             if word is not None:
                 return Excess(rule, (home_shown(typed), *spelt_arguments(word)))
-            doubtful = Excess(rule, doubt=_doubt(rule))
+            if may_exceed:
+                doubtful = Excess(rule, doubt=_doubt(rule))
         return doubtful
 
     def _cases(self, program: Program, budget: Budget) -> Iterator[tuple[str, frozenset[Program]]]:
@@ -129,25 +125,15 @@ class Cover:
             for globs in anywhere:
                 yield name, _programs(ProgramKind.NAME, names) | _programs(ProgramKind.PATH, globs)
 
-    def _beyond(
-        self, arguments: State, programs: frozenset[Program], at_most: bool, budget: Budget
-    ) -> str | None:
-        if (programs, at_most) not in self._unions:
-            # A hashed rule is for one command in one directory, so it covers nothing for sure.
-            rules = (rule for one in programs for rule in self._rules[one] if not is_hashed(rule))
-            self._unions[programs, at_most] = Union(
-                bounds.at_most if at_most else bounds.at_least
-                for bounds in map(argument_bounds, rules)
-            )
-        return find_word([arguments, argument_lists()], self._unions[programs, at_most], budget)
+    def _alternatives_for(self, programs: frozenset[Program]) -> Alternatives:
+        if programs not in self._alternatives:
+            rules = [rule for program in programs for rule in self._rules[program]]
+            self._alternatives[programs] = Alternatives(rules)
+        return self._alternatives[programs]
 
 
 def _programs(kind: ProgramKind, globs: frozenset[str]) -> frozenset[Program]:
     return frozenset(Program(kind, glob) for glob in globs)
-
-
-def _is_plain(rule: Rule) -> bool:
-    return is_hashed(rule) or argument_bounds(rule).exact
 
 
 def _doubt(rule: Rule) -> Doubt:

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from clawc import limits
 from clawc.commands.arguments import argument_bounds, argument_lists, regex_bounds
 from clawc.commands.automaton import State
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.characters import ANY, NUL, Characters, from_units, one_of, to_units, units_of
 from clawc.commands.deterministic import Dfa, minimal_dfa
 from clawc.commands.elimination import Edge, paths
 from clawc.commands.lowering import AmbiguousPatternError, arg_pattern, fills
 from clawc.commands.matching import is_hashed, is_nul_form
 from clawc.commands.pattern import Literal, Pattern, Slot, SlotKind
-from clawc.commands.search import Budget, OverBudgetError, Union, find_word
+from clawc.commands.search import Union, find_word
 from clawc.model.rule import Rule
 
 # Arguments that fit one kind of slot, and that no literal is likely to be.

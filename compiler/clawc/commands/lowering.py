@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from clawc import limits
 from clawc.commands.backtracking import backtracks
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.pattern import Choice, Item, Literal, Pattern, Repeat, Slot, SlotKind
 from clawc.commands.regex_parser import RegexLimitError
-from clawc.commands.search import Budget, OverBudgetError
 from clawc.commands.unambiguous import unambiguous
 
 # A node's shell expands a command after it has matched, so a path holds nothing that a shell reads.

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from clawc.commands.arguments import argument_bounds, shared_arguments
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.characters import from_units
 from clawc.commands.inclusion import Argv
 from clawc.commands.program_index import glob_automaton, possible
 from clawc.commands.programs import HOME, Program, ProgramKind, home_shown, read_program
-from clawc.commands.search import Budget, OverBudgetError, Union, find_word
+from clawc.commands.search import Union, find_word
 from clawc.model.rule import Rule
 
 _NEVER_A_HOME = ("/bin/**", "/sbin/**", "/usr/**", "/opt/homebrew/**")

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from clawc.commands.automaton import State, accepts, automaton
+from clawc.commands.budget import Budget
 from clawc.commands.characters import from_units, to_units
+from clawc.commands.prefixes import PrefixIndex, glob_prefix
 from clawc.commands.programs import Program, ProgramKind, glob_regex
 from clawc.commands.regex_parser import parse_regex
-from clawc.commands.search import Budget, Union, words
+from clawc.commands.search import Union, words
 
 _UNIT = r"[^/\0\n\r\u2028\u2029]"
 _SEGMENT = rf"(?:(?:\.?[^./\0\n\r\u2028\u2029]|\.\.{_UNIT}){_UNIT}*)"
@@ -45,6 +47,14 @@ class ProgramIndex:
     def _whole_union(self) -> Union:
         return Union(map(glob_automaton, self.wildcards | self.literals))
 
+    @cached_property
+    def _wildcard_prefixes(self) -> PrefixIndex[str]:
+        return PrefixIndex((glob_prefix(glob), glob) for glob in self.wildcards)
+
+    @cached_property
+    def _every_prefix(self) -> PrefixIndex[str]:
+        return PrefixIndex((glob_prefix(glob), glob) for glob in self.wildcards | self.literals)
+
     def cases(self, glob: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:
         """Programs that `glob` matches, each with the globs here that match it too.
 
@@ -68,14 +78,17 @@ class ProgramIndex:
             yield from self._literal_case(glob, budget)
             return
         required = [glob_automaton(glob), possible(self.kind)]
-        for word, globs in words(required, self._whole_union, budget):
+        near = self._every_prefix.few_near(glob_prefix(glob))
+        union = self._whole_union if near is None else Union(map(glob_automaton, near))
+        for word, globs in words(required, union, budget):
             yield from_units(word), globs
 
     def _literal_case(self, program: str, budget: Budget) -> Iterator[tuple[str, frozenset[str]]]:
         units = to_units(program)
         if not accepts(possible(self.kind), units):
             return
-        union = self._wildcard_union
+        near = self._wildcard_prefixes.few_near(program)
+        union = self._wildcard_union if near is None else Union(map(glob_automaton, near))
         subset = union.start
         for unit in map(ord, units if subset else ""):
             subset = next(to for some, to in union.moves(subset, budget) if some >> unit & 1)

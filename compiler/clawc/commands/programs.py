@@ -11,6 +11,7 @@ from clawc.commands.regex_tree import Anchor, Loop, Node, OneOf, Regex, Series, 
 # The home directory is not known, so it is one unit that no real path holds and only `**` matches.
 HOME = "/\0"
 
+_LONGEST_PATH = 4096
 _IN_SEGMENT = OneOf(~(one_of("/") | NUL))
 _WILDCARDS: dict[str, Node] = {
     "**": Loop(OneOf(~LINE_ENDS), 0, None),
@@ -52,7 +53,7 @@ def read_program(text: str) -> Program:
         return Program(ProgramKind.GRANT, text)
     if re.match(r"[A-Za-z]:[\\/]|\\\\", text):
         return Program(ProgramKind.WINDOWS, text)
-    if "\0" in text:
+    if "\0" in text or len(text) - text.count("*") > _LONGEST_PATH:
         return Program(ProgramKind.NAME, "")  # no file has such a name
     if not has_path_selector(text):
         return Program(ProgramKind.NAME, text)

@@ -1,4 +1,7 @@
-"""A parsed regular expression. Nodes compare by identity, so they are cheap keys."""
+"""A parsed regular expression. Nodes compare by identity, so they are cheap keys.
+
+They are never changed, but not frozen either: that would slow both start-up and parsing.
+"""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -6,27 +9,27 @@ from enum import Enum
 from clawc.commands.characters import ANY, Characters
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Text:
     units: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class OneOf:
     characters: Characters
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Series:
     parts: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Either:
     branches: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Loop:
     """`most` is None when there is no upper bound."""
 
@@ -42,14 +45,14 @@ class Anchor(Enum):
     NO_BOUNDARY = r"\B"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Look:
     body: "Node"
     behind: bool
     negated: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Opaque:
     """A back-reference or a group with flags: it matches some text, and clawc cannot say which."""
 
@@ -59,7 +62,7 @@ Node = Text | OneOf | Series | Either | Loop | Anchor | Look | Opaque
 ANY_TEXT = Loop(OneOf(ANY), 0, None)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Regex:
     """`regular` is False when the tree holds a Look or an Opaque."""
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from clawc import limits
 from clawc.commands.automaton import EVERYTHING, Move, State
+from clawc.commands.budget import MOVES_A_STATE, Budget
 from clawc.commands.characters import ANY, NUL, Characters, between, lowest, one_of
 
 Subset = frozenset[State]
@@ -27,23 +27,6 @@ _SPELLINGS = (
     (ANY, 400),
 )
 _EMPTY_ARGUMENT_COST = 100
-
-# One state counts for this many moves, so that a search through large states ends as soon.
-_MOVES_A_STATE = 8
-
-
-class OverBudgetError(Exception):
-    """The search would pass its limit of states."""
-
-
-class Budget:
-    def __init__(self, states: int = limits.SEARCH_STATES) -> None:
-        self.moves_left = states * _MOVES_A_STATE
-
-    def spend(self, moves: int) -> None:
-        self.moves_left -= moves
-        if self.moves_left < 0:
-            raise OverBudgetError
 
 
 class Union:
@@ -75,7 +58,7 @@ def _partition(subset: Subset, budget: Budget) -> list[tuple[Characters, Subset]
             targets[characters].append(target)
     blocks: list[tuple[Characters, list[State]]] = [(ANY, [])]
     for characters in sorted(targets):
-        budget.spend(1 + len(blocks) // _MOVES_A_STATE)
+        budget.spend(1 + len(blocks) // MOVES_A_STATE)
         reached = targets[characters]
         inside = [(both, to + reached) for block, to in blocks if (both := block & characters)]
         blocks = inside + [(rest, to) for block, to in blocks if (rest := block & ~characters)]
@@ -108,7 +91,7 @@ def words(
             continue
         if all(state.accepts for state in states):
             yield word, others.accepting(subset)
-        budget.spend(_MOVES_A_STATE)
+        budget.spend(MOVES_A_STATE)
         for characters, there in _product_moves(states, others.moves(subset, budget), budget):
             unit, price = _spelling(characters)
             if unit == "\0" and word[-1:] in ("", "\0"):

@@ -1,12 +1,12 @@
 """Rewrites a regex so that a subject can match it in one way only."""
 
 from clawc.commands.automaton import automaton
+from clawc.commands.budget import Budget
 from clawc.commands.characters import LAST_UNIT, Characters, lowest
 from clawc.commands.deterministic import minimal_dfa
 from clawc.commands.elimination import Items, paths
 from clawc.commands.pattern import Choice, Item, Literal, Repeat
 from clawc.commands.regex_parser import parse_regex
-from clawc.commands.search import Budget
 
 
 def unambiguous(body: str, budget: Budget) -> str:

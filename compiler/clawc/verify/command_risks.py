@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from clawc.commands.arguments import argument_bounds
+from clawc.commands.budget import OverBudgetError
 from clawc.commands.inclusion import Argv, example
 from clawc.commands.matching import is_hashed
 from clawc.commands.overlap import name_glob, overlap
 from clawc.commands.programs import ProgramKind, read_program
-from clawc.commands.search import OverBudgetError
 from clawc.model.rule import Rule
 from clawc.verify.runners import danger, known_names
 from clawc.verify.writable_places import writable_place

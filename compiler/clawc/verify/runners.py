@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 
 from clawc.commands.arguments import argument_lists, regex_bounds, shared_arguments, spelt_arguments
 from clawc.commands.automaton import State, automaton, preceded
+from clawc.commands.budget import Budget
 from clawc.commands.characters import to_units
 from clawc.commands.heads import Head, heads
 from clawc.commands.inclusion import Argv
 from clawc.commands.program_index import glob_automaton
 from clawc.commands.regex_parser import parse_regex
-from clawc.commands.search import Budget, Union, find_word, words
+from clawc.commands.search import Union, find_word, words
 from clawc.verify.runner_table import (
     OBEY_WORKING_DIRECTORY,
     ONLY_REPORTS,

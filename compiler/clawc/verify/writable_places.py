@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from clawc.commands.budget import Budget
 from clawc.commands.program_index import ProgramIndex
 from clawc.commands.programs import ProgramKind, home_marked, home_shown, read_program
-from clawc.commands.search import Budget
 
 _SHARED = (
     "/tmp/**",
