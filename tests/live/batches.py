@@ -1,8 +1,6 @@
 """Sends many command lines to one agent in a single turn, which costs far less than a turn each."""
 
-import json
 import re
-from unittest.mock import patch
 
 from clawc.model.execution import Verdict
 from clawc.rig.scripted_model import text_of
@@ -14,17 +12,10 @@ _VERDICTS = {"run": Verdict.RUN, "deny": Verdict.DENY}
 
 def run_batch(rig, agent, lines):
     """What OpenClaw did with each line, and its words. Every prompt is denied."""
-    script = rig.model.script("exec")
-    calls = {f"{script.cue.replace('-', '')}{at}": line for at, line in enumerate(lines)}
-    one_call = rig.model._next_move
-
-    def every_call(request):
-        move = one_call(request)
-        return {"tool_calls": _tool_calls(calls)} if "tool_calls" in move else move
-
+    script = rig.model.script("exec", {"command": lines[0]})
+    script.more = [{"command": line} for line in lines[1:]]
     since = len(rig.gateway.rpc.events)
-    with patch.object(rig.model, "_next_move", every_call):
-        turn = take_turn(rig.gateway, f"agent:{agent}:{script.cue}", script.cue, script, "deny")
+    turn = take_turn(rig.gateway, f"agent:{agent}:{script.cue}", script.cue, script, "deny")
     if "exec" not in turn.offered:
         return [(Verdict.DENY, "the agent has no exec tool")] * len(lines)
     results = {
@@ -32,19 +23,8 @@ def run_batch(rig, agent, lines):
         for event in rig.gateway.rpc.payloads("agent", since)
         if event["stream"] == "tool" and event["data"].get("phase") == "result"
     }
+    calls = sorted(results, key=lambda call: int(call.rpartition("x")[2]))
     return [_outcome(call, results[call], turn.prompts) for call in calls]
-
-
-def _tool_calls(calls):
-    return [
-        {
-            "index": at,
-            "id": call,
-            "type": "function",
-            "function": {"name": "exec", "arguments": json.dumps({"command": line})},
-        }
-        for at, (call, line) in enumerate(calls.items())
-    ]
 
 
 def _outcome(call, result, prompts):

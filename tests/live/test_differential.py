@@ -15,6 +15,7 @@ from clawc.explain.agents import judge_for_agent
 from clawc.host.programs import this_machine
 from clawc.model.execution import Fallback, Verdict
 from clawc.read.reading import read
+from tests.explain.known_verdicts import POLICY, expected_on
 from tests.live.batches import run_batch
 from tests.live.random_commands import policy_text, random_agents, random_line
 from tests.policies import resolved
@@ -64,13 +65,24 @@ def test_openclaw_is_never_looser_than_explain_says(rig, line, program):
         assert seen >= {Verdict.DENY, Verdict.ASK, Verdict.RUN}
 
 
+def test_the_verdicts_that_the_quick_tests_expect_are_the_real_ones(rig, line):
+    deploy(rig, emit(resolved(POLICY, line)))
+    for agent, cases in expected_on(line).items():
+        outcomes = run_batch(rig, agent, list(cases))
+        assert dict(zip(cases, (real for real, _ in outcomes), strict=True)) == cases, agent
+
+
+def deploy(rig, documents):
+    nodes = {name: document.data for name, document in documents.nodes.items()}
+    rig.deploy(documents.config.data, documents.gateway.data, nodes)
+
+
 def try_policy(rig, release, machine, chance):
     agents = random_agents(chance)
     policy = resolved(policy_text(agents), release)
     documents = emit(policy)
     reading = read(documents)
-    nodes = {name: document.data for name, document in documents.nodes.items()}
-    rig.deploy(documents.config.data, documents.gateway.data, nodes)
+    deploy(rig, documents)
 
     def trials_of(agent, lines, *, answered):
         for text, (real, said) in zip(lines, run_batch(rig, agent.name, lines), strict=True):

@@ -1,6 +1,5 @@
 """`clawc explain`."""
 
-import json
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -58,6 +57,7 @@ def explain(
     from clawc.explain.agents import find_agent, judge_for_agent
     from clawc.host.programs import this_machine
     from clawc.host.sources import load_source
+    from clawc.render.json_data import printed_json
 
     loaded = load_source(source, target)
     deployment, palette = loaded.deployment, palette_for(sys.stdout)
@@ -71,5 +71,6 @@ def explain(
         judged = judge_for_agent(command, agent, deployment, loaded.reading, machine)
         text, data = output.judgement_text(command, judged, palette), output.judgement_data(judged)
     if output_format is Format.JSON:
-        text = json.dumps({"agent": agent, "target": deployment.target, **data}, indent=2)
-    print(text)
+        print(printed_json({"agent": agent, "target": deployment.target, **data}), end="")
+    else:
+        print(text)

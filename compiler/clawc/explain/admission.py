@@ -3,15 +3,17 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from clawc.commands.matching import Command, matches
-from clawc.commands.printing import command_text, rule_text
+from clawc.commands.printing import command_text
 from clawc.commands.programs import ProgramKind, read_program
 from clawc.commands.unlisted import BUILTINS
 from clawc.explain.judgement import Grounds, Reason
 from clawc.explain.machine import SHELL_ONLY, Argv, program_name
 from clawc.explain.package_runners import package_run
 from clawc.explain.plan import Plan, runs_unseen_code
+from clawc.explain.rule_wording import quoted_rule
 from clawc.explain.safe_bins import TRUSTED_DIRECTORIES, only_filters
 from clawc.explain.shell_line import Step
 from clawc.explain.shells import ShellCall, shell_call
@@ -19,6 +21,8 @@ from clawc.explain.wrappers import is_wrapper, unwrap
 from clawc.model.rule import Rule
 
 _MULTIPLEXERS = ("busybox", "toybox")
+_DEEPEST_PACKAGE_RUN = 6
+_NEAR_MISSES_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,16 +65,16 @@ class Allowlist:
             return Admission(True, (Reason(f"`{typed}` is a builtin"),), not listed.admitted)
         return listed if listed.admitted else self._by_safe_bins(inner.argv) or listed
 
-    def _by_rules(self, argv: Argv) -> Admission:
+    def _by_rules(self, argv: Argv, depth: int = 1) -> Admission:
         dialect, rules = self.grounds.dialect, self.grounds.execution.rules
         name = program_name(argv[0])
         if run := package_run(argv):
             if run.unclear and rules:
                 return self._doubt(f"clawc does not follow the options of `{name}`")
             inner = unwrap(run.argv, dialect) if run.argv else None
-            if inner is None or inner.blocked:
+            if inner is None or inner.blocked or depth == _DEEPEST_PACKAGE_RUN:
                 return _refused(f"no rule admits `{name}` used this way: it runs a package")
-            return self._by_rules(inner.argv)
+            return self._by_rules(inner.argv, depth + 1)
         applet = program_name(argv[1]) if len(argv) > 1 else ""
         if name in _MULTIPLEXERS and applet not in (*dialect.shells, *dialect.foreign_shells, "--"):
             return _refused(f"no rule admits `{name}` running anything but a shell")
@@ -105,19 +109,21 @@ class Allowlist:
 
     def _first_match(self, argv: Argv, rules: Iterable[Rule]) -> Admission:
         command, shown = self._resolve(argv), command_text(argv)
+        here = self.grounds.machine.locate(command.name) if command.path else None
+        shadowed = replace(command, path=here.shadows) if here and here.shadows else None
         doubt = None
         for rule in rules:
             found = self._matches(rule, command)
             if found:
                 return Admission(
-                    True, (Reason(f"`{shown}` matches `{rule_text(rule)}`", rule.place),)
+                    True, (Reason(f"`{shown}` matches {quoted_rule(rule)}", rule.place),)
                 )
             if found is None:
                 doubt = self._doubt(
-                    f"clawc cannot tell if `{rule_text(rule)}` admits `{shown}`", rule
+                    f"clawc cannot tell if {quoted_rule(rule)} admits `{shown}`", rule
                 )
-            elif self._may_lead_to(command, rule):
-                text = f"on the agent's PATH, `{shown}` may match `{rule_text(rule)}`"
+            elif self._may_lead_to(command, rule) or (shadowed and self._matches(rule, shadowed)):
+                text = f"on the agent's PATH, `{shown}` may match {quoted_rule(rule)}"
                 doubt = self._doubt(f"{text}: give the program's absolute path", rule)
         return doubt or Admission(False, tuple(self._miss(command, shown)))
 
@@ -139,8 +145,9 @@ class Allowlist:
 
     def _may_lead_to(self, command: Command, rule: Rule) -> bool:
         """Could a bare name be, on the agent's own PATH, the file that a path rule names?"""
-        unsure = command.path == command.name or (command.path and self.grounds.other_path)
-        if not unsure or "/" in command.name or "/" not in rule.program:
+        if command.path is None or "/" in command.name or "/" not in rule.program:
+            return False
+        if command.path != command.name and not self.grounds.other_path:
             return False
         any_directory = replace(rule, program=f"/**/{posixpath.basename(rule.program)}")
         return (
@@ -154,11 +161,15 @@ class Allowlist:
         moved = command.path not in (None, command.name)
         resolved = f" (the program is {command_text([command.path or ''])})" if moved else ""
         yield Reason(f"no rule matches `{shown}`{resolved}")
-        for rule in self.grounds.execution.rules:
-            if rule.arguments and self._matches(replace(rule, arguments=None), command):
-                yield Reason(f"`{rule_text(rule)}` admits other arguments", rule.place)
-            elif moved and posixpath.basename(rule.program) == posixpath.basename(command.name):
-                yield Reason(f"`{rule_text(rule)}` is for another path", rule.place)
+        near = ((rule, self._near_miss(rule, command)) for rule in self.grounds.execution.rules)
+        for rule, how in islice((each for each in near if each[1]), _NEAR_MISSES_SHOWN):
+            yield Reason(f"{quoted_rule(rule)} {how}", rule.place)
+
+    def _near_miss(self, rule: Rule, command: Command) -> str | None:
+        if rule.arguments and self._matches(replace(rule, arguments=None), command):
+            return "admits other arguments"
+        same_name = posixpath.basename(rule.program) == posixpath.basename(command.name)
+        return "is for another path" if same_name else None
 
     def _by_safe_bins(self, argv: Argv) -> Admission | None:
         name = posixpath.basename(argv[0]).strip().lower()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from clawc.commands.unlisted import BUILTINS
 from clawc.explain.agents import for_agent
 from clawc.explain.dialects import DIALECTS
+from clawc.explain.prompting import MODE_MEANINGS
+from clawc.explain.rule_wording import with_pattern
 from clawc.model.deployment import Deployment
 from clawc.model.execution import HostKind
 from clawc.model.places import place_of
@@ -40,8 +42,11 @@ def agent_table(agent: str, deployment: Deployment, policy: Policy | None) -> li
 
 def _capabilities(posture: Posture, deployment: Deployment) -> Iterator[Row]:
     execution = posture.execution
-    for row in posture.rows():
+    worded = replace(execution, rules=tuple(map(with_pattern, execution.rules)))
+    for row in replace(posture, execution=worded).rows():
         yield row
+        if row.capability == "exec":
+            yield Row("commands", MODE_MEANINGS[execution.mode])
         if row.capability == "on" and execution.rules_matter:
             yield Row("builtins", " ".join(BUILTINS))
             on_node = execution.host.kind is HostKind.NODE

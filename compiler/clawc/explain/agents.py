@@ -50,7 +50,7 @@ def judge_for_agent(
         posture.places,
         custom_safe_bins=openings.get("safe-bin-profile") or openings.get("safe-bin-folders"),
         skill_programs=openings.get("skill-programs"),
-        other_path="path-prepend" in openings,
+        other_path=reading is not None and agent in reading.own_path,
         node_decides=reading is not None and _node_decides(agent, reading),
     )
     judged = judge_line(text, grounds)

@@ -18,11 +18,16 @@ SHELL_ONLY = names(
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """`path` is where the name led, and `real_path` is that with its symbolic links followed."""
+    """`path` is where the name led, and `real_path` is that with its symbolic links followed.
+
+    A virtual environment or a version manager of the operator's shell, which a Gateway may lack,
+    `shadows` the system's program at that real path.
+    """
 
     path: str
     real_path: str
     is_script: bool = False
+    shadows: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

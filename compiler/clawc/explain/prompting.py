@@ -15,7 +15,7 @@ _READS_CONFIG = re.compile(
     r"(pnpm )?(\S*/)?openclaw( --(dev|no-color|(profile|container|log-level)[ =]\S+))*"
     r" config (get|schema|validate)\b"
 )
-_MODES = {
+MODE_MEANINGS = {
     ExecMode.DENY: "refuses every command",
     ExecMode.ALWAYS_ASK: "asks about every command",
     ExecMode.ALLOWLIST: "runs what is listed and refuses the rest",
@@ -28,7 +28,7 @@ _MODES = {
 def mode_reasons(grounds: Grounds) -> tuple[Reason, ...]:
     """A deployment sets the mode with two keys, which may be in different documents."""
     mode = grounds.execution.mode
-    text = f"`exec {mode}` {_MODES[mode]}"
+    text = f"`exec {mode}` {MODE_MEANINGS[mode]}"
     asks = mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
     stated, asking = grounds.setting("exec", text), grounds.setting("exec", text, "ask")
     if not asks or stated == asking:

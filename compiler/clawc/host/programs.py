@@ -1,6 +1,9 @@
 """Finds programs on this machine, by PATH and real path."""
 
+import os
 import shutil
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from clawc.explain.machine import Machine, Program
@@ -10,13 +13,25 @@ def this_machine(directory: Path, search_path: str | None = None) -> Machine:
     """`directory` is where commands start. `search_path` stands in for this process's PATH."""
 
     def find(name: str) -> Program | None:
-        found = name if "/" in name else shutil.which(name, path=search_path)
-        return _program(Path(found)) if found else None
+        if "/" in name:
+            return _program(name)
+        found = _program(shutil.which(name, path=search_path))
+        if found and _is_shell_setup(Path(found.path).parent):
+            system = _program(shutil.which(name, path=os.defpath))
+            return replace(found, shadows=system.real_path if system else None)
+        return found
 
-    return Machine(find, str(directory.absolute()), str(Path.home()))
+    return Machine(cache(find), str(directory.absolute()), str(Path.home()))
 
 
-def _program(path: Path) -> Program | None:
+def _is_shell_setup(folder: Path) -> bool:
+    return folder.name == "shims" or (folder.parent / "pyvenv.cfg").exists()
+
+
+def _program(name: str | None) -> Program | None:
+    if name is None:
+        return None
+    path = Path(name)
     try:
         if not path.is_file():
             return None
