@@ -131,16 +131,26 @@ DIALECTS: Mapping[str, Dialect] = {
 }
 
 
-def line_of(config: JsonObject) -> Release:
-    """Told by the config's shape, else by the release that last wrote it, else the newest."""
+def line_of(config: JsonObject, otherwise: str = DEFAULT_TARGET) -> Release:
+    """Told by the config's shape, else by the release that last wrote it."""
     for paths in zip(*(dialect.marks for dialect in DIALECTS.values()), strict=True):
         for line, path in zip(DIALECTS, paths, strict=True):
             if _at(config, path) is not None:
                 return RELEASES[line]
-    written_by = _line_number(_at(config, ("meta", "lastTouchedVersion")))
-    if written_by is None:
-        return RELEASES[DEFAULT_TARGET]
-    no_older = [line for line in RELEASES if (_line_number(line) or ()) >= written_by]
+    return line_for_version(last_writer(config)) or RELEASES[otherwise]
+
+
+def last_writer(config: JsonObject) -> str | None:
+    version = _at(config, ("meta", "lastTouchedVersion"))
+    return version if isinstance(version, str) else None
+
+
+def line_for_version(version: str | None) -> Release | None:
+    """The oldest line that is no older, else the newest. None for what is no version."""
+    number = _line_number(version)
+    if number is None:
+        return None
+    no_older = [line for line in RELEASES if (_line_number(line) or ()) >= number]
     return RELEASES[no_older[-1] if no_older else DEFAULT_TARGET]
 
 

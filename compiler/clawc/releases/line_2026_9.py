@@ -63,6 +63,7 @@ _CHANNELS = {
 RELEASE = Release(
     name="2026.9",
     tested_version="2026.9.6",
+    approvals_in_database=True,
     tools=spellings([*_SECTIONS.values(), _UNGROUPED], renamed={}),
     aliases={
         "bash": "exec",

@@ -52,3 +52,5 @@ class Release:
     safe_bins: frozenset[str]
     channels: Mapping[str, ChannelFacts]
     dialect: Dialect
+    # Or else in the state directory's `exec-approvals.json`.
+    approvals_in_database: bool

@@ -1,0 +1,65 @@
+"""Options that say which installation a command is about."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+StateDirOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--state-dir",
+        metavar="DIR",
+        help="OpenClaw's state directory, if it is not where OpenClaw's own variables say.",
+        readable=False,
+    ),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        metavar="FILE",
+        help="OpenClaw's config. Beside --state-dir, for one that lives elsewhere.",
+        readable=False,
+    ),
+]
+ApprovalsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--approvals",
+        metavar="FILE",
+        help="The gateway's approvals, to go with --config in place of a state directory.",
+        readable=False,
+    ),
+]
+NodeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--node",
+        metavar="NAME[=FILE]",
+        help="Read this node's approvals through `openclaw`, or from FILE. May be repeated.",
+    ),
+]
+
+
+def node_requests(given: list[str] | None) -> dict[str, Path | None]:
+    """Each node's file, or None where the node itself is to be asked."""
+    requests: dict[str, Path | None] = {}
+    for text in given or ():
+        name, has_file, file = text.partition("=")
+        if not name or (has_file and not file):
+            raise typer.BadParameter("write NAME or NAME=FILE", param_hint="--node")
+        # A shell leaves the `~` of NAME=~/file as it is.
+        path = Path(os.path.expanduser(file)) if file else None  # noqa: PTH111
+        if requests.setdefault(name, path) != path:
+            raise typer.BadParameter(f"{name!r} is given two sources", param_hint="--node")
+    return requests
+
+
+def refuse_mixed_sources(
+    state_dir: Path | None, config: Path | None, approvals: Path | None
+) -> None:
+    if approvals is not None and (state_dir is not None or config is None):
+        message = "it goes with --config, in place of --state-dir"
+        raise typer.BadParameter(message, param_hint="--approvals")
