@@ -1,0 +1,36 @@
+import shutil
+
+import pytest
+
+from tests.diff.repository import Repository
+from tests.pipelines.files import ROOT
+
+PUBLISHED = [
+    *(".pre-commit-hooks.yaml", "action.yml", "constraints.txt", "pyproject.toml"),
+    *("LICENSE", "README.md", "compiler", "examples", "grammar", "stdlib_policies"),
+]
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """This working tree as a repository that others can use."""
+    repository = Repository.created(tmp_path_factory.mktemp("clawc"))
+    for name in PUBLISHED:
+        if (ROOT / name).is_dir():
+            leave_out = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(ROOT / name, repository.path / name, ignore=leave_out)
+        else:
+            shutil.copy(ROOT / name, repository.path)
+    repository.commit()
+    return repository
+
+
+@pytest.fixture
+def origin(tmp_path):
+    """A team's repository, on a new branch `change` from `main`."""
+    repository = Repository.created(tmp_path / "origin")
+    for example in (ROOT / "examples/team").glob("*.clawpolicy"):
+        shutil.copy(example, repository.path)
+    repository.commit()
+    repository.git("switch", "--create", "change")
+    return repository
