@@ -1,0 +1,43 @@
+"""A real Gateway gives a diff's witness a higher verdict under the new policy than the old."""
+
+import pytest
+
+from tests.diff.witnesses import VERDICTS, WITNESSES
+from tests.emit.samples import built
+
+# Their witnesses are harmless programs that any Linux has.
+SAMPLE = [
+    "exec starts to ask",
+    "an allowlist appears",
+    "misses ask",
+    "listed commands stop asking",
+    "everything runs",
+    "a choice grows",
+    "a part becomes optional",
+    "digits become a word",
+    "a word repeats",
+    "a directory moves up",
+    "any arguments",
+    "a regex loses its anchor",
+]
+
+
+def verdicts(rig, line, name, judge):
+    (witness,) = (each for each in WITNESSES if each.pair.name == name)
+    for policy in (witness.pair.old, witness.pair.new):
+        rig.deploy(*built(policy, line))
+        yield judge(witness)
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_the_verdict_rises(rig, line, name):
+    before, after = verdicts(rig, line, name, lambda one: rig.run_command(one.agent, one.line))
+    assert VERDICTS.index(after) > VERDICTS.index(before)
+
+
+def test_a_fallbacks_witness_comes_to_run_unanswered(rig, line):
+    def runs_unanswered(witness):
+        with rig.gateway.without_approver():
+            return rig.call_tool(witness.agent, "exec", {"command": witness.line}).ran
+
+    assert list(verdicts(rig, line, "unanswered prompts run", runs_unanswered)) == [False, True]
