@@ -56,13 +56,23 @@ def build(
     *,
     target: str | None = None,
     ceilings: Iterable[StrPath] = (),
+    base: StrPath | None = None,
     as_json: bool = False,
 ) -> Build:
-    """Compiles a policy, writing nothing. Raises InputError when it has errors."""
+    """Compiles a policy, writing nothing. Raises InputError when it has errors.
+
+    With a `base`, the config is that one with clawc's keys replaced, so it holds its secrets.
+    """
     checked = checked_policy(policy, target, ceilings)
     sound = checked.required()
-    files = build_files(sound, proven_documents(sound), as_json=as_json)
-    return Build(sound.deployment.target, files, checked.diagnostics)
+    documents, warnings = proven_documents(sound), checked.diagnostics
+    if base is not None:
+        from clawc.host.base_config import load_base
+        from clawc.merge.merging import merge
+
+        merged = merge(sound, documents, *load_base(Path(base), sound.deployment.target))
+        documents, warnings = merged.documents, warnings + merged.warnings
+    return Build(sound.deployment.target, build_files(sound, documents, as_json=as_json), warnings)
 
 
 def checked_policy(path: StrPath, target: str | None, ceilings: Iterable[StrPath]) -> Checked:

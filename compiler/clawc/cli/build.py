@@ -17,6 +17,14 @@ def build(
         typer.Option("--output", "-o", metavar="DIR", help="The build folder.", readable=False),
     ],
     target: TargetOption = None,
+    base: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="CONFIG",
+            help="Keep this config's models, secrets and all else that clawc does not own.",
+            readable=False,
+        ),
+    ] = None,
     ceiling: CeilingOption = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Write openclaw.json, without comments.")
@@ -29,7 +37,7 @@ def build(
     from clawc import api
     from clawc.host.build_folder import plan_update
 
-    built = api.build(policy, target=target, ceilings=ceiling or (), as_json=as_json)
+    built = api.build(policy, target=target, ceilings=ceiling or (), base=base, as_json=as_json)
     update = plan_update(output, built.files)
     show_diagnostics([*built.warnings, *update.warnings])
     if only_check:

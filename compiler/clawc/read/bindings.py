@@ -10,7 +10,7 @@ from clawc.read.scope import Gateway
 
 DEFAULT_ACCOUNT = "default"
 ANY_ACCOUNT = "*"
-_FINER = ("peer", "guildId", "teamId", "roles")
+FINER_MATCHES = ("peer", "guildId", "teamId", "roles")
 _BROADCASTING_CHANNELS = ("whatsapp", "feishu")
 
 
@@ -49,7 +49,7 @@ def _bindings(gateway: Gateway) -> Iterator[tuple[str, str, Binding]]:
             # One line falls back on the default agent, and the other makes up a `main`.
             agent = gateway.roster.default or agent
         acp = section.choice("type", ("acp", "route")) == "acp"
-        finer = acp or any(match.data.get(name) for name in _FINER)
+        finer = acp or any(match.data.get(name) for name in FINER_MATCHES)
         yield (
             match.text("channel").lower(),
             account if account == ANY_ACCOUNT else account_id(account),
