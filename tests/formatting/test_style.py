@@ -21,6 +21,7 @@ CASES = {
     ),
     "regex": ('assert a runs /x  matching"a  b"', 'assert a runs /x matching "a  b"\n'),
     "set": ("level a { allow@ x; drop  allow @ y }", "level a { allow @x; drop allow @y }\n"),
+    "sets": ("level a { allow @x ,@ y }", "level a { allow @x, @y }\n"),
     "touching items stay an error": ("assert a runs /x  --n=<int>", "assert a runs /x --n=<int>\n"),
     "strings are left alone": (
         'level "\\u00e9 " { accept x  "a ; {  # b,c" }',

@@ -11,9 +11,11 @@ import typer
 from clawc.cli.build import build
 from clawc.cli.check import check
 from clawc.cli.diff import diff
+from clawc.cli.drift import drift
 from clawc.cli.explain import explain
 from clawc.cli.fmt import fmt
 from clawc.cli.init import init
+from clawc.cli.lsp import lsp
 from clawc.cli.output import Status, show_diagnostics, tell
 from clawc.cli.probe import probe
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
@@ -29,7 +31,9 @@ app.command()(init)
 app.command()(check)
 app.command()(build)
 app.command()(diff)
+app.command()(drift)
 app.command()(fmt)
+app.command()(lsp)
 app.command()(explain)
 app.command()(probe)
 

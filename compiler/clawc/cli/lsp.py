@@ -1,0 +1,29 @@
+"""`clawc lsp`."""
+
+import sys
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from clawc.cli.output import Status, tell
+
+
+def lsp(
+    _: Annotated[
+        bool, typer.Option("--stdio", help="Changes nothing. Some editors always pass it.")
+    ] = False,
+) -> None:
+    """Run the language server on standard input and output, for an editor."""
+    if find_spec("pygls") is None:
+        tell("error: the language server needs pygls, which comes with clawc's `lsp` extra")
+        tell("  = help: run `pip install '.[lsp]'` in clawc's source folder, or add pygls where")
+        tell("          clawc is installed: `pip install 'pygls>=2'`, `pipx inject clawc pygls`")
+        raise typer.Exit(Status.BAD_INPUT)
+    from clawc.lsp.server import PolicyServer
+
+    server = PolicyServer()
+    # pygls closes its stream at the end, and `main` has yet to flush standard output.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        server.start_io(stdout=stream)
+    raise typer.Exit(0 if server.was_shut_down else 1)  # as the protocol asks
