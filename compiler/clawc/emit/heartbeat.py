@@ -22,9 +22,7 @@ def heartbeat_block(heartbeat: Heartbeat, dialect: Dialect) -> JsonObject:
     block["lightContext"] = heartbeat.light_context
     block["isolatedSession"] = heartbeat.isolated_session
     if heartbeat.checklist is not None:
-        # A prompt replaces OpenClaw's own, which is what tells the model how to stay silent.
-        silence = f"If nothing needs attention, reply {dialect.silent_reply}."
-        block["prompt"] = f"{literal(heartbeat.checklist)}\n\n{silence}"
+        block["prompt"] = f"{literal(heartbeat.checklist)}\n\n{dialect.checklist_ending}"
     return block
 
 

@@ -52,7 +52,8 @@ RELEASE = Release(
         node_command_denials=("gateway", "nodes", "denyCommands"),
         node_skills_switch=None,
         heartbeat_needs_cron=False,
-        silent_reply="HEARTBEAT_OK",
+        # The model is sent this marker in place of the prompt, unless the prompt holds it too.
+        checklist_ending="If nothing needs attention, reply HEARTBEAT_OK. [OpenClaw heartbeat poll]",
         browser_profile_extras={"color": "#FF4500"},
         closed_switches={
             ("commitments", "enabled"): False,

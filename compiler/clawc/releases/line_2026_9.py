@@ -103,7 +103,7 @@ RELEASE = Release(
         node_command_denials=("gateway", "nodes", "commands", "deny"),
         node_skills_switch=("gateway", "nodes", "allowSkills"),
         heartbeat_needs_cron=True,
-        silent_reply="NO_REPLY",
+        checklist_ending="If nothing needs attention, reply NO_REPLY.",
         browser_profile_extras={},
         closed_switches={
             ("browser", "allowSystemProfileImport"): False,

@@ -17,7 +17,8 @@ class Dialect:
     node_command_denials: KeyPath
     node_skills_switch: KeyPath | None
     heartbeat_needs_cron: bool
-    silent_reply: str
+    # Ends a custom heartbeat prompt, which replaces the one that says how to stay silent.
+    checklist_ending: str
     # What a browser profile must hold besides its address.
     browser_profile_extras: Mapping[str, str]
     # This line's own keys of the floor, with the values that close them.
