@@ -62,10 +62,12 @@ def _tool_lists(tools: Tools, granting: frozenset[str], target: str) -> ToolList
         if plugin in external or _EVERY_PLUGIN in external
     )
     ungranted = routine_denials(release).union(*bundled) - builtin
+    # A merge takes the marker for the end of clawc's own denials, and keeps only what follows.
+    excluded = [*_entries(tools.excluded), NO_NATIVE_TOOLS] if tools.excluded else []
     return ToolLists(
         builtin,
         allow=(*spelt(builtin, release), *external),
-        deny=(*spelt(ungranted, release), *_entries(tools.excluded)),
+        deny=(*spelt(ungranted, release), *excluded),
     )
 
 

@@ -53,7 +53,9 @@ RELEASE = Release(
         node_skills_switch=None,
         heartbeat_needs_cron=False,
         # The model is sent this marker in place of the prompt, unless the prompt holds it too.
-        checklist_ending="If nothing needs attention, reply HEARTBEAT_OK. [OpenClaw heartbeat poll]",
+        checklist_ending=(
+            "If nothing needs attention, reply HEARTBEAT_OK. [OpenClaw heartbeat poll]"
+        ),
         browser_profile_extras={"color": "#FF4500"},
         closed_switches={
             ("commitments", "enabled"): False,
