@@ -138,6 +138,8 @@ class PolicyServer(LanguageServer):
 
 def _text_of(buffer: TextDocument) -> str:
     """An editor that sends a byte order mark counts it in its columns, so blanks take its place."""
-    if not buffer.source.startswith(_BYTE_ORDER_MARK):
-        return buffer.source
-    return " " * buffer.position_codec.client_num_units(_BYTE_ORDER_MARK) + buffer.source[1:]
+    text = buffer.source
+    if not text.startswith(_BYTE_ORDER_MARK):
+        return text
+    width: int = buffer.position_codec.client_num_units(_BYTE_ORDER_MARK)
+    return " " * width + text[1:]
