@@ -47,10 +47,12 @@ def compare_sources(old: Source, new: Source) -> list[Change]:
     """Against documents, a policy stands for the documents that it builds."""
     if old.policy and new.policy:
         return compare_policies(old.policy, new.policy)
-    before, after = _reading(old), _reading(new)
-    # A policy permits the risks of a kept config that it accepts, but never raises them itself.
-    effective = replace(before.effective, exposures=old.deployment.exposures)
-    return compare_readings(replace(before, effective=effective), after)
+    return compare_readings(with_accepted_exposures(_reading(old), old.deployment), _reading(new))
+
+
+def with_accepted_exposures(reading: Reading, meant: Deployment) -> Reading:
+    """A policy permits the risks of a kept config that it accepts, but never raises them itself."""
+    return replace(reading, effective=replace(reading.effective, exposures=meant.exposures))
 
 
 def built_reading(policy: Policy) -> Reading:

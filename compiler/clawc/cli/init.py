@@ -28,6 +28,7 @@ def init(
 ) -> None:
     """Write a starter policy that builds."""
     from clawc.host.starters import DEFAULT_STARTER, copy_starter, starters, summary
+    from clawc.host.state_paths import installation_seen
 
     known = starters()
     if only_list:
@@ -39,6 +40,9 @@ def init(
     for written in copy_starter(known[example or DEFAULT_STARTER], file):
         print(inert(str(written)))
     tell(f"Edit it, then run: clawc build {shlex.quote(str(file))} -o build")
+    if seen := installation_seen():
+        tell(f"OpenClaw is installed in {seen}. To start from what it allows today, run:")
+        tell("  clawc import -o imported.clawpolicy")
     if example is None:
         others = ", ".join(name for name in known if name != DEFAULT_STARTER)
         tell(f"Or start from an example with --example NAME: {others}")

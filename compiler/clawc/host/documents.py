@@ -36,7 +36,12 @@ def is_build_folder(path: Path) -> bool:
     """A state directory also has an `openclaw.json`, but none of these."""
     return any(
         (path / name).exists()
-        for name in (layout.CONFIG_JSON5, layout.GATEWAY_APPROVALS, layout.MANIFEST)
+        for name in (
+            layout.CONFIG_JSON5,
+            layout.GATEWAY_APPROVALS,
+            layout.NODE_APPROVALS_FOLDER,
+            layout.MANIFEST,
+        )
     )
 
 

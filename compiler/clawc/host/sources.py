@@ -1,14 +1,16 @@
 """Loads a SOURCE: anything that a command can read a deployment from."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key
 from clawc.host import git
-from clawc.host.documents import load_build_folder
+from clawc.host.documents import is_build_folder, load_build_folder
 from clawc.host.git_files import RevisionFiles, policy_files
 from clawc.host.policy_files import DiskFiles
+from clawc.host.state_paths import StatePaths, is_present, locate_state
 from clawc.model.deployment import Deployment
 from clawc.model.policy import Policy
 from clawc.pipeline import resolve_policy
@@ -54,7 +56,23 @@ def _load(spec: str, files: DiskFiles | RevisionFiles, target: str | None) -> So
 
 def _read_folder(folder: Path, target: str | None) -> Reading:
     """Every SOURCE that is a folder is read here."""
-    return read(load_build_folder(folder), RELEASES[target] if target else None)
+    paths = locate_state(folder)
+    has_store = is_present(paths.database) or is_present(paths.approvals_file)
+    if not has_store and (is_build_folder(folder) or not is_present(paths.config)):
+        return read(load_build_folder(folder), RELEASES[target] if target else None)
+    return _read_state(paths, target)
+
+
+def _read_state(paths: StatePaths, target: str | None) -> Reading:
+    from clawc.host.state import load_state  # loads SQLite, which other sources can spare
+
+    state = load_state(paths, target)
+    if state.documents.gateway is None:
+        hint = "run clawc as OpenClaw's user, and try again if the store was busy"
+        reason = state.unread[0].reason
+        raise InputError(Diagnostic("unreadable", reason, Key(str(paths.state_dir)), hint))
+    reading = read(state.documents, state.release)
+    return replace(reading, notes=(*state.notes, *reading.notes))
 
 
 def _is_absent(files: DiskFiles | RevisionFiles, other: DiskFiles | RevisionFiles) -> bool:

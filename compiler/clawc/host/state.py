@@ -10,6 +10,7 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.host import state_pairings
 from clawc.host.documents import load_approvals, load_config, parse_document
+from clawc.host.state_backups import sign_of_damage
 from clawc.host.state_database import APPROVALS_TABLE, Stored, read_stored
 from clawc.host.state_paths import StatePaths, include_roots, is_present, profile_state_dir
 from clawc.host.text import read_text
@@ -61,13 +62,15 @@ class _StateReader:
         known = stored or Stored()
         release = self._release(config, known, target)
         version = known.version or _written_by(config)
+        backups = tuple(self._backups())
         is_stray = release.approvals_in_database and is_present(paths.approvals_file)
         return State(
             str(paths.state_dir),
             Documents(config, self._approvals(release, stored)),
             release,
             version,
-            backups=tuple(self._backups()),
+            backups=backups,
+            looks_damaged=sign_of_damage(config, backups),
             stray_file=str(paths.approvals_file) if is_stray else None,
             pairings=(*known.pairings, *self._pairings(config, release)),
             paired_nodes=(*known.nodes, *self._nodes()),

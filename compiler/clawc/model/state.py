@@ -44,9 +44,10 @@ class StandingGrant:
 class State:
     """`name` is what messages call it, and `version` the release that last ran, if it is known.
 
-    `backups` are the configs that OpenClaw may roll back to. `stray_file` is an approvals file on
-    a line that keeps none. `unread` says why a part is missing, and is placed at "gateway" or
-    "node NAME" when that part is a host's approvals.
+    `backups` are the configs that OpenClaw may roll back to, and `looks_damaged` says why it may
+    do so at its next start. `stray_file` is an approvals file on a line that keeps none. `unread`
+    says why a part is missing, and is placed at "gateway" or "node NAME" when that part is a
+    host's approvals.
     """
 
     name: str
@@ -54,6 +55,7 @@ class State:
     release: Release
     version: str | None = None
     backups: tuple[Document, ...] = ()
+    looks_damaged: str | None = None
     stray_file: str | None = None
     pairings: tuple[Pairing, ...] = ()
     paired_nodes: tuple[PairedNode, ...] = ()

@@ -1,0 +1,46 @@
+"""`clawc drift`."""
+
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import TargetOption
+from clawc.cli.results import FailOn, FailOnOption, FormatOption, failing_as, show_result
+from clawc.cli.state_options import (
+    ApprovalsOption,
+    ConfigOption,
+    NodeOption,
+    StateDirOption,
+    node_requests,
+    refuse_mixed_sources,
+)
+from clawc.render.results import Comparison, Format
+
+
+def drift(
+    policy: Annotated[str, typer.Argument(metavar="POLICY", help="A policy, or REVISION:POLICY.")],
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+    approvals: ApprovalsOption = None,
+    node: NodeOption = None,
+    fail_on: FailOnOption = FailOn.LOOSER,
+    output_format: FormatOption = Format.TEXT,
+    target: TargetOption = None,
+) -> None:
+    """Say whether an installation has come to allow more than POLICY. It only reads."""
+    from clawc.drift.inspection import inspect_drift
+
+    refuse_mixed_sources(state_dir, config, approvals)
+    nodes = node_requests(node)
+    subject = str(state_dir or config or "the installation")
+    with failing_as(Comparison(policy, subject, command="drift"), output_format):
+        comparison = inspect_drift(
+            policy,
+            state_dir=state_dir,
+            config=config,
+            approvals=approvals,
+            nodes=nodes,
+            target=target,
+        )
+    show_result(comparison, output_format)
+    raise typer.Exit(fail_on.status(comparison.verdict))

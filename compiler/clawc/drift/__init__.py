@@ -1,0 +1,1 @@
+"""Holds an installation against its policy."""

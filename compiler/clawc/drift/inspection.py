@@ -1,0 +1,40 @@
+"""`clawc drift` as a function: loads the policy and the installation, and compares them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from clawc.drift.cautions import other_line_warning
+from clawc.drift.comparison import drift
+from clawc.host.git_files import policy_files
+from clawc.host.state import load_files, load_state
+from clawc.host.state_nodes import with_nodes
+from clawc.host.state_paths import locate_state
+from clawc.pipeline import check_policy
+from clawc.render.results import Comparison
+
+
+def inspect_drift(
+    policy: str | Path,
+    *,
+    state_dir: Path | None = None,
+    config: Path | None = None,
+    approvals: Path | None = None,
+    nodes: Mapping[str, Path | None] | None = None,
+    target: str | None = None,
+) -> Comparison:
+    """A `config` with no `state_dir` is a bare file. Raises InputError for an unusable input."""
+    files = policy_files(policy)
+    meant = check_policy(files, target).required()
+    line, paths = meant.deployment.target, locate_state(state_dir, config)
+    if config and not state_dir:
+        state = load_files(config, approvals, line)
+    else:
+        state = load_state(paths, line)
+    state = with_nodes(state, nodes or {}, paths)
+    # Each line has safeguards of its own, so the installation is held to those of its line.
+    if target is None and state.release.name != line:
+        if rebuilt := check_policy(files, state.release.name).policy:
+            meant = rebuilt
+            state = replace(state, notes=(other_line_warning(line, state), *state.notes))
+    return drift(meant, state)
