@@ -28,6 +28,8 @@ from clawc.rig.unprivileged import unprivileged_launcher
 from clawc.rig.waiting import RigError
 
 _REFERENCE = re.compile(r"(?<!\$)\$\{([A-Z_][A-Z0-9_]*)\}")
+# A prompt that is forwarded to a chat falls back only after half an hour.
+_PROMPTS_GO_NOWHERE = {"approvals": {"exec": {"enabled": False}}}
 _NO_SANDBOX = "the probe starts no sandbox, since that takes a container and its image"
 
 
@@ -43,18 +45,21 @@ class Drill:
 
     def checks(self) -> Iterator[Check]:
         """Yields each check as it is made. Raises RigError if OpenClaw cannot be driven."""
-        channels = list(self.deployment.channels.values())
-        driven = [channel for channel in channels if channel.name == "telegram"]
-        with closing(Telegram(_account(channel) for channel in driven)) as telegram:
-            config = self.documents.config.data
-            config = merged(config, telegram.settings()) if driven else config
-            self.rig.deploy(config, _data(self.documents.gateway))
-            yield Check(Step.LOAD, Result.PASS, "the config and approvals", "load", "load")
-            for posture, agents in _by_posture(self.deployment):
-                checks = self._posture_checks(posture, agents[0])
-                yield from (replace(check, agents=agents) for check in checks)
+        self._deploy(_PROMPTS_GO_NOWHERE)
+        yield Check(Step.LOAD, Result.PASS, "the config and approvals", "loaded", "loaded")
+        for posture, agents in _by_posture(self.deployment):
+            checks = self._posture_checks(posture, agents[0])
+            yield from (replace(check, agents=agents) for check in checks)
+        channels = self.deployment.channels.values()
+        accounts = [_account(channel) for channel in channels if channel.name == "telegram"]
+        with closing(Telegram(accounts)) as telegram:
+            if accounts:
+                self._deploy(telegram.settings())
             for channel in channels:
                 yield from self._channel_checks(channel, telegram)
+
+    def _deploy(self, settings: JsonObject) -> None:
+        self.rig.deploy(merged(self.documents.config.data, settings), _data(self.documents.gateway))
 
     def _posture_checks(self, posture: Posture, agent: str) -> Iterator[Check]:
         if posture.sandbox.mode is SandboxMode.ALL:
