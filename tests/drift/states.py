@@ -10,6 +10,24 @@ from tests.policies import resolved
 from tests.program import clawc
 
 LINES = tuple(RELEASES)
+POLICY = """
+agent ops extends base {
+  default
+  exec allowlist
+  allow /usr/bin/df -h
+  skills disk-check
+  heartbeat every 30m { hours 08:00-22:00 "Europe/Helsinki" }
+}
+agent main extends base { exec ask }
+agent careful extends base { exec always-ask }
+agent docs extends base { tools write }
+agent boxed extends base { sandbox all; exec full }
+agent builder extends base { exec allowlist; on node build-mac; allow /usr/bin/uname -a }
+level base { tools read }
+node build-mac {}
+channel telegram { dm allowlist "111"; agent ops; prompts "111" }
+channel slack { dm pairing; agent main }
+"""
 _SCHEMA_VERSIONS = {"2026.9": 18, "2026.7": 1}
 _TABLES = """
 PRAGMA journal_mode = WAL;
@@ -106,6 +124,17 @@ class Deployed:
         """The exit status and the JSON result."""
         outcome = self.run("--format", "json", *options)
         return outcome.status, json.loads(outcome.stdout)
+
+
+def put(data, path, value):
+    """Sets a dotted key, making the objects above it. None removes the key."""
+    *above, last = path.split(".")
+    for name in above:
+        data = data.setdefault(name, {})
+    if value is None:
+        del data[last]
+    else:
+        data[last] = value
 
 
 def copied(data):

@@ -6,12 +6,14 @@ from dataclasses import replace
 from clawc.compare.deployments import UNLISTED_AGENT, compare_deployments
 from clawc.compare.merging import merge_across_agents
 from clawc.compare.postures import Comparer
+from clawc.diagnostics.place import Key, Place
 from clawc.model.change import Change, Direction, grant_change, widenings_first
 from clawc.model.posture import Posture
 from clawc.read.layers import CONFIG_LAYER, GATEWAY_LAYER, Layer, node_layer
 from clawc.read.reading import Reading
 from clawc.read.switches import Switch
 
+_CHECKLIST = "heartbeat checklist"
 _NEW_NODE = Layer("", {}, Posture())
 # A change of one of these in a layer may show, in the whole, as a change of the mode.
 _EXEC_CAPABILITIES = ("exec", "allow", "safe-bins", "fallback", "inline-eval", "on")
@@ -34,12 +36,23 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
     ]
     return widenings_first(
         [
-            *effective,
+            *map(_without_prompt_text, effective),
             *alone,
             *_in_layer(CONFIG_LAYER, _exec_tool_changes(old, new), shown),
             *_switch_changes(old, new, effective),
         ]
     )
+
+
+def _without_prompt_text(change: Change) -> Change:
+    """A config's heartbeat prompt is free text, in which people write tokens."""
+
+    def shown(text: str, place: Place | None) -> str:
+        is_prompt = text.startswith(f'{_CHECKLIST} "') and isinstance(place, Key)
+        return f"{_CHECKLIST} (text not shown)" if is_prompt else text
+
+    before, after = shown(change.before, change.old_place), shown(change.after, change.new_place)
+    return replace(change, before=before, after=after)
 
 
 class _Shown:

@@ -1,6 +1,10 @@
 """The one order on postures, which every check and every diff stands on."""
 
+from dataclasses import replace
+
 from clawc.model.change import Change, widenings, widenings_first
+from clawc.model.execution import ExecMode
+from clawc.model.places import place_of
 from clawc.model.posture import Posture
 
 
@@ -12,9 +16,16 @@ def compare(old: Posture, new: Posture, *, hosts_alike: bool = False) -> list[Ch
     if old is new:
         return []
     parts = new.changes_by_part(old, hosts_alike=hosts_alike)
-    return widenings_first(
-        change.placed(old.places, new.places) for changes in parts for change in changes
-    )
+    return widenings_first(_placed(change, old, new) for changes in parts for change in changes)
+
+
+def _placed(change: Change, old: Posture, new: Posture) -> Change:
+    """Between modes that share one `security`, it is a document's `ask` that has changed."""
+    modes = {old.execution.mode, new.execution.mode}
+    if change.capability == "exec" and modes.isdisjoint((ExecMode.DENY, ExecMode.FULL)):
+        before, after = (place_of(side.places, "exec", "ask") for side in (old, new))
+        return replace(change, old_place=before, new_place=after)
+    return change.placed(old.places, new.places)
 
 
 def is_within(posture: Posture, limit: Posture, *, hosts_alike: bool = False) -> bool:

@@ -33,8 +33,8 @@ def inspect_drift(
         state = load_state(paths, line)
     state = with_nodes(state, nodes or {}, paths)
     # Each line has safeguards of its own, so the installation is held to those of its line.
-    if target is None and state.release.name != line:
-        if rebuilt := check_policy(files, state.release.name).policy:
-            meant = rebuilt
-            state = replace(state, notes=(other_line_warning(line, state), *state.notes))
+    is_other_line = target is None and state.release.name != line
+    if is_other_line and (rebuilt := check_policy(files, state.release.name).policy):
+        meant = rebuilt
+        state = replace(state, notes=(other_line_warning(line, state), *state.notes))
     return drift(meant, state)

@@ -9,6 +9,7 @@ from clawc.drift.advice import Advised
 from clawc.model.change import Change, Direction
 from clawc.model.deployment import Deployment
 from clawc.model.state import State
+from clawc.read.dialects import line_of
 from clawc.read.layers import GATEWAY_LAYER, node_layer
 
 _GATEWAY_ADVICE = "run clawc as OpenClaw's user, with --state-dir or with --config and --approvals"
@@ -20,6 +21,7 @@ def unread_changes(meant: Deployment, state: State) -> Iterator[Advised]:
     if state.documents.gateway is None:
         reason = reasons.pop(GATEWAY_LAYER, "they were not given")
         yield _unread_host(GATEWAY_LAYER, reason, ()), _GATEWAY_ADVICE
+    yield from _other_shape(state)
     residents = _agents_by_node(meant)
     for node in {**meant.nodes, **state.documents.nodes}:
         if state.documents.nodes.get(node) is None:
@@ -30,6 +32,17 @@ def unread_changes(meant: Deployment, state: State) -> Iterator[Advised]:
     for file, reason in reasons.items():
         change = Change("unread", Direction.UNKNOWN, "grants nothing", reason, file)
         yield replace(change, new_place=Key(file)), _FILE_ADVICE
+
+
+def _other_shape(state: State) -> Iterator[Advised]:
+    """OpenClaw refuses or rewrites such a config, so what runs is some other one."""
+    config, line = state.documents.config, state.release.name
+    shape = line_of({**config.data, "meta": None}, line).name
+    if shape != line:
+        before, after = f"a config for OpenClaw {line}", f"this config has the keys of {shape}"
+        change = Change("unread", Direction.UNKNOWN, before, after, config.name)
+        advice = f"deploy the policy for this installation's line, with `--target {line}`"
+        yield replace(change, new_place=Key(config.name)), advice
 
 
 def _unread_host(host: str, reason: str, agents: tuple[str, ...]) -> Change:

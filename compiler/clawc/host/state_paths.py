@@ -101,7 +101,9 @@ def _first_present(paths: list[Path]) -> Path:
 
 def _home() -> Path:
     named = _variable("OPENCLAW_HOME")
-    return _from_home(named, Path.home()) if named else Path.home()
+    # Path.home() raises for a container's user who has no home.
+    own = Path(os.path.expanduser("~"))  # noqa: PTH111
+    return _from_home(named, own) if named else own
 
 
 def _path_variable(name: str) -> Path | None:

@@ -211,7 +211,7 @@ def _one_sided(
         return []
     cover = Cover(other.listing())
     found = [
-        (grant_change("allow", rule_text(excess.rule), gained=gained), excess)
+        (grant_change("allow", _plainest_text(excess.rule), gained=gained), excess)
         for excess in cover.excesses(side.rules)
     ]
     found += [
@@ -220,6 +220,14 @@ def _one_sided(
         if (excess := safe_bin_excess(name, cover))
     ]
     return [_settled(change, excess, direction, gained) for change, excess in found]
+
+
+def _plainest_text(rule: Rule) -> str:
+    """A rule read from a document has only its regex, behind which there may be a pattern."""
+    from clawc.commands.lifting import lift  # only a rule that has changed needs it
+
+    lifted = lift(rule) if rule.pattern is None else None
+    return rule_text(replace(rule, pattern=lifted.pattern) if lifted and lifted.exact else rule)
 
 
 def _settled(change: Change, excess: Excess, direction: Direction, gained: bool) -> Change:

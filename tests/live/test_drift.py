@@ -1,0 +1,117 @@
+"""The readers of a state directory agree with what real OpenClaw wrote there."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+
+from clawc.emit.documents import emit
+from clawc.host.state import load_state
+from clawc.host.state_paths import locate_state
+from clawc.releases.catalog import RELEASES
+from tests.drift.states import copied, snapshot
+from tests.policies import resolved
+from tests.program import clawc
+
+POLICY = """
+level base { exec ask }
+agent ops extends base { default }
+agent builder extends base { on node build-mac; allow /usr/bin/uname -a }
+node build-mac {}
+"""
+# OpenClaw's own store of paired senders, which its command line reaches only after a message.
+PAIR_A_SENDER = """
+import { readdirSync } from "node:fs";
+const dist = process.argv[1];
+for (const file of readdirSync(dist).filter((name) => /^pairing-store-.*js$/.test(name))) {
+  for (const found of Object.values(await import(`${dist}/${file}`))) {
+    if (found?.name !== "addChannelAllowFromStoreEntry") continue;
+    await found({ channel: "telegram", accountId: "night-shift", entry: "666", env: process.env });
+    process.exit(0);
+  }
+}
+process.exit(1);
+"""
+
+
+def test_a_running_gateway_and_its_node(rig, line, tmp_path, openclaw_on_path, monkeypatch):
+    policy = tmp_path / "ops.clawpolicy"
+    policy.write_text(f'target "{line}"\n{POLICY}')
+    built = emit(resolved(POLICY, line))
+    nodes = {name: copied(node.data) for name, node in built.nodes.items()}
+    rig.deploy(copied(built.config.data), copied(built.gateway.data), nodes)
+    for name, value in rig.installation.env.items():
+        if name != "PATH":
+            monkeypatch.setenv(name, value)
+
+    state = load_state(locate_state(None))
+    assert (state.release.name, state.unread, state.stray_file) == (line, (), None)
+    assert state.documents.gateway.data["agents"] == rig.approvals()["agents"]
+    assert "build-mac" in [node.name for node in state.paired_nodes]
+
+    def widenings(*options):
+        result = json.loads(clawc("drift", policy, "--format=json", *options).stdout)
+        return [one for one in result["changes"] if one["direction"] not in ("same", "tighter")]
+
+    assert widenings("--node", "build-mac") == []
+    rig.call_tool("ops", "exec", {"command": "/usr/bin/uname -s"}, answer="allow-always")
+    clicked, *_, unread = widenings()
+    assert (clicked["capability"], clicked["agent"]) == ("allow", "ops")
+    assert "/usr/bin/uname" in clicked["after"]
+    assert unread["item"] == "node build-mac"
+
+
+def test_a_stopped_installation_in_a_read_only_folder(installation, program, line, tmp_path):
+    approvals = {"version": 1, "defaults": {"security": "deny"}}
+    (tmp_path / "approvals.json").write_text(json.dumps(approvals))
+    installation.write_config({})
+    written = installation.cli("approvals", "set", "--file", str(tmp_path / "approvals.json"))
+    assert written.returncode == 0, written.stderr
+    node = shutil.which("node", path=program.search_path())
+    dist = program.path.resolve().parent / "dist"
+    argv = [node, "--input-type=module", "-e", PAIR_A_SENDER, dist]
+    subprocess.run(argv, env=installation.env, check=True, timeout=120)
+
+    before = snapshot(installation.state_dir)
+    folders = [path for path in before if path.is_dir()]
+    for folder in folders:
+        folder.chmod(0o500)
+    state = load_state(locate_state(installation.state_dir))
+    for folder in folders:
+        folder.chmod(0o700)
+    assert snapshot(installation.state_dir) == before
+    assert (state.release.name, state.unread) == (line, ())
+    assert state.documents.gateway.data["defaults"]["security"] == "deny"
+    assert [(one.channel, one.account, one.sender) for one in state.pairings] == [
+        ("telegram", "night-shift", "666")
+    ]
+    if RELEASES[line].approvals_in_database:
+        assert state.version == RELEASES[line].tested_version
+        assert [grant.id for grant in with_a_grant(installation).grants] == ["g-1"]
+
+
+def with_a_grant(installation):
+    """The row is the test's, in the table as OpenClaw made it."""
+    paths = locate_state(installation.state_dir)
+    columns = (
+        "grant_id, minted_by_approval_id, agent_id, cron_job_id, job_config_revision,"
+        "operation_binding, created_at_ms"
+    )
+    with closing(sqlite3.connect(paths.database)) as store, store:
+        store.execute(
+            f"INSERT INTO operator_approval_standing_grants ({columns})"
+            "VALUES ('g-1', 'a', 'ops', 'job', 'r', '{}', 1)"
+        )
+    return load_state(paths)
+
+
+def test_a_profile_in_the_environment_does_not_move_the_state(installation, monkeypatch):
+    installation.write_config({})
+    shutil.copytree(installation.state_dir, installation.home / ".openclaw-work")
+    del installation.env["OPENCLAW_STATE_DIR"], installation.env["OPENCLAW_CONFIG_PATH"]
+    installation.env["OPENCLAW_PROFILE"] = "work"
+    monkeypatch.setenv("OPENCLAW_PROFILE", "work")
+    monkeypatch.setenv("OPENCLAW_HOME", str(installation.home))
+    printed = installation.cli("config", "file").stdout.strip()
+    assert printed.endswith(str(locate_state(None).config.relative_to(installation.home)))
