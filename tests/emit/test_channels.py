@@ -13,6 +13,7 @@ def block(name, body, line="2026.9"):
 
 def test_a_channel_that_grants_nothing_admits_nobody():
     assert block("telegram", "") == {
+        "enabled": True,
         "dmPolicy": "disabled",
         "allowFrom": [],
         "groupPolicy": "disabled",

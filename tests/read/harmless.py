@@ -32,7 +32,7 @@ HARMLESS = {
         r"config:(cron|skills|plugins|commitments)\S* drop",
         r"config:browser\.(enabled|profiles\.\w+\.driver) drop",
         r"config:security\.installPolicy\.targets drop",
-        rf"{CHANNEL}\.(groupPolicy|dm|dm\.groupEnabled) drop",
+        rf"{CHANNEL}\.(enabled|groupPolicy|dm|dm\.groupEnabled) drop",
         rf"{AGENT}\.sandbox(\.mode)? drop",
         r"(gateway|node mac):defaults\.(ask|askFallback|autoAllowSkills) drop",
         r"config:bindings\.telegram\.agentId drop",

@@ -21,6 +21,8 @@ def channel_settings(channels: Mapping[ChannelKey, Channel], release: Release) -
     ordered = in_order(channels)
     for channel in ordered:
         facts = release.channels[channel.name]
+        if channel.account is None:  # 2026.7 does not always start a channel that only has a token
+            yield (*block_of(channel), "enabled"), True
         settings = (*_dms(channel, facts), *_groups(channel, facts), *_approvers(channel, facts))
         for path, value in settings:
             yield (*block_of(channel), *path), value

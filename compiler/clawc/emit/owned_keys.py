@@ -119,6 +119,8 @@ def _browser_keys(browser: Browser) -> Iterator[OwnedKey]:
 
 def _channel_keys(channel: Channel, facts: ChannelFacts) -> Iterator[OwnedKey]:
     block = block_of(channel)
+    if channel.account is None:
+        yield OwnedKey((*block, "enabled"), Merge.DEFAULT)
     yield OwnedKey((*block, *facts.dm_policy))
     yield OwnedKey((*block, *facts.dm_senders))
     yield from _below(
