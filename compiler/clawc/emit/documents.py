@@ -1,5 +1,6 @@
 """Lowers a policy to the config and to one approvals document per host."""
 
+from functools import cache
 from itertools import chain
 
 from clawc.emit.agents import distinct_postures, per_agent, roster_settings
@@ -28,10 +29,9 @@ def emit(policy: Policy) -> Documents:
     Agents with one posture share their blocks, so copy a document through JSON before editing it.
     """
     deployment = policy.deployment
-    gateway = approvals_document(per_agent(deployment.agents, gateway_entry))
     return Documents(
         config=Document(CONFIG_JSON5, _config(deployment)),
-        gateway=Document(GATEWAY_APPROVALS, gateway),
+        gateway=Document(GATEWAY_APPROVALS, _gateway_approvals(deployment)),
         nodes=_node_documents(deployment),
     )
 
@@ -59,15 +59,22 @@ def _config(deployment: Deployment) -> JsonObject:
     )
 
 
+def _gateway_approvals(deployment: Deployment) -> JsonObject:
+    entry = cache(gateway_entry)  # postures that differ only elsewhere share a long allowlist
+    entries = per_agent(deployment.agents, lambda p: entry(p.execution, elevated=bool(p.elevated)))
+    return approvals_document(entries)
+
+
 def _node_documents(deployment: Deployment) -> dict[str, Document]:
     hosted: dict[str, dict[str, Posture]] = {node: {} for node in sorted(deployment.nodes)}
     for agent, posture in deployment.agents.items():
         if (node := posture.execution.host.node) is not None:
             hosted[node][agent] = posture
+    entry = cache(host_entry)
     return {
         node: Document(
             node_approvals(node),
-            approvals_document(per_agent(agents, lambda posture: host_entry(posture.execution))),
+            approvals_document(per_agent(agents, lambda posture: entry(posture.execution))),
         )
         for node, agents in hosted.items()
     }

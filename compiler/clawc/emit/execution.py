@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from clawc.emit.keys import literal
 from clawc.model.documents import JsonObject
 from clawc.model.execution import ExecMode, Execution, Fallback, HostKind
-from clawc.model.posture import Posture
 from clawc.model.rule import Rule
 
 _SECURITY_AND_ASK = {
@@ -37,12 +36,11 @@ def approvals_document(entries: Mapping[str, JsonObject]) -> JsonObject:
     return {"version": 1, "defaults": _limits(ExecMode.DENY, Fallback.DENY), "agents": entries}
 
 
-def gateway_entry(posture: Posture) -> JsonObject:
-    execution = posture.execution
+def gateway_entry(execution: Execution, *, elevated: bool) -> JsonObject:
     match execution.host.kind:
         case HostKind.GATEWAY:
             return host_entry(execution)
-        case HostKind.SANDBOX if not posture.elevated:
+        case HostKind.SANDBOX if not elevated:
             # A sender's `/exec host=gateway` beats the pinned host. Only this stops it.
             return host_entry(Execution())
         case _:
