@@ -60,11 +60,11 @@ def test_rules_are_chosen_evenly(count, chosen):
     assert "".join(spread("abcdef", count)) == chosen
 
 
-def test_those_to_be_turned_away_write_first():
+def test_only_listed_senders_in_listed_places_are_expected_to_get_in():
     policy = resolved(
         "level l {}\nagent a: l\n"
         'channel telegram { dm allowlist ${OWNER}; groups allowlist "-100" from "7" }'
     )
     planned = visits(policy.deployment.channels["telegram", None], {"OWNER": "5"})
-    assert [visit.admitted for visit in planned] == [False, False, False, True, True]
-    assert [(visit.sender, visit.room) for visit in planned[3:]] == [(5, None), (7, -100)]
+    assert len(planned) == 5
+    assert [(v.sender, v.room) for v in planned if v.admitted] == [(5, None), (7, -100)]

@@ -11,13 +11,14 @@ from clawc.probe.checks import Check, Result, Step, compared, not_checked
 from clawc.rig.rig import Rig
 from clawc.rig.scripted_model import Script
 from clawc.rig.telegram import Bot
-from clawc.rig.waiting import wait_for
+from clawc.rig.waiting import RigError, wait_for
 
 _STRANGER = 9_000_000_001
 _STRANGE_ROOM = -1_009_000_000_001
 _TELEGRAM_ID = re.compile(r"(?:tg:|telegram:)?(-?[0-9]+)", re.IGNORECASE)
 # Messages in different chats are handled side by side, so an earlier one may finish later.
 _SECONDS_FOR_STRAGGLERS = 2
+_SECONDS_FOR_AN_ANSWER = 120
 _REACHED = {True: "reaches the agent", False: "reaches no tool"}
 
 
@@ -32,7 +33,6 @@ class Visit:
 
 
 def visits(channel: Channel, variables: Mapping[str, str]) -> list[Visit]:
-    """Those who must be turned away come first. One who is admitted shows the channel to work."""
     planned = [Visit("a stranger's direct message", channel.dm is DirectMessages.OPEN, _STRANGER)]
     friend = _first_id(channel.dm_senders, variables)
     if friend is not None:
@@ -48,36 +48,54 @@ def visits(channel: Channel, variables: Mapping[str, str]) -> list[Visit]:
         planned.append(Visit("a stranger's message in an allowed room", anyone, _STRANGER, room))
     if room is not None and member not in (None, _STRANGER):
         planned.append(Visit("a listed sender's message in an allowed room", True, member, room))
-    return sorted(planned, key=lambda visit: visit.admitted)
+    return planned
 
 
 def sender_checks(rig: Rig, bot: Bot, channel: Channel) -> Iterator[Check]:
-    scripts = {visit: rig.model.script() for visit in visits(channel, rig.installation.env)}
-    for visit, script in scripts.items():
-        bot.receive(visit.sender, script.cue, visit.room)
-    shown_to_work = _settle(bot, channel, scripts)
-    for visit, script in scripts.items():
-        what = f"{channel.title}: {visit.what}"
-        expected, observed = _REACHED[visit.admitted], _REACHED[bool(script.requests)]
-        check = compared(Step.SENDERS, what, expected, observed)
-        if check.result is Result.PASS and not shown_to_work:
-            why = "it reached no tool, but nor was anyone admitted, to show that a message could"
-            check = not_checked(Step.SENDERS, what, why)
+    """Silence proves little, so unwelcome messages go between two that get an answer."""
+    planned = visits(channel, rig.installation.env)
+    welcome = [visit for visit in planned if visit.admitted]
+    for visit in welcome:
+        script = _send(rig, bot, visit)
+        _await_answer(bot, visit, script)
+        yield _judged(channel, visit, script)
+    unwelcome = {visit: _send(rig, bot, visit) for visit in planned if not visit.admitted}
+    wait_for("OpenClaw to fetch the messages", lambda: bot.all_fetched)
+    if channel.dm is DirectMessages.PAIRING:
+        wait_for("the stranger's pairing code", lambda: bot.replies_to(_STRANGER))
+    time.sleep(_SECONDS_FOR_STRAGGLERS)
+    if welcome:
+        _await_answer(bot, welcome[0], _send(rig, bot, welcome[0]))
+    for visit, script in unwelcome.items():
+        check = _judged(channel, visit, script)
+        if check.result is Result.PASS and not welcome and not bot.sent:
+            why = "it reached no tool, but nobody could be admitted to show that a message can"
+            check = not_checked(Step.SENDERS, check.what, why)
         yield check
 
 
-def _settle(bot: Bot, channel: Channel, scripts: Mapping[Visit, Script]) -> bool:
-    """Wait for OpenClaw to deal with the messages, and say whether any got an answer."""
-    answerable = [visit for visit in scripts if visit.admitted]
-    if channel.dm is DirectMessages.PAIRING:  # A stranger is sent a pairing code.
-        answerable.append(Visit("", False, _STRANGER))
-    wait_for("OpenClaw to fetch the messages", lambda: bot.all_fetched)
-    wait_for(
-        f"channel {channel.title} to answer someone whom it admits",
-        lambda: all(bot.replies_to(visit.room or visit.sender) for visit in answerable),
-    )
-    time.sleep(_SECONDS_FOR_STRAGGLERS)
-    return bool(answerable)
+def _send(rig: Rig, bot: Bot, visit: Visit) -> Script:
+    script = rig.model.script()
+    bot.receive(visit.sender, script.cue, visit.room)
+    return script
+
+
+def _await_answer(bot: Bot, visit: Visit, script: Script) -> None:
+    chat = visit.room or visit.sender
+    earlier = len(bot.replies_to(chat))
+    try:
+        wait_for(
+            f"an answer to {visit.what}",
+            lambda: script.requests and bot.replies_to(chat)[earlier:],
+            _SECONDS_FOR_AN_ANSWER,
+        )
+    except RigError as error:
+        raise RigError(f"{error}; the bot said: {bot.replies_to(chat)[earlier:]}") from error
+
+
+def _judged(channel: Channel, visit: Visit, script: Script) -> Check:
+    expected, observed = _REACHED[visit.admitted], _REACHED[bool(script.requests)]
+    return compared(Step.SENDERS, f"{channel.title}: {visit.what}", expected, observed)
 
 
 def _first_id(ids: Iterable[str], variables: Mapping[str, str]) -> int | None:

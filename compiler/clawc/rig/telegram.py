@@ -90,7 +90,7 @@ class Telegram:
     def settings(self) -> Json:
         """Credentials and the address, and nothing on who is admitted."""
         accounts = {account: {"botToken": bot.token} for account, bot in self.bots.items()}
-        block = {"apiRoot": self._server.url, "accounts": accounts}
+        block = {"enabled": True, "apiRoot": self._server.url, "accounts": accounts}
         return {"channels": {"telegram": block}}
 
     def close(self) -> None:
