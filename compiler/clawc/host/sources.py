@@ -13,6 +13,7 @@ from clawc.host.policy_files import DiskFiles
 from clawc.host.state_paths import StatePaths, is_present, locate_state
 from clawc.model.deployment import Deployment
 from clawc.model.policy import Policy
+from clawc.model.state import State
 from clawc.pipeline import resolve_policy
 from clawc.read.reading import Reading, read
 from clawc.releases.catalog import RELEASES
@@ -20,12 +21,13 @@ from clawc.releases.catalog import RELEASES
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """It has a `policy` or a `reading`, by what it was loaded from."""
+    """It has a `policy` or a `reading`, by what it was loaded from, and perhaps a `state`."""
 
     name: str
     deployment: Deployment
     policy: Policy | None = None
     reading: Reading | None = None
+    state: State | None = None
 
 
 def load_source(spec: str, target: str | None = None) -> Source:
@@ -48,22 +50,22 @@ def load_pair(old: str, new: str, target: str | None = None) -> tuple[Source | N
 
 def _load(spec: str, files: DiskFiles | RevisionFiles, target: str | None) -> Source:
     if isinstance(files, DiskFiles) and os.path.isdir(files.path):  # noqa: PTH112
-        reading = _read_folder(files.path, target)
-        return Source(spec, reading.effective, reading=reading)
+        reading, state = _read_folder(files.path, target)
+        return Source(spec, reading.effective, reading=reading, state=state)
     policy = resolve_policy(files, target).required()
     return Source(spec, policy.deployment, policy=policy)
 
 
-def _read_folder(folder: Path, target: str | None) -> Reading:
+def _read_folder(folder: Path, target: str | None) -> tuple[Reading, State | None]:
     """Every SOURCE that is a folder is read here."""
     paths = locate_state(folder)
     has_store = is_present(paths.database) or is_present(paths.approvals_file)
     if not has_store and (is_build_folder(folder) or not is_present(paths.config)):
-        return read(load_build_folder(folder), RELEASES[target] if target else None)
+        return read(load_build_folder(folder), RELEASES[target] if target else None), None
     return _read_state(paths, target)
 
 
-def _read_state(paths: StatePaths, target: str | None) -> Reading:
+def _read_state(paths: StatePaths, target: str | None) -> tuple[Reading, State]:
     from clawc.host.state import load_state  # loads SQLite, which other sources can spare
 
     state = load_state(paths, target)
@@ -72,7 +74,7 @@ def _read_state(paths: StatePaths, target: str | None) -> Reading:
         reason = state.unread[0].reason
         raise InputError(Diagnostic("unreadable", reason, Key(str(paths.state_dir)), hint))
     reading = read(state.documents, state.release)
-    return replace(reading, notes=(*state.notes, *reading.notes))
+    return replace(reading, notes=(*state.notes, *reading.notes)), state
 
 
 def _is_absent(files: DiskFiles | RevisionFiles, other: DiskFiles | RevisionFiles) -> bool:
