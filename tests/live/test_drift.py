@@ -88,17 +88,21 @@ def test_a_stopped_installation_in_a_read_only_folder(installation, program, lin
     ]
     if RELEASES[line].approvals_in_database:
         assert state.version == RELEASES[line].tested_version
-        assert [grant.id for grant in with_a_grant(installation).grants] == ["g-1"]
+        assert [grant.id for grant in with_a_grant(installation, dist).grants] == ["g-1"]
 
 
-def with_a_grant(installation):
-    """The row is the test's, in the table as OpenClaw made it."""
+def with_a_grant(installation, dist):
+    """The row is the test's. The table is OpenClaw's, which makes it on first use."""
+    code = "".join(file.read_text() for file in dist.glob("openclaw-state-db-read-conn*.mjs"))
+    start = "CREATE TABLE IF NOT EXISTS operator_approval_standing_grants ("
+    table = start + code.partition(start)[2].partition(";")[0].replace("\\n", " ")
     paths = locate_state(installation.state_dir)
     columns = (
         "grant_id, minted_by_approval_id, agent_id, cron_job_id, job_config_revision,"
         "operation_binding, created_at_ms"
     )
     with closing(sqlite3.connect(paths.database)) as store, store:
+        store.execute(table)
         store.execute(
             f"INSERT INTO operator_approval_standing_grants ({columns})"
             "VALUES ('g-1', 'a', 'ops', 'job', 'r', '{}', 1)"
