@@ -26,6 +26,7 @@ UNLISTED_AGENT = "(unlisted)"
 
 _ABSENT = "absent"
 _GRANTS_NOTHING = Posture()
+_FLOOR_TOOLS = frozenset({"session_status", "gateway"})
 
 
 def compare_deployments(old: Deployment, new: Deployment) -> list[Change]:
@@ -65,7 +66,22 @@ def _agent_changes(old: Deployment, new: Deployment) -> Iterator[tuple[str, Chan
         else:
             changes = compare(old.agents[agent], new.agents[agent])
         yield from ((agent, change) for change in changes)
-    yield from ((UNLISTED_AGENT, change) for change in compare(old.unlisted, new.unlisted))
+    for change in compare(old.unlisted, new.unlisted):
+        if not _is_the_floor(change, new.unlisted):
+            yield UNLISTED_AGENT, change
+
+
+def _is_the_floor(change: Change, unlisted: Posture) -> bool:
+    """No policy can give an unlisted agent less than `session_status`, nor give it a sandbox.
+
+    It needs none while it has no tool that a sandbox holds in.
+    """
+    if not change.direction.may_widen:
+        return False
+    if change.capability != "sandbox":
+        return (change.capability, change.item) == ("tools", "session_status")
+    reaches_out = unlisted.has_exec or unlisted.browser.enabled or unlisted.delegates
+    return not (reaches_out or unlisted.tools.external or unlisted.tools.builtin - _FLOOR_TOOLS)
 
 
 def _all_that_it_brings(agent: str, deployment: Deployment, compare: Comparer) -> list[Change]:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from clawc.compare.deployments import UNLISTED_AGENT, compare_deployments
 from clawc.compare.merging import merge_across_agents
 from clawc.compare.postures import Comparer
-from clawc.diagnostics.place import Key, Place
 from clawc.model.change import Change, Direction, grant_change, widenings_first
+from clawc.model.execution import ExecMode
+from clawc.model.heartbeat import without_prompt
 from clawc.model.posture import Posture
 from clawc.read.layers import CONFIG_LAYER, GATEWAY_LAYER, Layer, node_layer
 from clawc.read.reading import Reading
 from clawc.read.switches import Switch
 
-_CHECKLIST = "heartbeat checklist"
 _NEW_NODE = Layer("", {}, Posture())
 # A change of one of these in a layer may show, in the whole, as a change of the mode.
 _EXEC_CAPABILITIES = ("exec", "allow", "safe-bins", "fallback", "inline-eval", "on")
@@ -32,7 +32,7 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
         change
         for name, layer in new.layers.items()
         if name in old.layers or name not in known_hosts
-        for change in _in_layer(name, _layer_changes(old.layers.get(name, _NEW_NODE), layer), shown)
+        for change in _in_layer(name, _layer_changes(old, name, layer), shown)
     ]
     return widenings_first(
         [
@@ -45,14 +45,13 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
 
 
 def _without_prompt_text(change: Change) -> Change:
-    """A config's heartbeat prompt is free text, in which people write tokens."""
-
-    def shown(text: str, place: Place | None) -> str:
-        is_prompt = text.startswith(f'{_CHECKLIST} "') and isinstance(place, Key)
-        return f"{_CHECKLIST} (text not shown)" if is_prompt else text
-
-    before, after = shown(change.before, change.old_place), shown(change.after, change.new_place)
-    return replace(change, before=before, after=after)
+    if change.capability != "heartbeat":
+        return change
+    return replace(
+        change,
+        before=without_prompt(change.before, change.old_place),
+        after=without_prompt(change.after, change.new_place),
+    )
 
 
 class _Shown:
@@ -82,10 +81,20 @@ def _in_layer(name: str, found: Iterator[tuple[str, Change]], shown: _Shown) -> 
     return [replace(change, layer=name) for change in merge_across_agents(unseen)]
 
 
-def _layer_changes(old: Layer, new: Layer) -> Iterator[tuple[str, Change]]:
-    compare = Comparer()
+def _layer_changes(reading: Reading, name: str, new: Layer) -> Iterator[tuple[str, Change]]:
+    old, compare = reading.layers.get(name, _NEW_NODE), Comparer()
     for agent in (*sorted(old.postures.keys() | new.postures.keys()), UNLISTED_AGENT):
-        yield from ((agent, change) for change in compare(old.of(agent), new.of(agent)))
+        before, after = old.of(agent), new.of(agent)
+        if (whole := reading.effective.agents.get(agent)) and after.can_prompt:
+            before = _as_it_held(before, whole)
+        yield from ((agent, change) for change in compare(before, after))
+
+
+def _as_it_held(layer: Posture, whole: Posture) -> Posture:
+    """The higher `ask` wins, so one layer's prompts had already undone the other's refusals."""
+    if layer.execution.mode is not ExecMode.ALLOWLIST or not whole.can_prompt:
+        return layer
+    return replace(layer, execution=replace(layer.execution, mode=whole.execution.mode))
 
 
 def _exec_tool_changes(old: Reading, new: Reading) -> Iterator[tuple[str, Change]]:

@@ -48,7 +48,8 @@ class Tools:
             return []
         # Entries nest or are disjoint, so the ones named on either side stand for every tool.
         entries = self.external | self.excluded | old.external | old.excluded
-        if (self.excluded or old.excluded) and any("*" in entry[:-1] for entry in entries):
+        may_gain = self.external and (self.excluded or old.excluded)
+        if may_gain and any("*" in entry[:-1] for entry in entries):
             return [setting_change("tools", old, self, Direction.UNKNOWN)]
         return [
             grant_change("tools", tool_text(entry), entry, gained=self._grants_external(entry))

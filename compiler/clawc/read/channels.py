@@ -30,14 +30,14 @@ def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Chan
         if name not in SHAPES:
             root.findings.unknown(f"clawc does not know whom `{name}` admits", root.key())
         bound = bindings.get(name, {})
-        for account in _accounts(name, root, bound):
+        for account in accounts_of(name, root, bound):
             closed = Channel(name, account.name, places={("channel", ""): account.own.key()})
             is_on = account.own.flag("enabled", True)
             channels[name, account.name] = _channel(account, gateway, bound) if is_on else closed
     return channels
 
 
-def _accounts(channel: str, root: Section, bound: _AccountBindings) -> Iterator[Account]:
+def accounts_of(channel: str, root: Section, bound: _AccountBindings) -> Iterator[Account]:
     shape = SHAPES.get(channel, Shape())
     blocks = {account_id(name): block for name, block in root["accounts"].children()}
     # A binding may name an account that only the environment sets up.
@@ -49,8 +49,8 @@ def _accounts(channel: str, root: Section, bound: _AccountBindings) -> Iterator[
 
 def _channel(account: Account, gateway: Gateway, bound: _AccountBindings) -> Channel:
     config = gateway.config
-    policies, policy_name = _dm_setting(account, gateway, "dmPolicy", "policy")
-    lists, list_name = _dm_setting(account, gateway, "allowFrom", "allowFrom")
+    policies, policy_name = dm_setting(account, gateway, "dmPolicy", "policy")
+    lists, list_name = dm_setting(account, gateway, "allowFrom", "allowFrom")
     senders = lists.ids(list_name) or ()
     dm = _dm(account, policies.choice(policy_name, _DM_POLICIES, "pairing"), senders)
     listing = dm in (DirectMessages.ALLOWLIST, DirectMessages.PAIRING)
@@ -83,7 +83,7 @@ def _channel(account: Account, gateway: Gateway, bound: _AccountBindings) -> Cha
     )
 
 
-def _dm_setting(account: Account, gateway: Gateway, flat: str, nested: str) -> tuple[Section, str]:
+def dm_setting(account: Account, gateway: Gateway, flat: str, nested: str) -> tuple[Section, str]:
     """Some channels keep it under `dm`, and others still read it there from older configs."""
     if account.channel in gateway.dialect.nested_dm_channels:
         return account.dm_holder(nested), nested

@@ -55,7 +55,7 @@ class Reading:
 def read(documents: Documents, release: Release | None = None) -> Reading:
     """Without a `release`, the line is told from the config's shape."""
     findings = Findings()
-    gateway = _gateway(documents.config, release or line_of(documents.config.data), findings)
+    gateway = read_gateway(documents.config, release or line_of(documents.config.data), findings)
     approvals = _approvals(documents.gateway, "gateway", findings)
     nodes = {
         name: _approvals(document, node_layer(name), findings)
@@ -78,7 +78,7 @@ def read(documents: Documents, release: Release | None = None) -> Reading:
     )
 
 
-def _gateway(document: Document, release: Release, findings: Findings) -> Gateway:
+def read_gateway(document: Document, release: Release, findings: Findings) -> Gateway:
     config, dialect = Section.of(document, findings), DIALECTS[release.name]
     check_gateway_keys(config)
     return Gateway(config, release, dialect, read_roster(config, dialect))

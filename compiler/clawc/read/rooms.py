@@ -20,7 +20,7 @@ class Groups:
 
 
 @dataclass(frozen=True, slots=True)
-class _Room:
+class Room:
     """`senders` is None where the room leaves that to the channel."""
 
     name: str
@@ -37,7 +37,7 @@ def read_groups(account: Account, dm_senders: tuple[str, ...], defaults: Section
     section = account.holder("groupPolicy")
     policy = section.choice("groupPolicy", _POLICIES) or defaults.choice("groupPolicy", _POLICIES)
     key, shape = section.key("groupPolicy"), account.shape
-    rooms = list(_rooms(account))
+    rooms = list(listed_rooms(account))
     listed = names_of(tuple(room.name for room in rooms))
     if policy in _OPEN:
         return Groups(listed if rooms and shape.open_keeps_rooms else EVERY_NAME, EVERY_NAME, key)
@@ -72,24 +72,24 @@ def _channel_senders(account: Account, dm_senders: tuple[str, ...]) -> Names:
     return names_of(account.holder("groupAllowFrom").ids("groupAllowFrom") or fallback)
 
 
-def _rooms(account: Account) -> Iterator[_Room]:
+def listed_rooms(account: Account) -> Iterator[Room]:
     for name, section in room_sections(account):
-        if not _is_enabled(section):
+        if not is_enabled(section):
             continue
         senders = _room_senders(account, section)
         inner = section["channels"] if account.shape.rooms_have_channels else None
         if inner is None or not inner.data:
-            yield _Room(name, senders, section.key())
+            yield Room(name, senders, section.key())
         for part, channel in inner.children() if inner else ():
-            if _is_enabled(channel):
+            if is_enabled(channel):
                 whole = name if "*" in (name, part) else f"{name}/{part}"
-                yield _Room(whole, _room_senders(account, channel) or senders, channel.key())
+                yield Room(whole, _room_senders(account, channel) or senders, channel.key())
         for _, topic in section["topics"].children():
-            if _is_enabled(topic) and (own := _room_senders(account, topic)):
-                yield _Room(name, own, topic.key())
+            if is_enabled(topic) and (own := _room_senders(account, topic)):
+                yield Room(name, own, topic.key())
 
 
-def _is_enabled(room: Section) -> bool:
+def is_enabled(room: Section) -> bool:
     return room.flag("enabled", room.data.get("allow") is not False)
 
 
@@ -104,7 +104,7 @@ def _room_senders(account: Account, room: Section) -> Names | None:
     return names_of((*(people or ()), *roles)) or EVERY_NAME
 
 
-def _find_wider(account: Account, rooms: list[_Room], senders: Names) -> None:
+def _find_wider(account: Account, rooms: list[Room], senders: Names) -> None:
     for room in rooms:
         if room.senders and not senders.every and _union([room.senders, senders]) != senders:
             extra = ", ".join(sorted(room.senders.listed - senders.listed)) or "anyone"

@@ -19,12 +19,22 @@ _PROFILES = ("full", "coding", "messaging", "minimal")
 
 def read_tools(scope: Scope, sandbox: SandboxMode, *, beats: bool) -> Tools:
     """`builtin` still holds the tools that settings bring."""
-    own, inherited = scope.layers("tools")
-    filters = [_profile(scope, beats), _lists(scope, inherited), _lists(scope, own)]
-    if sandbox is SandboxMode.ALL:
-        filters.append(_sandbox_gate(scope))
-    tools = passing(scope.gateway.release.name, tuple(filters))
+    tools = passing(scope.gateway.release.name, tool_filters(scope, sandbox, beats=beats))
     return replace(tools, builtin=tools.builtin - _switched_off(scope))
+
+
+def tool_filters(scope: Scope, sandbox: SandboxMode, *, beats: bool) -> tuple[Filter, ...]:
+    own, inherited = scope.layers("tools")
+    filters = (_profile(scope, beats), list_filter(scope, inherited), list_filter(scope, own))
+    return (*filters, sandbox_gate(scope)) if sandbox is SandboxMode.ALL else filters
+
+
+def profile_filter(scope: Scope, section: Section) -> Filter:
+    """For a list by provider, which may name a profile of its own."""
+    profile = section.choice("profile", _PROFILES, "full")
+    if profile == "full":
+        return Filter()
+    return Filter((*_given_by(scope, profile), *_entries(scope, section, "alsoAllow")))
 
 
 def granting_key(scope: Scope, tool: str) -> Key:
@@ -75,13 +85,15 @@ def _profile(scope: Scope, beats: bool) -> Filter:
     scope.places.update({("tools", tool): key for tool in builtin_tools(release.name, added)})
     if profile == "minimal" and added:
         scope.places["tools", ""] = key
-    given = sorted(
-        release.tools.get(tool, tool) for tool in scope.gateway.dialect.profiles[profile]
-    )
-    return Filter((*given, *added, *(["heartbeat_respond"] if beats else [])))
+    return Filter((*_given_by(scope, profile), *added, *(["heartbeat_respond"] if beats else [])))
 
 
-def _lists(scope: Scope, section: Section) -> Filter:
+def _given_by(scope: Scope, profile: str) -> list[str]:
+    spelt = scope.gateway.release.tools
+    return sorted(spelt.get(tool, tool) for tool in scope.gateway.dialect.profiles[profile])
+
+
+def list_filter(scope: Scope, section: Section) -> Filter:
     allow = _entries(scope, section, "allow")
     if allow:
         allow += _entries(scope, section, "alsoAllow")
@@ -91,7 +103,7 @@ def _lists(scope: Scope, section: Section) -> Filter:
     return Filter(allow, _entries(scope, section, "deny"))
 
 
-def _sandbox_gate(scope: Scope) -> Filter:
+def sandbox_gate(scope: Scope) -> Filter:
     own, inherited = scope.layers("tools.sandbox.tools")
     allowing, denying = holder("allow", own, inherited), holder("deny", own, inherited)
     release, dialect = scope.gateway.release, scope.gateway.dialect

@@ -1,0 +1,1 @@
+"""`clawc import`: a policy that a person can read, from what an installation allows today."""

@@ -1,0 +1,47 @@
+"""Tells text that may hold a secret, which a policy must not copy."""
+
+import re
+
+from clawc.host.masking import masked, secrets_in
+from clawc.model.documents import Documents
+
+_NAMED = r"(?:token|secret|passw(?:or)?d|passphrase|api[_ -]?key|access[_-]?key|credential)s?"
+_VALUE = r"[\"']?[^\s\"'<(\[.|)$-]"
+_CREDENTIAL = re.compile(
+    rf"{_NAMED}[\"']?\s*(?:[=:]|\bis\b)\s*{_VALUE}"
+    rf"|(?<!\S)--?[\w-]*(?:{_NAMED}|pass|key|auth)[ =]{_VALUE}"
+    r"|\b(?:authorization|cookie):|\bbearer\s+\S"
+    r"|(?<!\S)(?:-u|--user)[ =]?\S+:\S"
+    r"|\b(?:mysql\w*|mariadb|sshpass)\b.* -p ?\S|\bredis-cli\b.* -a \S"
+    r"|://\S*/(?=[\w-]*\d)[\w-]{20,}",  # as in a webhook's address
+    re.IGNORECASE,
+)
+# Also found under keys such as `env` and `authDir`, and in every other rule or list of senders.
+_ORDINARY = re.compile(r"[/~].*|[+-]?\d+|\$\{\w+\}|password", re.DOTALL)
+
+
+class Secrets:
+    """The values that the documents keep under keys named like a secret."""
+
+    def __init__(self, documents: Documents) -> None:
+        # The top-level `auth` names providers and profiles, and holds no credential.
+        config = {key: value for key, value in documents.config.data.items() if key != "auth"}
+        hosts = [host.data for host in (documents.gateway, *documents.nodes.values()) if host]
+        self._known = {
+            secret for secret in secrets_in([config, *hosts]) if not _ORDINARY.fullmatch(secret)
+        }
+
+    def is_one(self, name: str) -> bool:
+        """For ids and names, many of which look like tokens and are none."""
+        return name in self._known
+
+    def may_be_in(self, text: str) -> bool:
+        return self.masked(text) != text or bool(_CREDENTIAL.search(text))
+
+    def masked(self, text: str) -> str:
+        return masked(text, self._known)
+
+    def without_known(self, text: str) -> str:
+        for secret in sorted(self._known, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return text

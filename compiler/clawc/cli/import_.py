@@ -1,0 +1,65 @@
+"""`clawc import`."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import TargetOption
+from clawc.cli.output import show_diagnostics, tell
+from clawc.cli.state_options import ConfigOption, NodeOption, StateDirOption, node_requests
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key
+from clawc.render.terminal import inert
+
+
+def import_(
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="POLICY", help="The file to write.", readable=False),
+    ],
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+    approvals: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The gateway's approvals, in place of a state directory. --config may go with it.",
+            readable=False,
+        ),
+    ] = None,
+    node: NodeOption = None,
+    target: TargetOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace POLICY if it exists.")] = False,
+) -> None:
+    """Write a policy that allows what an installation does today, and no more."""
+    from clawc.adopt.installation import import_installation
+    from clawc.host.writing import PUBLIC, write_files
+
+    if approvals and state_dir:
+        raise typer.BadParameter("it stands in place of --state-dir", param_hint="--approvals")
+    nodes = node_requests(node)
+    _refuse_overwriting(output, force=force)
+    adoption = import_installation(
+        state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
+    )
+    write_files({output: (adoption.text.encode(), PUBLIC)})
+    show_diagnostics(adoption.remarks)
+    print(inert(str(output)))
+    compared = "the same as" if adoption.verdict == "same" else "tighter than"
+    tell(
+        f"It passes `check`, and is {compared} what could be read. Review each `accept`, then run:"
+    )
+    tell(f"  clawc apply {shlex.quote(str(output))} --dry-run")
+
+
+def _refuse_overwriting(output: Path, *, force: bool) -> None:
+    """Even --force replaces only a policy, so that a slip cannot cost the config."""
+    if not os.path.lexists(output) or (force and output.suffix == ".clawpolicy"):
+        return
+    hint = "choose another name" + (
+        ": --force replaces only a .clawpolicy file" if force else ", or replace it with --force"
+    )
+    raise InputError(Diagnostic("would-overwrite", f"{output} is taken", Key(str(output)), hint))
