@@ -161,6 +161,7 @@ def test_no_secret_is_shown(deployed, monkeypatch, output_format):
         put(deployed.config, key, value)
     deployed.agent("docs")["tools"] = {"profile": "full", "alsoAllow": ["browser"]}
     deployed.agent("ops")["heartbeat"]["prompt"] = f"Call the API with {SECRET}."
+    deployed.agent("main")["heartbeat"] = {"every": "5m", "prompt": SECRET}
     put(deployed.agent("boxed"), "sandbox.docker", {"env": {"K": SECRET}, "setupCommand": SECRET})
     used = {"pattern": "/usr/bin/curl", "lastUsedCommand": SECRET, "commandText": SECRET}
     deployed.approvals["agents"]["ops"]["allowlist"] += [used, {**used, "source": "allow-always"}]
@@ -174,6 +175,14 @@ def test_no_secret_is_shown(deployed, monkeypatch, output_format):
     outcome = deployed.run("--format", output_format, "--node", "build-mac")
     assert outcome.status == 3
     assert [line for line in (outcome.stdout + outcome.stderr).split("\n") if SECRET in line] == []
+
+
+def test_a_deployed_prompt_is_not_shown_by_other_commands(newer):
+    newer.agent("ops")["heartbeat"]["prompt"] = SECRET
+    newer.save()
+    for arguments in (["explain", newer.state_dir, "ops"], ["diff", newer.state_dir, newer.policy]):
+        shown = clawc(*arguments).stdout
+        assert ("text not shown" in shown, SECRET in shown) == (True, False)
 
 
 def test_a_broken_config_is_not_quoted(deployed):

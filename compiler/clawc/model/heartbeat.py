@@ -1,8 +1,10 @@
 """When an agent wakes by itself, and whom it tells."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from clawc.diagnostics.place import Key, Place
 from clawc.model.change import Change, Direction, setting_change
 from clawc.model.row import Row
 from clawc.model.wording import duration_text, id_text, name_text, string_text
@@ -133,3 +135,10 @@ class Heartbeat:
             return "off"
         every, *block = self._written().values()
         return f"{every} {{ {'; '.join(block)} }}" if block else every
+
+
+def without_prompt(text: str, place: Place | None) -> str:
+    """A config's heartbeat prompt is free text, in which people write tokens."""
+    if not isinstance(place, Key):
+        return text
+    return re.sub(r'checklist ".*"', "checklist (text not shown)", text, flags=re.DOTALL)

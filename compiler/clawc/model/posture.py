@@ -8,7 +8,7 @@ from clawc.model.change import Change, grant_change
 from clawc.model.elevated import Elevated
 from clawc.model.execution import ExecMode, Execution, HostKind
 from clawc.model.files import FileScope
-from clawc.model.heartbeat import Heartbeat
+from clawc.model.heartbeat import Heartbeat, without_prompt
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import Places
 from clawc.model.row import Row
@@ -94,11 +94,17 @@ class Posture:
             *self.files.rows(),
             *self.skills.rows("skills"),
             *self.browser.rows(),
-            *self.heartbeat.rows(),
+            *self._heartbeat_rows(),
             *self.elevated.rows(),
             *self.delegates.rows("delegate"),
         ]
         return [row.placed(self.places) for row in rows]
+
+    def _heartbeat_rows(self) -> list[Row]:
+        placed = (row.placed(self.places) for row in self.heartbeat.rows())
+        return [
+            replace(row, description=without_prompt(row.description, row.place)) for row in placed
+        ]
 
     def summary(self) -> dict[str, str]:
         """The rows as one text for each capability."""
