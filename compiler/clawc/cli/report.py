@@ -1,0 +1,42 @@
+"""`clawc report`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from clawc.cli.options import TargetOption
+
+
+class SheetFormat(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+def report(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A policy, REVISION:POLICY, a build folder or a state directory."
+        ),
+    ],
+    output_format: Annotated[SheetFormat, typer.Option("--format")] = SheetFormat.TEXT,
+    target: TargetOption = None,
+) -> None:
+    """Print a sheet of who may do what, for someone who will never read the policy."""
+    from clawc.host.sources import load_source
+    from clawc.report.as_html import as_html
+    from clawc.report.as_markdown import as_markdown
+    from clawc.report.as_text import as_text
+    from clawc.report.composing import compose
+
+    loaded = load_source(source, target)
+    notes = loaded.reading.notes if loaded.reading else ()
+    sheet = compose(loaded.name, loaded.deployment, loaded.policy, loaded.state, notes)
+    render = {
+        SheetFormat.TEXT: as_text,
+        SheetFormat.MARKDOWN: as_markdown,
+        SheetFormat.HTML: as_html,
+    }[output_format]
+    print(render(sheet), end="")

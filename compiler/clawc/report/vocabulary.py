@@ -1,0 +1,155 @@
+"""Plain words for a policy's terms. A capability or value that is missing here is shown as is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from clawc.model.policy import Risk
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """`values` are for a group's details, and `short` for the table, which counts a list.
+
+    `otherwise` is the table's word for any other value, and `noun` stands for the label in a list.
+    """
+
+    label: str
+    values: Mapping[str, str] = field(default_factory=dict)
+    short: Mapping[str, str] = field(default_factory=dict)
+    otherwise: str | None = None
+    noun: str | None = None
+    one_a_line: bool = False
+
+
+_SANDBOXED = {"all": "always", "non-main": "except in its main conversation"}
+_SANDBOX_SEES = {"none": "cannot see", "ro": "can read", "rw": "can change"}
+
+CAPABILITIES = {
+    "exec": Words(
+        "Commands",
+        {
+            "deny": "none",
+            "always-ask": "each one waits for a person's approval",
+            "allowlist": "listed ones run; the rest are refused",
+            "ask": "listed ones run; the rest wait for a person's approval",
+            "auto": "listed ones run; a model may approve the rest",
+            "full": "any command runs, and nobody is asked",
+        },
+        {
+            "always-ask": "all ask first",
+            "allowlist": "listed only",
+            "ask": "listed, or ask",
+            "auto": "listed, or a model approves",
+            "full": "any",
+        },
+    ),
+    "on": Words(
+        "They run on",
+        {
+            "gateway": "the gateway's computer",
+            "sandbox": "its sandbox",
+            "auto": "whichever computer the model picks",
+            "any node": "any paired computer",
+        },
+        noun="choice of computer",
+    ),
+    "allow": Words("Listed commands", one_a_line=True),
+    "safe-bins": Words("Listed text filters"),
+    "fallback": Words(
+        "If nobody answers",
+        {
+            "deny": "the command is refused",
+            "allowlist": "a listed command runs",
+            "full": "the command may run anyway",
+        },
+        noun="unanswered requests",
+    ),
+    "inline-eval": Words(
+        "Inline code", {"ask": "needs approval", "allow": "needs no approval of its own"}
+    ),
+    "sandbox": Words(
+        "Sandbox",
+        {
+            f"{mode} workspace {access}": f"{when}; from inside, it {sees} its own folder"
+            for mode, when in _SANDBOXED.items()
+            for access, sees in _SANDBOX_SEES.items()
+        },
+        {
+            f"{mode} workspace {access}": "always" if mode == "all" else "partly"
+            for mode in _SANDBOXED
+            for access in _SANDBOX_SEES
+        },
+    ),
+    "tools": Words(
+        "Tools",
+        {
+            "any": "every plugin's tools",
+            "apply_patch": "patch files",
+            "automations": "schedule jobs",
+            "edit": "edit files",
+            "gateway": "manage the gateway",
+            "ls": "list files",
+            "memory_get": "read its memory",
+            "memory_search": "search its memory",
+            "message": "send chat messages",
+            "nodes": "control paired devices",
+            "read": "read files",
+            "session_status": "see its own status",
+            "sessions_send": "message other sessions",
+            "web_fetch": "fetch web pages",
+            "web_search": "search the web",
+            "write": "write files",
+        },
+    ),
+    "files": Words("Files"),
+    "skills": Words("Skills", {"any": "every skill, those installed later included"}),
+    "browser": Words(
+        "Browser",
+        {
+            "isolated": "one of its own",
+            "isolated evaluate": "one of its own, in which it may run scripts",
+        },
+        {"isolated": "its own", "isolated evaluate": "its own, scripts"},
+        otherwise="named profile",
+    ),
+    "heartbeat": Words("Wakes itself", noun="heartbeat"),
+    "elevated": Words("Elevated access", otherwise="yes"),
+    "delegate": Words(
+        "Starts agents", {"self": "copies of itself", "any": "any agent"}, noun="starting agents"
+    ),
+}
+
+# Values that put no bound on their capability.
+UNBOUNDED = frozenset({"any", "full", "anywhere"})
+
+RUNGS = {
+    "locked": "Talks",
+    "observer": "Also reads its own folder and memory",
+    "supervised": "Also writes there; every command asks first",
+    "operator": "Listed commands run without asking",
+    "autonomous": "Also wakes by itself",
+    "unrestricted": "Can choose what runs, or reach past its own limits",
+}
+
+RISKS = {
+    Risk.FULL_EXEC: "Can run any command on a real computer, unasked",
+    Risk.UNATTENDED_EXEC: "Can run unlisted commands while nobody is watching",
+    Risk.UNATTENDED_BROWSER: "Can use a browser while nobody is watching",
+    Risk.OPEN_FALLBACK: "A command can run when nobody answers the request to approve it",
+    Risk.COMMAND_RUNNER: "A listed command can be made to run other commands",
+    Risk.WRITABLE_PROGRAM: "Could write a program of its own, and then run it",
+    Risk.HOST_FILES: "Can change files anywhere, OpenClaw's own settings included",
+    Risk.CONTROL_PLANE: "Has tools that reach past its own limits",
+    Risk.DELEGATION: "Can hand work to an agent that may do more",
+    Risk.OPEN_APPROVAL: "Approvals are asked for in a chat that cannot limit who answers",
+    Risk.OPEN_CHANNEL: "Strangers can write to it, and it can act",
+    Risk.ELEVATED: "Some people can lift its commands out of the sandbox",
+    Risk.SHARED_BROWSER: "Uses a browser that holds other people's sign-ins",
+    Risk.ANY_SKILL: "Loads every skill, those installed later included",
+    Risk.OTHER_RUNTIME: "Runs on another engine, whose own tools these limits do not bind",
+    Risk.WEBHOOK: "Another program can start it through a webhook, and it can act",
+}
+
+
+def words_for(capability: str) -> Words:
+    return CAPABILITIES.get(capability) or Words(capability.capitalize())
