@@ -8,16 +8,21 @@ from typing import Annotated
 
 import typer
 
+from clawc.cli.apply import apply
+from clawc.cli.audit import audit
 from clawc.cli.build import build
 from clawc.cli.check import check
 from clawc.cli.diff import diff
 from clawc.cli.drift import drift
 from clawc.cli.explain import explain
 from clawc.cli.fmt import fmt
+from clawc.cli.import_ import import_
 from clawc.cli.init import init
 from clawc.cli.lsp import lsp
 from clawc.cli.output import Status, show_diagnostics, tell
 from clawc.cli.probe import probe
+from clawc.cli.report import report
+from clawc.cli.restore import restore
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
 from clawc.version import __version__
 
@@ -28,14 +33,19 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(init)
+app.command("import")(import_)
 app.command()(check)
 app.command()(build)
 app.command()(diff)
 app.command()(drift)
+app.command()(apply)
+app.command()(restore)
 app.command()(fmt)
 app.command()(lsp)
 app.command()(explain)
+app.command()(audit)
 app.command()(probe)
+app.command()(report)
 
 
 def _show_version(wanted: bool) -> None:

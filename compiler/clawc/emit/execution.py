@@ -50,7 +50,7 @@ def gateway_entry(execution: Execution, *, elevated: bool) -> JsonObject:
 
 def host_entry(execution: Execution) -> JsonObject:
     """The entry on the host that runs the commands."""
-    allowlist = [_allowlist_entry(rule) for rule in dict.fromkeys(execution.rules)]
+    allowlist = [allowlist_entry(rule) for rule in dict.fromkeys(execution.rules)]
     return {**_limits(execution.mode, execution.fallback), "allowlist": allowlist}
 
 
@@ -64,7 +64,7 @@ def _limits(mode: ExecMode, fallback: Fallback) -> JsonObject:
     }
 
 
-def _allowlist_entry(rule: Rule) -> JsonObject:
+def allowlist_entry(rule: Rule) -> JsonObject:
     if rule.arguments is None:
         return {"pattern": rule.program}
     return {"pattern": rule.program, "argPattern": rule.arguments}

@@ -17,9 +17,15 @@ def parse_document(name: str, text: str) -> Document:
     return _document(name, parse_json5(SourceText(name, text)))
 
 
-def load_config(path: Path, include_roots: tuple[Path, ...] = ()) -> Document:
-    """`include_roots` are the further folders of OPENCLAW_INCLUDE_ROOTS."""
-    return _document(str(path), with_includes(path, include_roots))
+def load_config(
+    path: Path, include_roots: tuple[Path, ...] = (), source: SourceText | None = None
+) -> Document:
+    """`include_roots` are the further folders of OPENCLAW_INCLUDE_ROOTS.
+
+    A `source` is read as if it were the file's text.
+    """
+    source = source or read_text(path, DOCUMENT_BYTES)
+    return _document(source.name, with_includes(path, source, include_roots))
 
 
 def load_approvals(path: Path) -> Document:

@@ -16,13 +16,18 @@ _MOST_INCLUDES = 10_000
 _BLOCKED_KEYS = ("__proto__", "prototype", "constructor")
 
 
-def with_includes(config: Path, roots: tuple[Path, ...] = ()) -> object:
-    source = read_text(config, DOCUMENT_BYTES)
+def with_includes(config: Path, source: SourceText, roots: tuple[Path, ...] = ()) -> object:
     data = parse_json5(source)
     # A key can also be spelt with escapes.
     if _INCLUDE not in source.text and "\\" not in source.text:
         return data
     return _Expansion((config.parent, *roots), len(source.text)).expand(data, (config,), 0)
+
+
+def included_files(config: Path, roots: tuple[Path, ...] = ()) -> list[Path]:
+    expansion = _Expansion((config.parent, *roots), 0)
+    expansion.expand(parse_json5(read_text(config, DOCUMENT_BYTES)), (config,), 0)
+    return expansion.paths
 
 
 class _Expansion:
@@ -33,6 +38,10 @@ class _Expansion:
         self._size = size
         self._count = 0
         self._files: dict[tuple[Path, str], tuple[Path, SourceText]] = {}
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path, _ in self._files.values()]
 
     def expand(self, value: object, chain: tuple[Path, ...], depth: int) -> object:
         if not isinstance(value, dict | list):

@@ -48,6 +48,7 @@ class OpenClaw:
     paths: StatePaths
     timeout: float = TIMEOUT_SECONDS
     keeps_config: bool = False
+    holds: tuple[int, ...] = ()  # descriptors of locks that must last as long as a call does
 
     def run(self, *arguments: str, stdin: str = "", statuses: tuple[int, ...] = (0,)) -> str:
         """Its standard output, which may hold secrets. A name goes in as `--option=NAME`."""
@@ -61,9 +62,9 @@ class OpenClaw:
             raise self._failure(arguments, f"failed (status {status})", errors.strip() or output)
         return output
 
-    def json(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> Any:
+    def json(self, *arguments: str, stdin: str = "", statuses: tuple[int, ...] = (0,)) -> Any:
         """The caller passes `--json`. Warnings that OpenClaw prints around it are skipped."""
-        lines = self.run(*arguments, statuses=statuses).splitlines(keepends=True)
+        lines = self.run(*arguments, stdin=stdin, statuses=statuses).splitlines(keepends=True)
         for start, line in enumerate(lines):
             if line.startswith(("{", "[")):
                 with suppress(ValueError, RecursionError):
@@ -95,6 +96,7 @@ class OpenClaw:
             encoding="utf-8",
             errors="replace",
             start_new_session=True,
+            pass_fds=self.holds,
         ) as process:
             try:
                 output, errors = process.communicate(stdin, self.timeout)

@@ -31,6 +31,7 @@ RELEASE = Release(
     name="2026.7",
     tested_version="2026.7.35",
     approvals_in_database=False,
+    reports_applied_config=False,
     tools=spellings([*_SECTIONS.values(), _UNGROUPED], _RENAMED),
     aliases={"bash": "exec", "apply-patch": "apply_patch"}
     | {own: newest for newest, own in _RENAMED.items()},

@@ -64,6 +64,7 @@ RELEASE = Release(
     name="2026.9",
     tested_version="2026.9.6",
     approvals_in_database=True,
+    reports_applied_config=True,
     tools=spellings([*_SECTIONS.values(), _UNGROUPED], renamed={}),
     aliases={
         "bash": "exec",

@@ -55,3 +55,5 @@ class Release:
     dialect: Dialect
     # Or else in the state directory's `exec-approvals.json`.
     approvals_in_database: bool
+    # A running Gateway says which config it has taken.
+    reports_applied_config: bool

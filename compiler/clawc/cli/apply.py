@@ -1,0 +1,61 @@
+"""`clawc apply`."""
+
+from typing import Annotated
+
+import typer
+
+from clawc.cli.deploying import (
+    DryRunOption,
+    SkipNodeOption,
+    YesOption,
+    deploy,
+    require_consent_possible,
+    require_known_nodes,
+)
+from clawc.cli.options import CeilingOption, PolicyArgument, TargetOption
+from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.cli.results import show_result
+from clawc.cli.state_options import ConfigOption, StateDirOption
+from clawc.render.results import Format
+
+
+def apply(
+    policy: PolicyArgument,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+    target: TargetOption = None,
+    ceiling: CeilingOption = None,
+    approvals_only: Annotated[
+        bool, typer.Option("--approvals-only", help="Leave the config alone: it is read-only.")
+    ] = False,
+    skip_node: SkipNodeOption = None,
+    dry_run: DryRunOption = False,
+    yes: YesOption = False,
+) -> None:
+    """Deploy a policy to an installation, and read it back."""
+    from clawc.api import checked_policy
+    from clawc.deploy.applying import plan_apply, still_looser
+    from clawc.deploy.installation import opened
+    from clawc.host.state_paths import locate_state
+    from clawc.pipeline import proven_documents
+
+    require_consent_possible(dry_run=dry_run, yes=yes)
+    checked, skipped = checked_policy(policy, target, ceiling or ()), skip_node or []
+    sound = checked.required()
+    require_known_nodes(skipped, list(sound.deployment.nodes))
+    built = proven_documents(sound)
+    show_diagnostics(checked.diagnostics)
+    with opened(locate_state(state_dir, config), sound.deployment.target, tell) as installation:
+        plan = plan_apply(
+            installation, sound, built, approvals_only=approvals_only, skipped=skipped
+        )
+        rollout = deploy(plan, dry_run=dry_run, yes=yes)
+        held_back = [write.node for write in rollout.held_back] if rollout else []
+        remaining = still_looser(plan, sound, held_back)
+    if remaining.changes:
+        tell("the policy is not yet in force, because of what apply cannot change:")
+        show_result(remaining, Format.TEXT)
+    else:
+        show_diagnostics(remaining.diagnostics)
+    if not dry_run and (remaining.changes or held_back):
+        raise typer.Exit(Status.DOES_NOT_HOLD)

@@ -1,0 +1,77 @@
+"""The dialogue that `apply` and `restore` share: show the plan, ask, and carry it out."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clawc.cli.output import Status, tell
+from clawc.cli.results import show_result
+from clawc.render.results import Format
+
+if TYPE_CHECKING:
+    from clawc.deploy.plan import Plan
+    from clawc.deploy.rollout import Rollout
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the change, and stop.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+SkipNodeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--skip-node", metavar="NAME", help="Go on without this offline node. May be repeated."
+    ),
+]
+
+
+def require_consent_possible(*, dry_run: bool, yes: bool) -> None:
+    if not (dry_run or yes or (sys.stdin and sys.stdin.isatty())):
+        raise typer.BadParameter("there is no terminal to ask on", param_hint="--yes or --dry-run")
+
+
+def require_known_nodes(skipped: list[str], known: list[str]) -> None:
+    for name in skipped:
+        if name not in known:
+            raise typer.BadParameter(f"there is no node {name!r}", param_hint="--skip-node")
+
+
+def deploy(plan: "Plan", *, dry_run: bool, yes: bool) -> "Rollout | None":
+    """None when there was nothing to do. Exits after a dry run or a no."""
+    from clawc.deploy.rollout import Rollout
+
+    show_result(plan.comparison, Format.TEXT)
+    if plan.is_empty:
+        tell("nothing to change")
+        return None
+    rollout = Rollout(plan)
+    if dry_run or not yes:
+        tell("the steps:")
+        for number, step in enumerate(rollout.steps, 1):
+            tell(f"  {number}. {step.title}")
+    if dry_run:
+        tell("a dry run: nothing was changed")
+        raise typer.Exit(Status.HOLDS)
+    if not yes and not typer.confirm("Go ahead?", err=True):
+        tell("nothing was changed")
+        raise typer.Exit(Status.BAD_INPUT)
+    rollout.run()
+    tell(f"written and read back; `clawc restore {rollout.backup_id}` undoes it")
+    if news := _gateway_news(plan, rollout):
+        tell(news)
+    return rollout
+
+
+def _gateway_news(plan: "Plan", rollout: "Rollout") -> str:
+    from clawc.deploy.reloading import Reload, reloads_by_itself
+
+    restart = "restart the Gateway (`openclaw gateway restart`), as it still runs another config"
+    if rollout.held_back:
+        return f"{restart}; then run this again, for the approvals that were held back"
+    if rollout.reload is Reload.NEEDS_RESTART:
+        return restart
+    if not plan.goal.config:
+        return ""
+    if rollout.reload is Reload.TAKEN:
+        return "the running Gateway has taken the new config"
+    if reloads_by_itself(plan.old.config):
+        return "a Gateway takes the new config by itself, and restarts if that is needed"
+    return "the Gateway takes the new config when it next starts"

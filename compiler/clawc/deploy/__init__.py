@@ -1,0 +1,1 @@
+"""Takes an installation from one state to another, never through a looser one."""

@@ -1,0 +1,96 @@
+"""What `clawc apply` aims for, and what is still looser than the policy afterwards."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from clawc.deploy.config_text import is_same_data, rewritten
+from clawc.deploy.config_writing import mode_of, unpadded
+from clawc.deploy.host_documents import DENIED, within_both
+from clawc.deploy.installation import Installation
+from clawc.deploy.plan import ConfigFile, Goal, Plan, plan_for
+from clawc.diagnostics.diagnostic import Diagnostic
+from clawc.drift.comparison import drift
+from clawc.host.base_config import workspace_folders
+from clawc.host.text import decode_text
+from clawc.limits import DOCUMENT_BYTES
+from clawc.merge.merging import merge
+from clawc.model.change import widenings
+from clawc.model.documents import Document, Documents
+from clawc.model.policy import Policy
+from clawc.read.reading import read
+from clawc.render.results import Comparison
+
+_OWNER_BITS = 0o700
+
+
+def plan_apply(
+    installation: Installation,
+    policy: Policy,
+    built: Documents,
+    *,
+    approvals_only: bool = False,
+    skipped: Collection[str] = (),
+) -> Plan:
+    """Raises InputError for each refusal. The `skipped` nodes are neither read nor written."""
+    state = installation.state
+    config, file, warnings = state.documents.config, None, ()
+    if not approvals_only:
+        config, file, warnings = _merged_config(installation, policy, built)
+    nodes = {name: node for name, node in built.nodes.items() if name not in skipped}
+    old = replace(state.documents, nodes=installation.ask_nodes(nodes))
+    gateway = _holding_back(installation, policy, built, skipped) if skipped else built.gateway
+    documents = Documents(config, gateway, nodes)
+    goal = Goal("apply", policy.name, documents, file, not approvals_only, state.grants, warnings)
+    return plan_for(installation, old, goal)
+
+
+def still_looser(plan: Plan, policy: Policy, unwritten: Collection[str | None]) -> Comparison:
+    """Reads the installation anew. Each node's approvals were read back when they were set."""
+    state = plan.installation.read_again()
+    nodes = {
+        name: plan.old.nodes[name] if name in unwritten else node
+        for name, node in plan.goal.documents.nodes.items()
+    }
+    found = drift(policy, replace(state, documents=replace(state.documents, nodes=nodes)))
+    shown = plan.comparison.diagnostics
+    notes = tuple(note for note in found.diagnostics if note not in shown)
+    return replace(found, changes=tuple(widenings(found.changes)), diagnostics=notes)
+
+
+def _merged_config(
+    installation: Installation, policy: Policy, built: Documents
+) -> tuple[Document, ConfigFile | None, tuple[Diagnostic, ...]]:
+    paths, content, base = (
+        installation.paths,
+        installation.content,
+        installation.state.documents.config,
+    )
+    merged = merge(
+        policy, built, base, workspace_folders(paths.state_dir, policy.deployment.target)
+    )
+    config, mode = merged.documents.config, mode_of(paths.config)
+    if is_same_data(config.data, base.data):
+        file = None if unpadded(content) == content else ConfigFile(unpadded(content), mode)
+        return config, file, merged.warnings
+    text = rewritten(decode_text(base.name, content, DOCUMENT_BYTES), base.data, config.data)
+    # An included file may have been private because of its secrets.
+    file = ConfigFile(text.content, mode & _OWNER_BITS if text.inlines else mode)
+    return config, file, merged.warnings + text.warnings
+
+
+def _holding_back(
+    installation: Installation, policy: Policy, built: Documents, skipped: Collection[str]
+) -> Document:
+    """The gateway's approvals, under which no agent gains anything on a node that was not read."""
+    state = installation.state
+    assert state.documents.gateway
+    assert built.gateway
+    shared = within_both(state.documents.gateway, built.gateway).data["agents"]
+    deployed = read(state.documents, state.release).effective.agents
+    entries = dict(built.gateway.data["agents"])
+    for agent, posture in policy.deployment.agents.items():
+        host = posture.execution.host
+        if host.node in skipped:
+            is_there = agent in deployed and deployed[agent].execution.host == host
+            entries[agent] = shared[agent] if is_there else DENIED
+    return Document(built.gateway.name, {**built.gateway.data, "agents": entries})
