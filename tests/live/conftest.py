@@ -1,6 +1,7 @@
 """Fixtures that run each live test on both release lines, one line after the other."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,7 @@ def program(line):
 @pytest.fixture(scope="session")
 def rig(program):
     """Shared by all tests of a line, so call `rig.deploy` first and leave the Gateway running."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its folder is deleted.
     with open_rig(program, {"SECOND_OWNER": "555000111"}) as shared:
         yield shared
 

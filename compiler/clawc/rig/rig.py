@@ -91,7 +91,7 @@ class Rig:
     ) -> Turn:
         """Have the model call a tool, offered or not. The session is a new one unless named."""
         script = self.model.script(tool, arguments)
-        key = f"agent:{agent}:{session or script.cue}"
+        key = f"agent:{agent}:{session or f'turn-{script.number}'}"
         turn = take_turn(self.gateway, key, script.cue, script, answer)
         if not turn.requests:
             raise RigError(f"a message to {agent} never reached the model: {turn.reply}")
@@ -114,7 +114,7 @@ class Rig:
         rpc = self.gateway.rpc
         if self.gateway.on_july_line:  # Its timers are not scheduler jobs.
             agents = rpc.call("status")["heartbeat"]["agents"]
-            return {agent["agentId"]: agent["everyMs"] for agent in agents if agent["enabled"]}
+            return {agent["agentId"]: agent["everyMs"] for agent in agents if agent["everyMs"]}
         if not rpc.call("cron.status")["enabled"]:
             return {}
         return {

@@ -14,12 +14,16 @@ _CUE = re.compile(r"rig-cue-\d+-end")
 class Script:
     """One turn. It plays when a message to an agent holds `cue`."""
 
-    cue: str
+    number: int
     tool: str | None
     arguments: Json
     more: list[Json] = field(default_factory=list)  # Further calls of the tool, in the same turn.
     requests: list[Json] = field(default_factory=list)
     result: str | None = None
+
+    @property
+    def cue(self) -> str:
+        return f"rig-cue-{self.number}-end"
 
     @property
     def offered(self) -> frozenset[str]:
@@ -38,7 +42,7 @@ class ScriptedModel:
         self.url = self._server.url
 
     def script(self, tool: str | None = None, arguments: Json | None = None) -> Script:
-        script = Script(f"rig-cue-{len(self._scripts)}-end", tool, arguments or {})
+        script = Script(len(self._scripts), tool, arguments or {})
         self._scripts[script.cue] = script
         return script
 
@@ -63,7 +67,8 @@ class ScriptedModel:
         ]
         if not cued:
             return {"content": "done"}
-        start, cue = cued[-1]
+        # OpenClaw may quote older turns after the message itself, so the newest cue counts.
+        start, cue = max(cued, key=lambda found: self._scripts[found[1]].number)
         script = self._scripts[cue]
         script.requests.append(request)
         if script.tool and len(script.requests) == 1:
@@ -89,7 +94,7 @@ def text_of(message: Json) -> str:
 
 
 def _stream(move: Json) -> str:
-    choices = [
+    choices: list[Json] = [
         {"delta": {"role": "assistant", **move}, "finish_reason": None},
         {"delta": {}, "finish_reason": "tool_calls" if "tool_calls" in move else "stop"},
     ]
