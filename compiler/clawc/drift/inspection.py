@@ -10,6 +10,8 @@ from clawc.host.git_files import policy_files
 from clawc.host.state import load_files, load_state
 from clawc.host.state_nodes import with_nodes
 from clawc.host.state_paths import locate_state
+from clawc.model.policy import Policy
+from clawc.model.state import State
 from clawc.pipeline import check_policy
 from clawc.render.results import Comparison
 
@@ -24,6 +26,21 @@ def inspect_drift(
     target: str | None = None,
 ) -> Comparison:
     """A `config` with no `state_dir` is a bare file. Raises InputError for an unusable input."""
+    meant, state = policy_and_state(
+        policy, state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
+    )
+    return drift(meant, state)
+
+
+def policy_and_state(
+    policy: str | Path,
+    *,
+    state_dir: Path | None,
+    config: Path | None,
+    approvals: Path | None,
+    nodes: Mapping[str, Path | None] | None,
+    target: str | None,
+) -> tuple[Policy, State]:
     files = policy_files(policy)
     meant = check_policy(files, target).required()
     line, paths = meant.deployment.target, locate_state(state_dir, config)
@@ -37,4 +54,4 @@ def inspect_drift(
     if is_other_line and (rebuilt := check_policy(files, state.release.name).policy):
         meant = rebuilt
         state = replace(state, notes=(other_line_warning(line, state), *state.notes))
-    return drift(meant, state)
+    return meant, state

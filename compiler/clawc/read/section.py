@@ -12,7 +12,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.documents import Document, JsonObject
 from clawc.read.findings import Findings
 
-_REFERENCE = re.compile(r"(?<!\$)\$\{[A-Z_][A-Z0-9_]*\}")
+REFERENCE = re.compile(r"(?<!\$)\$\{[A-Z_][A-Z0-9_]*\}")
 _ESCAPED_REFERENCE = re.compile(r"\$(?=\$\{[A-Z_][A-Z0-9_]*\})")
 _LARGEST_EXACT_INTEGER = 2**53
 
@@ -89,7 +89,7 @@ class Section:
         value = self.data[name]
         if isinstance(value, list | tuple):
             return value
-        lone = isinstance(value, str) and not _REFERENCE.search(value)
+        lone = isinstance(value, str) and not REFERENCE.search(value)
         self.unreadable(name, "a list", inert=lone)
         return [value] if lone else None
 
@@ -110,7 +110,7 @@ class Section:
 
     def unreadable(self, name: str, expected: str, *, inert: bool = False) -> None:
         value = self.data.get(name)
-        if isinstance(value, str) and _REFERENCE.search(value):
+        if isinstance(value, str) and REFERENCE.search(value):
             self._from_environment(name)
         else:
             self.findings.unknown(f"`{name}` should be {expected}", self.key(name), inert=inert)
@@ -122,7 +122,7 @@ class Section:
         return Section(value, self.file, self.key(name).path, self.findings)
 
     def _literal(self, name: str, text: str) -> str:
-        if _REFERENCE.search(text):
+        if REFERENCE.search(text):
             self._from_environment(name)
         return unescaped(text)
 

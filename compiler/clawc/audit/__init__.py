@@ -1,0 +1,1 @@
+"""`clawc audit`: what only the host can show."""

@@ -1,0 +1,32 @@
+import json
+
+from tests.drift.states import snapshot
+from tests.program import clawc
+
+
+def test_the_checklist(host):
+    outcome = host("skills notes").audit()
+    heads = [line for line in outcome.stdout.splitlines() if line[:1].strip()]
+    assert outcome.status == 3
+    assert heads[0] == "fail        1. Each allowed skill exists"
+    assert heads[9:] == ["7 pass, 1 not checked, 1 fail"]
+    assert "- fail: ops: skill notes is not installed" in outcome.stdout
+
+
+def test_it_only_reads(host, home, line):
+    ops = host(line=line)
+    before = snapshot(home)
+    assert clawc("audit", ops.policy).status == 0
+    assert snapshot(home) == before
+
+
+def test_failures_are_errors_in_the_formats_of_check(host):
+    results = json.loads(host("skills notes").audit("--format", "sarif").stdout)["runs"][0]
+    errors = [one["ruleId"] for one in results["results"] if one["level"] == "error"]
+    assert errors == ["audit-skills"]
+
+
+def test_no_installation_is_bad_input(host, home):
+    outcome = clawc("audit", host().policy, "--state-dir", home / "absent", "--format", "json")
+    assert outcome.status == 1
+    assert json.loads(outcome.stdout)["diagnostics"][0]["code"] == "no-installation"
