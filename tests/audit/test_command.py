@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.drift.states import snapshot
 from tests.program import clawc
 
@@ -30,3 +32,13 @@ def test_no_installation_is_bad_input(host, home):
     outcome = clawc("audit", host().policy, "--state-dir", home / "absent", "--format", "json")
     assert outcome.status == 1
     assert json.loads(outcome.stdout)["diagnostics"][0]["code"] == "no-installation"
+
+
+@pytest.mark.parametrize("odd", [7, [], {"a": 1}, "relative", "/a\0b", "/\ud800", "/" + "x" * 5000])
+def test_an_odd_folder_in_the_config_is_no_bug(host, odd):
+    ops = host("skills notes")
+    ops.agent("ops")["workspace"] = odd
+    ops.config["skills"]["load"] = {"extraDirs": [odd], "allowSymlinkTargets": odd}
+    outcome = ops.audit()
+    assert outcome.status in (0, 1, 3)
+    assert not outcome.stdout.startswith("pass")

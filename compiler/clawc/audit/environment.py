@@ -58,11 +58,16 @@ class Environment:
         """None when it depends on an unset variable, or on the Gateway's working directory."""
         expanded = (self.expanded(text) or "").replace("\0", "")
         path = Path(os.path.normpath(re.sub(r"^~(?=/|$)", lambda _: str(self.home), expanded)))
-        return path if path.is_absolute() else None
+        return path if path.is_absolute() and _is_encodable(expanded) else None
 
 
 def references(text: str) -> list[str]:
     return [found[2:-1] for found in REFERENCE.findall(text)]
+
+
+def _is_encodable(text: str) -> bool:
+    """JSON can spell half a surrogate pair, which no file's name holds."""
+    return not any("\ud800" <= character <= "\udfff" for character in text)
 
 
 def _variables_in(file: Path) -> Mapping[str, object]:

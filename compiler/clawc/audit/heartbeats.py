@@ -15,7 +15,7 @@ from clawc.read.roster import read_roster
 
 _SKIP_CRON = "OPENCLAW_SKIP_CRON"
 _HOURS = (
-    'write `hours 08:00-22:00 "ZONE"` in its heartbeat (00:00-24:00 if all day is meant), '
+    'write `hours 08:00-22:00 "ZONE"` in its heartbeat (00:00-23:59 if all day is meant), '
     "and run `clawc apply`"
 )
 
@@ -66,20 +66,12 @@ def _schedule(
         message = f"the heartbeat runs at OpenClaw's default interval of {every}"
         fix = "write `heartbeat every DURATION` or `heartbeat off`, and run `clawc apply`"
         yield failure(message, subject.key(agent, "heartbeat"), fix)
-    if beat.hours is None and _chose_all_day(subject, agent):
-        yield fact(f"beats every {every}, all day, as the policy says")
-    elif beat.hours is None:
+    if beat.hours is None:
         yield failure("the heartbeat has no hours, so it runs day and night", hours, _HOURS)
     elif beat.hours.zone.lower() not in _zones():
         yield failure("OpenClaw does not know the time zone of these hours", hours, _HOURS)
     elif has_interval:
         yield fact(f"beats every {every}, {beat.hours}")
-
-
-def _chose_all_day(subject: Subject, agent: str) -> bool:
-    """Hours of 00:00-24:00 leave nothing behind but their place."""
-    meant = subject.policy.deployment.agents.get(agent)
-    return bool(meant and meant.heartbeat.hours is None and ("heartbeat", "hours") in meant.places)
 
 
 @cache
