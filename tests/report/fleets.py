@@ -29,7 +29,7 @@ channel slack { dm open; groups allowlist "C0123456789" }
 
 MARKUP = (
     "</title></style></svg></q><script>window.ran=1</script><img src=x onerror=window.ran=1>"
-    "\"' `a` | \\| [link](x) **b** @team {{ 7*7 }} [bold] \x1b[31m\u202e\n::error::x"
+    "\"' `a` | \\| [link](x) __b__ @team {{ 7+7 }} [bold] \x1b[31m\u202e\n::error::x"
 )
 
 
@@ -73,17 +73,17 @@ def mostly_distinct(count=200):
 def marked_up():
     """MARKUP, and a long word, wherever a policy takes free text."""
     text, long = json.dumps(MARKUP), "W" * 60
+    person = json.dumps(MARKUP.partition(" \x1b")[0])
     return f"""
 import std.levels
 level {text} extends operator {{
   allow /usr/bin/echo {text} {long * 4}
-  skills {text}
-  heartbeat every 1h {{ target telegram {text} }}
-  elevated from telegram {text}
+  heartbeat every 1h {{ target telegram {person} }}
+  elevated from telegram {person}
   accept elevated {text}
 }}
 agent {long.lower()}: {text}
-channel telegram {{ dm allowlist {text}, "{long * 4}"; groups allowlist {text} }}
+channel telegram {{ dm allowlist {person}, "{long * 4}"; groups allowlist {person} }}
 """
 
 

@@ -54,7 +54,8 @@ def _described(capability: str, rows: Sequence[Row]) -> tuple[Cell, tuple[Phrase
     words = words_for(capability)
     known = sorted(words.values[value] for value in values if value in words.values)
     others = [Foreign(value) for value in values if value not in words.values]
-    return _cell(rows, words), tuple((run,) for run in [*known, *others])
+    runs: list[str | Foreign] = [*known, *others]
+    return _cell(rows, words), tuple((run,) for run in runs)
 
 
 def _cell(rows: Sequence[Row], words: Words) -> Cell:

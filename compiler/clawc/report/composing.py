@@ -9,7 +9,8 @@ from clawc.model.state import State
 from clawc.releases.catalog import RELEASES
 from clawc.releases.policy_limits import limits_on
 from clawc.report.concerns import Concerns
-from clawc.report.groups import details_section, grouped, ladder_section, matrix_section
+from clawc.report.details import details_section
+from clawc.report.groups import grouped, ladder_section, matrix_section
 from clawc.report.hours import hours_section
 from clawc.report.ladder import Ladder
 from clawc.report.reach import admits_strangers, reach_of
@@ -73,7 +74,7 @@ def _figures(deployment: Deployment) -> list[Figure]:
         Figure(len(postures), "agent" if len(postures) == 1 else "agents"),
         Figure(unasked, "can run some commands without asking"),
         Figure(sum(one.heartbeat.enabled for one in postures), "can wake with no message"),
-        Figure(len(exposed), "can be reached by strangers"),
+        Figure(len(exposed), "can be messaged by strangers"),
     ]
 
 

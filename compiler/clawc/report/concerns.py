@@ -55,6 +55,7 @@ class Concerns:
         """Only the tables that have rows."""
         deployment = self._deployment
         unknowns = [*deployment.unknowns, *(state.unread if state else ())]
+        noted = {note.place for note in notes}
         tables = [
             self._findings("This policy fails its own checks, and cannot be built", self._errors()),
             self._open_risks(),
@@ -66,7 +67,7 @@ class Concerns:
             self._findings(
                 "Also noticed",
                 [
-                    *(_unknown(one) for one in unknowns if one.inert),
+                    *(_unknown(one) for one in unknowns if one.inert and one.place not in noted),
                     *(_Finding(note.message, note.place) for note in notes),
                 ],
             ),
@@ -104,7 +105,9 @@ class Concerns:
 
     def _openings(self) -> Iterator[_Finding]:
         for one in sorted(self._deployment.openings, key=lambda one: (one.name, one.agent or "")):
-            yield _Finding(f"{one.effect} (`{one.name}`)", one.place, one.agent)
+            # Only a name of several words says more than the key does, such as which folder.
+            subject = f" (`{one.name}`)" if " " in one.name or not one.place else ""
+            yield _Finding(one.effect + subject, one.place, one.agent)
 
     def _findings(self, title: str, findings: Iterable[_Finding]) -> Table:
         """One row for a finding that many agents have, each under its own key."""

@@ -1,34 +1,26 @@
-"""Agents that may do the same, and the three sections that describe them."""
+"""Agents that may do the same, and the ladder and the table that sum them up."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from clawc.model.deployment import Deployment
-from clawc.model.policy import Policy
 from clawc.releases.catalog import RELEASES
 from clawc.report.abilities import COLUMNS, NOTHING, Abilities, abilities_of
 from clawc.report.ladder import Ladder, Standing
 from clawc.report.sheet import (
     Block,
-    Card,
-    Cards,
     Cell,
-    Fact,
-    Foreign,
     Paragraph,
-    Phrase,
     Section,
     Table,
     Tone,
-    counted,
     names,
 )
 from clawc.report.vocabulary import RUNGS, words_for
 
 _NAMED_ON_A_RUNG = 8
 _NAMED_IN_A_ROW = 3
-_WORTH_A_REFERENCE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +59,12 @@ def ladder_section(groups: Sequence[Group], ladder: Ladder, unlisted: Standing |
     blocks: list[Block] = [Paragraph((lead,)), Table("ladder", headings, rows)]
     if unlisted:
         added = "An agent added later, with no settings of its own, would be "
-        blocks.append(Paragraph((f"{added}{_standing_text(unlisted)}.",)))
+        blocks.append(Paragraph((f"{added}{standing_text(unlisted)}.",)))
     return Section("How much each agent does alone", blocks)
 
 
 def _rung_row(rung: str, groups: Sequence[Group]) -> list[Cell]:
-    agents = _agents(groups)
+    agents = agents_of(groups)
     beyond: Counter[str] = Counter()
     for group in groups:
         beyond.update(dict.fromkeys(_labels(group.standing.beyond), len(group.agents)))
@@ -96,7 +88,7 @@ def matrix_section(groups: Sequence[Group]) -> Section:
     labels = [words_for(capability).label for capability in COLUMNS]
     used = [at for at in range(len(COLUMNS)) if any(cells[at] != NOTHING for cells in alike)]
     rows = [
-        [Cell(names(_agents(members), _NAMED_IN_A_ROW)), *(cells[at] for at in used)]
+        [Cell(names(agents_of(members), _NAMED_IN_A_ROW)), *(cells[at] for at in used)]
         for cells, members in alike.items()
     ]
     lead = (
@@ -112,43 +104,7 @@ def matrix_section(groups: Sequence[Group]) -> Section:
     return Section("What each agent may do", blocks)
 
 
-def details_section(groups: Sequence[Group], policy: Policy | None) -> Section:
-    first_with: dict[Fact, str] = {}
-    cards = [
-        Card(_title(group.agents), [*_identity(group, policy), *_facts(group, first_with)])
-        for group in groups
-    ]
-    lead = "Agents that may do exactly the same share an entry. What an entry leaves out is off."
-    return Section("Each agent in full", [Paragraph((lead,)), Cards(cards)])
-
-
-def _title(agents: Sequence[str]) -> Phrase:
-    if len(agents) <= _NAMED_IN_A_ROW:
-        return names(agents)
-    return (Foreign(agents[0]), f" and {counted(len(agents) - 1, 'other')}")
-
-
-def _identity(group: Group, policy: Policy | None) -> Iterator[Fact]:
-    if len(group.agents) > _NAMED_IN_A_ROW:
-        yield Fact("Agents", (names(group.agents),))
-    yield Fact("Rung", ((_standing_text(group.standing),),))
-    if policy:
-        levels = sorted({policy.agents[agent].level.name for agent in group.agents})
-        if levels != [group.standing.rung]:
-            yield Fact("Written from level", (names(levels),))
-
-
-def _facts(group: Group, first_with: dict[Fact, str]) -> Iterator[Fact]:
-    """A long list is spelt out once, and later groups point to it."""
-    for fact in group.abilities.facts:
-        first = first_with.setdefault(fact, group.agents[0])
-        if len(fact.items) >= _WORTH_A_REFERENCE and first != group.agents[0]:
-            yield Fact(fact.label, ((f"the same {len(fact.items):,} as ", Foreign(first)),))
-        else:
-            yield fact
-
-
-def _standing_text(standing: Standing) -> str:
+def standing_text(standing: Standing) -> str:
     extras = ", ".join(_labels(standing.beyond))
     return f"{standing.rung}, with more in: {extras}" if extras else standing.rung
 
@@ -158,5 +114,5 @@ def _labels(capabilities: Iterable[str]) -> list[str]:
     return [(each.noun or each.label).lower() for each in words]
 
 
-def _agents(groups: Iterable[Group]) -> list[str]:
+def agents_of(groups: Iterable[Group]) -> list[str]:
     return [agent for group in groups for agent in group.agents]

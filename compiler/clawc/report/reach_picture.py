@@ -146,7 +146,7 @@ def _agent_clusters(
         return bool(ins[agent]), any(senders[row].box.tone is Tone.WIDE for row in ins[agent])
 
     return _merged(
-        sorted(reach.agents, key=lambda agent: _middle(ins[agent])),
+        sorted(reach.agents, key=lambda agent: (_middle(ins[agent]), _middle(outs[agent]))),
         lambda agent: agent,
         lambda agent: (ins[agent], outs[agent], agent in callers, agent in called),
         lambda agent: (ins[agent], outs[agent]),

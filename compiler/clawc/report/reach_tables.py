@@ -24,6 +24,8 @@ from clawc.report.sheet import (
 )
 from clawc.report.vocabulary import words_for
 
+_WORTH_MERGING = 5
+
 
 def reach_section(reach: Reach, pairings: Sequence[Pairing]) -> Section:
     lead = "Besides the ways shown here, whoever operates the gateway can talk to every agent."
@@ -38,13 +40,13 @@ def reach_section(reach: Reach, pairings: Sequence[Pairing]) -> Section:
 
 
 def _senders(reach: Reach, pairings: Sequence[Pairing]) -> Iterator[Block]:
-    rows = [_channel_row(channel) for channel in reach.channels]
+    rows = list(_channel_rows(reach.channels))
     if reach.hooked:
         senders = ("any program that holds the webhook's token",)
         rows.append([Cell(("webhooks",)), Cell(senders), Cell(names(reach.hooked)), Cell(("",))])
     if rows:
         headings = ("Way in", "Who may write", "Reaches", "Who approves commands")
-        yield Table("list", headings, rows, "From people to agents")
+        yield Table("senders", headings, rows, "From people to agents")
     else:
         yield Paragraph(("No chat channel leads to an agent.",))
     if pairings:
@@ -55,14 +57,36 @@ def _senders(reach: Reach, pairings: Sequence[Pairing]) -> Iterator[Block]:
         yield Bullets(paired, "People who have been paired")
 
 
-def _channel_row(channel: Channel) -> list[Cell]:
+def _channel_rows(channels: Sequence[Channel]) -> Iterator[list[Cell]]:
+    """Many accounts of one channel that admit the same people share a row."""
+    alike: dict[tuple[str, Cell, Cell], list[Channel]] = {}
+    for channel in channels:
+        key = channel.name, _writers(channel), Cell(_approvers(channel))
+        alike.setdefault(key, []).append(channel)
+    for (name, writers, approvers), accounts in alike.items():
+        if len(accounts) >= _WORTH_MERGING:
+            title = Cell((Foreign(name), f", {len(accounts):,} accounts"))
+            yield [title, writers, Cell(joined(map(_route, accounts), "; ")), approvers]
+        else:
+            for one in accounts:
+                title = Cell(_channel_name(name, one.account))
+                yield [title, writers, Cell(_reached(one)), approvers]
+
+
+def _writers(channel: Channel) -> Cell:
     writers = joined([*_direct(channel), *_in_groups(channel)], "; ")
-    return [
-        Cell(_channel_name(channel.name, channel.account)),
-        Cell(writers or ("nobody",), Tone.WIDE if admits_strangers(channel) else Tone.PLAIN),
-        Cell(names(sorted(channel.reached_agents)) or ("no agent",)),
-        Cell(_approvers(channel)),
-    ]
+    return Cell(writers or ("nobody",), Tone.WIDE if admits_strangers(channel) else Tone.PLAIN)
+
+
+def _reached(channel: Channel) -> Phrase:
+    return names(sorted(channel.reached_agents)) or ("no agent",)
+
+
+def _route(channel: Channel) -> Phrase:
+    """The account is named unless it bears its agent's name."""
+    if channel.account is None or channel.reached_agents == {channel.account}:
+        return _reached(channel)
+    return (*_reached(channel), " through ", Foreign(channel.account))
 
 
 def _channel_name(name: str, account: str | None) -> Phrase:
@@ -71,9 +95,9 @@ def _channel_name(name: str, account: str | None) -> Phrase:
 
 def _direct(channel: Channel) -> Iterator[Phrase]:
     if channel.dm is DirectMessages.OPEN:
-        yield ("anyone, directly",)
+        yield ("anyone, by direct message",)
     elif channel.dm is not DirectMessages.OFF and channel.dm_senders:
-        yield (*names(sorted(channel.dm_senders)), ", directly")
+        yield names(sorted(channel.dm_senders))
     if channel.dm is DirectMessages.PAIRING:
         yield ("anyone whom an operator has paired",)
 
@@ -114,10 +138,19 @@ def _delegates(reach: Reach, listed: Names) -> Phrase:
 def _computers(reach: Reach) -> Block:
     if not reach.hosts:
         return Paragraph(("No agent may run commands.",))
+    nodes = [host for host in reach.hosts if host.node is not None]
+    merged = len(nodes) >= _WORTH_MERGING
     rows = [
         [Cell(_host_name(host)), Cell(names(agents) or ("none",))]
         for host, agents in reach.hosts.items()
+        if host.node is None or not merged
     ]
+    if merged:
+        pairs = (
+            (*(names(reach.hosts[host]) or ("none",)), " on ", Foreign(host.node or ""))
+            for host in nodes
+        )
+        rows.append([Cell((f"{len(nodes):,} paired computers",)), Cell(joined(pairs, "; "))])
     return Table("list", ("Commands run on", "Agents"), rows, "From agents to computers")
 
 

@@ -33,7 +33,7 @@ CAPABILITIES = {
             "allowlist": "listed ones run; the rest are refused",
             "ask": "listed ones run; the rest wait for a person's approval",
             "auto": "listed ones run; a model may approve the rest",
-            "full": "any command runs, and nobody is asked",
+            "full": "any command runs without asking",
         },
         {
             "always-ask": "all ask first",
@@ -112,7 +112,7 @@ CAPABILITIES = {
         {"isolated": "its own", "isolated evaluate": "its own, scripts"},
         otherwise="named profile",
     ),
-    "heartbeat": Words("Wakes itself", noun="heartbeat"),
+    "heartbeat": Words("Wakes itself", noun="heartbeat pace or reports"),
     "elevated": Words("Elevated access", otherwise="yes"),
     "delegate": Words(
         "Starts agents", {"self": "copies of itself", "any": "any agent"}, noun="starting agents"
@@ -123,11 +123,11 @@ CAPABILITIES = {
 UNBOUNDED = frozenset({"any", "full", "anywhere"})
 
 RUNGS = {
-    "locked": "Talks",
-    "observer": "Also reads its own folder and memory",
-    "supervised": "Also writes there; every command asks first",
+    "locked": "Only talks",
+    "observer": "Reads its own folder and memory",
+    "supervised": "Writes its own folder; every command asks first",
     "operator": "Listed commands run without asking",
-    "autonomous": "Also wakes by itself",
+    "autonomous": "Wakes by itself",
     "unrestricted": "Can choose what runs, or reach past its own limits",
 }
 
