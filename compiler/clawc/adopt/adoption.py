@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clawc.adopt.comments import KEPT_KEY, header
 from clawc.adopt.language import resolved
 from clawc.adopt.levels import arranged
-from clawc.adopt.narrowing import narrowed
+from clawc.adopt.narrowing import REFUSES_INSTALLS, narrowed
 from clawc.adopt.original import Original
 from clawc.adopt.remarks import Remarks
 from clawc.adopt.secrecy import Secrets
@@ -55,7 +55,7 @@ def adopt(
     try:
         body = _body(meant, target)
         policy = check_text(body).required()
-        kept = _kept_keys(policy, proven_documents(policy), documents.config)
+        kept = list(_kept_keys(policy, documents.config, reading.notes))
         listed = [_public(one, secrets) for one in (*said, *remarks.listed(), *kept)]
         text = format_policy(SourceText("import", header(listed) + body))
         policy = resolved(text, target.name)
@@ -67,7 +67,8 @@ def adopt(
         lines = [f"  {each.capability} ({each.old_place}): {each.after}" for each in wider]
         opening = "the imported policy would be looser than its source, so nothing was written:"
         raise CompilerBugError(secrets.masked("\n".join([opening, *lines])))
-    ignored = (_public(note, secrets) for note in reading.notes)
+    warned = {warning.place for warning in kept}
+    ignored = (_public(note, secrets) for note in reading.notes if note.place not in warned)
     return Adoption(text, policy, overall(changes), (*ignored, *listed))
 
 
@@ -78,20 +79,25 @@ def _body(meant: Deployment, target: Release) -> str:
     return policy_text(meant, blocks, raised_risks(replace(draft, exposures=meant.exposures)))
 
 
-def _kept_keys(policy: Policy, built: Documents, config: Document) -> Iterator[Diagnostic]:
+def _kept_keys(
+    policy: Policy, config: Document, notes: Sequence[Diagnostic]
+) -> Iterator[Diagnostic]:
+    """Those that stand in the way of deploying. The reader's note on one says best what it is."""
+    built, noted = proven_documents(policy), {note.place: note for note in notes}
     try:
         merge(policy, built, config)
     except InputError as error:
-        for found in error.diagnostics:
-            message = f"`apply` and `build --base` will refuse this config: {found.message}"
+        for objection in error.diagnostics:
+            found = noted.get(objection.place, objection)
+            message = f"`apply` and `build --base` refuse this key: {found.message}"
             yield Diagnostic(KEPT_KEY, message, found.place, found.hint, severity=Severity.WARNING)
 
 
 def _changes(reading: Reading, policy: Policy, has_stand_in: bool) -> list[Change]:
     """What was not understood has had its tight reading, and a warning."""
     understood = replace(reading.effective, unknowns=())
-    if policy.deployment.install_policy is None:
-        understood = replace(understood, install_policy=None)
+    if policy.deployment.install_policy == REFUSES_INSTALLS:
+        understood = replace(understood, install_policy=REFUSES_INSTALLS)
     if has_stand_in:
         understood = replace(understood, agents={**understood.agents, MAIN_AGENT: Posture()})
     source = Source("source", understood, reading=replace(reading, effective=understood))

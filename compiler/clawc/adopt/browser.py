@@ -8,7 +8,6 @@ from clawc.adopt.original import Original
 from clawc.adopt.remarks import Remarks, quoted
 from clawc.emit.browser import BUILT_IN_PROFILES
 from clawc.model.browser import OWN_PROFILE, Browser, BrowserProfile
-from clawc.model.places import place_of
 from clawc.model.posture import Posture
 from clawc.model.sandbox import SandboxMode
 from clawc.model.wording import string_text
@@ -39,7 +38,7 @@ def shared_profiles(
         return frozenset()
     offered = [posture.browser.profiles for posture in browsing]
     every, common = frozenset.union(*offered), frozenset.intersection(*offered)
-    place = place_of(browsing[0].places, "browser")
+    place = original.gateway.config.key("browser.profiles")
     # `user` and `chrome` are there unless redefined, so they show no choice of the owner's.
     chosen = {one for one in common if one.cdp or one.name not in BUILT_IN_PROFILES} or common
     kept = frozenset(chosen if len(chosen) == 1 else ()) - {BrowserProfile(OWN_PROFILE)}

@@ -97,6 +97,11 @@ def _gateway_approvals(state: State, remarks: Remarks) -> Document:
 def _note_the_rest(state: State, remarks: Remarks) -> None:
     for unknown in state.unread:
         remarks.caution(f"this was not read: {unknown.reason}", unknown.place)
+    asked = state.documents.nodes
+    if nodes := {one.name for one in state.paired_nodes if not {one.name, one.id} & asked.keys()}:
+        hint = "to declare one, import again with --node NAME"
+        place = state.paired_nodes[0].place
+        remarks.left_out(f"the paired nodes {quoted(nodes)}", "they were not read", place, hint)
     if state.grants:
         why = "a policy has none, and `drift` lists them"
         remarks.left_out("the automations' standing grants", why, state.grants[0].place)

@@ -1,8 +1,9 @@
 """Arranges agents under levels, so that what several of them share is written once."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from clawc.adopt.language import resolved
@@ -15,9 +16,16 @@ from clawc.model.posture import Posture
 from clawc.model.tools import Tools
 from clawc.releases.release import Release
 
-# A level that says less than this is not worth its name.
-_FEWEST_LINES = 2
+# A level that saves fewer characters is not worth its name.
+_LEAST_SAVING = 24
 _WHOLE_SETTINGS = ("sandbox", "files", "browser", "heartbeat", "elevated")
+# Closest first: each round puts a level over the blocks that agree in it.
+_LIKENESSES: tuple[Callable[[Posture], object], ...] = (
+    lambda posture: posture,
+    lambda posture: (posture.tools, posture.execution),
+    lambda posture: posture.tools,
+    lambda _: None,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -36,7 +44,7 @@ def arranged(agents: Mapping[str, Posture], release: Release) -> list[Block]:
     """The levels to declare, parents first, and then the agents. Every one has a parent."""
     leaves = [Block(agent, posture, (agent,), is_agent=True) for agent, posture in agents.items()]
     tops = leaves
-    for likeness in (lambda one: one, lambda one: one.tools, lambda _: None):
+    for likeness in _LIKENESSES:
         alike: dict[object, list[Block]] = {}
         for block in tops:
             alike.setdefault(likeness(block.posture), []).append(block)
@@ -55,9 +63,7 @@ def _gathered(blocks: list[Block], release: Release) -> list[Block]:
     if len(blocks) == 1:
         return blocks
     common = _shared([block.posture for block in blocks])
-    rung = _rung(common, release.name).posture
-    lines = setting_lines(common, rung, release, added_rules(common, rung))
-    if len(lines) < _FEWEST_LINES and sum(map(len, lines)) < 40:
+    if _saving(common, [block.posture for block in blocks], release) < _LEAST_SAVING:
         return blocks
     level = next((one for one in blocks if not one.is_agent and one.posture == common), None)
     level = level or Block("", common)
@@ -67,6 +73,17 @@ def _gathered(blocks: list[Block], release: Release) -> list[Block]:
             level.children.append(block)
     level.agents = tuple(agent for child in level.children for agent in child.agents)
     return [level]
+
+
+def _saving(common: Posture, postures: Sequence[Posture], release: Release) -> int:
+    def length(posture: Posture, parent: Posture | None = None) -> int:
+        parent = parent or _rung(posture, release.name).posture
+        return len("".join(setting_lines(posture, parent, release, added_rules(posture, parent))))
+
+    saved = (
+        count * (length(one) - length(one, common)) for one, count in Counter(postures).items()
+    )
+    return sum(saved) - length(common)
 
 
 def _shared(postures: Sequence[Posture]) -> Posture:
@@ -113,6 +130,7 @@ def _shared_names(every: Sequence[Names]) -> Names:
     return Names(frozenset.intersection(*limited)) if limited else every[0]
 
 
+@lru_cache(maxsize=1024)
 def _rung(posture: Posture, target: str) -> Block:
     """The highest standard level that grants nothing beyond the posture, wherever that runs."""
     unconfined = replace(

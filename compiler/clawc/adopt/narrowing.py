@@ -25,6 +25,8 @@ from clawc.model.wording import name_text, string_text
 from clawc.read.layers import GATEWAY_LAYER, node_layer
 from clawc.resolve.identifiers import OPENCLAW_ID, RESERVED_AGENTS
 
+REFUSES_INSTALLS = "/usr/bin/false"
+
 
 def narrowed(original: Original, remarks: Remarks) -> Deployment:
     """Agents with equal settings share one posture."""
@@ -41,7 +43,7 @@ def narrowed(original: Original, remarks: Remarks) -> Deployment:
         channels=written_channels(found, agents, original, remarks),
         nodes=nodes,
         talk=Names(frozenset(members)) if len(members) > 1 else NO_NAMES,
-        install_policy=_install_policy(found, remarks),
+        install_policy=_install_policy(found, original, remarks),
         exposures=frozenset(one for one in found.exposures if one.agent in agents),
     )
 
@@ -183,13 +185,19 @@ def _delegates(posture: Posture, agents: Collection[str], remarks: Remarks) -> N
     return Names(frozenset(one for one in posture.delegates.listed if one == SELF or one in agents))
 
 
-def _install_policy(found: Deployment, remarks: Remarks) -> str | None:
-    program = found.install_policy
-    if program and (why := objection(f"install-policy {string_text(program)}", found.target)):
-        remarks.caution(
-            f"the policy has no `install-policy`: {why}",
-            place_of(found.places, "install-policy"),
-            "OpenClaw cannot run such a program either: write its absolute path",
-        )
+def _install_policy(found: Deployment, original: Original, remarks: Remarks) -> str | None:
+    """The reader counts only a check that is known to judge every install."""
+    section = original.gateway.config["security.installPolicy"]
+    if section.data.get("enabled", False) is False:
         return None
+    program = section["exec"].text("command")
+    if why := objection(f"install-policy {string_text(program)}", found.target):
+        remarks.caution(
+            f"every install is refused, which `diff` shows as another program: {why}",
+            section.key("exec.command"),
+            "write the program that should judge them after `install-policy`",
+        )
+        return REFUSES_INSTALLS
+    if found.install_policy is None:
+        remarks.tightened("the install policy judges both skills and plugins", section.key())
     return program

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from clawc.adopt.language import agent_with, objections
 from clawc.adopt.original import Original
-from clawc.adopt.remarks import Remarks
+from clawc.adopt.remarks import Remarks, quoted
 from clawc.commands.lifting import Lifted, lift
 from clawc.commands.matching import is_hashed
 from clawc.commands.printing import rule_text
@@ -18,27 +19,53 @@ _SEPARATOR = re.compile(r"\0|\\(?:x00|u0000|0|s[+*]?)")
 _REGEX_SYNTAX = re.compile(r"\(\?:|[\\^]|\$$")
 
 
+class _Unfit(NamedTuple):
+    what: str
+    why: str
+    hint: str = ""
+
+
+_SECRET = _Unfit(
+    "rule",
+    "it may hold a secret",
+    "write the rule with `<word>` in that place, or move the command into a script",
+)
+_HASHED = _Unfit(
+    '"Always allow" grant',
+    "only a hash of the command is stored",
+    "if the command is still needed, write an `allow` line for it",
+)
+_WINDOWS = _Unfit("rule", "a policy has no Windows paths")
+_COMMAND_LINE = _Unfit(
+    "rule",
+    "OpenClaw takes a `pattern` for a program's name, so one with arguments matches nothing",
+    "to make it run, write an `allow` line, as in `allow /usr/bin/git status`",
+)
+
+
 def written_rules(
     rules: Sequence[Rule], original: Original, remarks: Remarks, *, on_node: bool
 ) -> tuple[Rule, ...]:
     """Equal rules are spelt alike, and each is kept once."""
     spelt: dict[str, Rule] = {}
+    refused: dict[_Unfit, list[Rule]] = {}
     for rule in rules:
         if unfit := _unfit(rule, original):
-            what, why, hint = unfit
-            remarks.left_out(what, why, rule.place, hint)
-            continue
-        lifted = _lifted(rule)
-        written = replace(rule, pattern=lifted.pattern) if lifted else rule
-        spelt.setdefault(rule_text(written), written)
+            refused.setdefault(unfit, []).append(rule)
+        else:
+            written = _with_pattern(rule)
+            spelt.setdefault(rule_text(written), written)
 
     def policy_with(texts: Sequence[str]) -> str:
         head = ["exec allowlist", *["on node n"] * on_node]
         return agent_with("\n".join([*head, *(f"allow {text}" for text in texts)]))
 
-    for text, why in list(objections(list(spelt), policy_with, original.target.name)):
+    for text, why in objections(list(spelt), policy_with, original.target.name):
         rule = spelt.pop(text)
-        remarks.left_out(f"the rule for `{rule.program}`", why, rule.place)
+        unfit = _COMMAND_LINE if " " in rule.program else _Unfit("rule", why)
+        refused.setdefault(unfit, []).append(rule)
+    for unfit, alike in refused.items():
+        _note_refused(unfit, alike, remarks)
     _note_inexact(list(spelt.values()), remarks)
     return tuple(spelt.values())
 
@@ -48,38 +75,53 @@ def _lifted(rule: Rule) -> Lifted | None:
     return lift(rule)
 
 
-def _unfit(rule: Rule, original: Original) -> tuple[str, str, str] | None:
-    """What to call the rule, why it stays out, and what to do."""
+def _with_pattern(rule: Rule) -> Rule:
+    lifted = _lifted(rule)
+    return replace(rule, pattern=lifted.pattern) if lifted else rule
+
+
+def _unfit(rule: Rule, original: Original) -> _Unfit | None:
     kind = read_program(rule.program).kind
+    if kind is ProgramKind.GRANT:
+        return _HASHED
     if _may_hold_a_secret(rule, original):
-        hint = "write the rule with `<word>` in that place, or move the command into a script"
-        return "a rule", "it may hold a secret", hint
-    if is_hashed(rule) or kind is ProgramKind.GRANT:
-        named = "" if kind is ProgramKind.GRANT else f" of `{rule.program}`"
-        hint = "if the command is still needed, write an `allow` line for it"
-        return f'an "Always allow"{named}', "only a hash of the command is stored", hint
-    if kind is ProgramKind.WINDOWS:
-        return f"the rule for `{rule.program}`", "a policy has no Windows paths", ""
-    return None
+        return _SECRET
+    if is_hashed(rule):
+        return _HASHED
+    return _WINDOWS if kind is ProgramKind.WINDOWS else None
 
 
 def _may_hold_a_secret(rule: Rule, original: Original) -> bool:
-    if read_program(rule.program).kind is ProgramKind.GRANT:
-        return False
     if is_hashed(rule) or not rule.arguments:
         return original.secrets.may_be_in(rule.program)
-    lifted = _lifted(rule)
-    shown = rule_text(replace(rule, pattern=lifted.pattern)) if lifted else ""
     plain = _REGEX_SYNTAX.sub("", _SEPARATOR.sub(" ", rule.arguments))
-    return original.secrets.may_be_in(shown or f"{rule.program} {plain}")
+    text = rule_text(_with_pattern(rule)) if _lifted(rule) else f"{rule.program} {plain}"
+    return original.secrets.may_be_in(text)
+
+
+def _note_refused(unfit: _Unfit, rules: list[Rule], remarks: Remarks) -> None:
+    """A rule that may hold a secret is told by its place alone."""
+    if unfit is _SECRET:
+        for rule in rules:
+            remarks.left_out("a rule", unfit.why, rule.place, unfit.hint)
+        return
+    # What follows the first word may be anything that was typed.
+    programs = {
+        rule.program.split()[0]
+        for rule in rules
+        if read_program(rule.program).kind is not ProgramKind.GRANT
+    }
+    counted = f"{len(rules)} {unfit.what}{'s' * (len(rules) > 1)}"
+    what = f"{counted} for {quoted(programs)}" if programs else counted
+    remarks.left_out(what, unfit.why, rules[0].place, unfit.hint)
 
 
 def _note_inexact(rules: Sequence[Rule], remarks: Remarks) -> None:
     inexact = [rule for rule in rules if (lifted := _lifted(rule)) and not lifted.exact]
     if inexact:
-        count = "1 regex" if len(inexact) == 1 else f"{len(inexact)} regexes"
+        programs = quoted({rule.program for rule in inexact})
         remarks.tightened(
-            f"{count} became plain patterns, which refuse an argument that is empty or holds a "
-            "space where the regex took it for several",
+            f"regexes for {programs} became plain patterns, which differ only in refusing some "
+            "arguments that are empty or hold a space",
             inexact[0].place,
         )

@@ -79,11 +79,12 @@ def tightly_read(deployment: Deployment, config_name: str, remarks: Remarks) -> 
             continue
         deployment, taken = _closed(deployment, unknown, unknown.place, config_name)
         outcome = f", so the policy has {taken}" if taken else ""
+        mend = "add --node NAME[=FILE]" if "node that runs" in unknown.reason else "correct it"
         remark = Diagnostic(
             "not-understood",
             f"{unknown.reason}{outcome}",
             unknown.place,
-            "correct it and import again: until then, `diff` from this source says `unknown`",
+            f"{mend} and import again: until then, `diff` from this source says `unknown`",
             severity=Severity.WARNING,
         )
         remarks.add(remark, *filter(None, [unknown.agent]))

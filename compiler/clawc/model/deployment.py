@@ -42,7 +42,8 @@ class Exposure:
 class Unknown:
     """A key or host that bears on autonomy, and that could not be understood or read.
 
-    An `inert` key is one that the tested releases reject or ignore, so losing it widens nothing.
+    Losing an `inert` key widens nothing: the tested releases reject or ignore it, or it can only
+    grant, as a channel does.
     """
 
     reason: str

@@ -28,7 +28,8 @@ def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Chan
         if name in _NOT_CHANNELS or not root.flag("enabled", True):
             continue
         if name not in SHAPES:
-            root.findings.unknown(f"clawc does not know whom `{name}` admits", root.key())
+            reason = f"clawc does not know whom `{name}` admits"
+            root.findings.unknown(reason, root.key(), inert=True)
         bound = bindings.get(name, {})
         for account in accounts_of(name, root, bound):
             closed = Channel(name, account.name, places={("channel", ""): account.own.key()})
