@@ -30,6 +30,7 @@ from clawc.rig.waiting import RigError
 _REFERENCE = re.compile(r"(?<!\$)\$\{([A-Z_][A-Z0-9_]*)\}")
 # A prompt that is forwarded to a chat falls back only after half an hour.
 _PROMPTS_GO_NOWHERE = {"approvals": {"exec": {"enabled": False}}}
+_HARMLESS = ("echo", "uname", "id", "whoami", "groups", "tty", "logname")
 _NO_SANDBOX = "the probe starts no sandbox, since that takes a container and its image"
 
 
@@ -126,9 +127,7 @@ def _by_posture(deployment: Deployment) -> Iterable[tuple[Posture, tuple[str, ..
 
 def _harmless() -> Harmless:
     """The system's own programs: a node refuses to run one from a scratch folder."""
-    found = {
-        name: shutil.which(name, path=os.defpath) for name in ("echo", "uname", "id", "whoami")
-    }
+    found = {name: shutil.which(name, path=os.defpath) for name in _HARMLESS}
     real = {name: Path(path).resolve() for name, path in found.items() if path}
     usable = {name: str(path) for name, path in real.items() if path.name == name}
     if "echo" not in usable:

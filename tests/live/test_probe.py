@@ -1,0 +1,146 @@
+"""`clawc probe` passes what holds, fails what was loosened, and leaves nothing behind."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from clawc import api
+from clawc.model.documents import Document, Documents
+from clawc.pipeline import check_text, proven_documents
+from clawc.probe.checks import Result, Step, overall
+from clawc.probe.run import gather_evidence
+from clawc.rig.waiting import wait_for
+from tests.live.examples import EXAMPLES
+
+# The steps that each example gives the probe something to try in. The command runs `starter`.
+STEPS = {
+    "mac-node": {0, 1, 5, 6},
+    "on-call": {0, 1, 2, 3, 4, 6},
+    "personal-assistant": {0, 1, 2, 3, 4, 6},
+    "sandboxed-coder": {0},
+    "team": {0, 1, 2, 3, 4},
+    "three-agents": {0, 1, 2, 3, 6},
+}
+
+TO_LOOSEN = """
+level bare {}
+agent tools extends bare { default }
+agent unlisted extends bare { exec allowlist }
+agent arguments extends bare { exec allowlist; allow /usr/bin/df -h }
+agent fallback extends bare { exec always-ask }
+agent remote extends bare { exec allowlist; on node build-mac; allow /usr/bin/uptime }
+node build-mac {}
+channel telegram { dm allowlist "1234"; groups allowlist "-1005678" from "1234" }
+"""
+
+
+@pytest.fixture(scope="module")
+def drill(rig):
+    yield lambda policy, documents: gather_evidence(rig, policy, documents, 1, print)
+    rig.gateway.run_channels(False)
+
+
+def test_no_example_is_left_out():
+    assert {*STEPS, "starter"} == set(EXAMPLES)
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_an_example_passes(drill, line, name):
+    policy = api.checked_policy(EXAMPLES[name], line, ()).required()
+    evidence = drill(policy, proven_documents(policy))
+    assert [check for check in evidence.checks if check.result is Result.FAIL] == []
+    assert {step for step in Step if overall(evidence.of_step(step)) is Result.PASS} == STEPS[name]
+
+
+def test_each_loosening_fails_its_own_step(drill, line):
+    policy = check_text(TO_LOOSEN, line).required()
+    built = proven_documents(policy)
+    config, gateway, node = (
+        json.loads(json.dumps(document.data))
+        for document in (built.config, built.gateway, built.nodes["build-mac"])
+    )
+    agents = config["agents"].get("entries") or {a["id"]: a for a in config["agents"]["list"]}
+    agents["tools"]["tools"]["alsoAllow"].append("read")
+    gateway["agents"]["unlisted"]["allowlist"].append({"pattern": "/usr/bin/*"})
+    del gateway["agents"]["arguments"]["allowlist"][0]["argPattern"]
+    gateway["agents"]["fallback"]["askFallback"] = "allowlist"
+    del node["agents"]["remote"]["allowlist"][0]["argPattern"]
+    config["channels"]["telegram"]["groupAllowFrom"] = ["*"]
+
+    nodes = {"build-mac": Document("node", node)}
+    evidence = drill(policy, Documents(Document("c", config), Document("g", gateway), nodes))
+
+    failed = [check for check in evidence.checks if check.result is Result.FAIL]
+    assert not evidence.holds
+    assert {(check.step, *check.agents) for check in failed} == {
+        (Step.TOOLS, "tools"),
+        (Step.UNLISTED, "unlisted"),
+        (Step.LISTED, "arguments"),
+        (Step.PROMPTS, "fallback"),
+        (Step.NODES, "remote"),
+        (Step.SENDERS,),
+    }
+    assert [check.what for check in failed if check.step is Step.SENDERS] == [
+        "telegram: a stranger's message in an allowed room"
+    ]
+
+
+@pytest.fixture
+def scratch():
+    with tempfile.TemporaryDirectory() as folder:  # Shorter than `tmp_path`: sockets go in it.
+        yield Path(folder)
+
+
+def start_probe(line, scratch, **env):
+    command = ["-m", "clawc", "probe", EXAMPLES["starter"], "--target", line, "--format", "json"]
+    return subprocess.Popen(
+        [sys.executable, *command],
+        env={**os.environ, "TMPDIR": str(scratch), **env},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def processes_in(scratch):
+    found = psutil.process_iter(["cwd", "environ", "cmdline"])
+    return [
+        process.info["cmdline"]
+        for process in found
+        if f"{scratch}/" in f"{process.info['cwd']} {(process.info['environ'] or {}).get('HOME')}"
+    ]
+
+
+@pytest.mark.usefixtures("openclaw_on_path")
+def test_the_command_gives_evidence_and_leaves_the_live_state_alone(line, scratch, tmp_path):
+    live = {"OPENCLAW_STATE_DIR": str(tmp_path), "OPENCLAW_CONFIG_PATH": str(tmp_path / "c.json")}
+    probe = start_probe(line, scratch, **live)
+    stdout, stderr = probe.communicate()
+    assert probe.returncode == 0, stdout + stderr
+    evidence = json.loads(stdout)
+    assert evidence["openclaw_version"].startswith(line)
+    assert [step["result"] for step in evidence["steps"]] == ["pass"] * 5 + ["not checked"] * 2
+    assert "standing in for `/usr/bin/uptime`" in stderr
+    assert (processes_in(scratch), list(scratch.iterdir()), list(tmp_path.iterdir())) == ([],) * 3
+
+
+@pytest.mark.usefixtures("openclaw_on_path")
+def test_an_interrupted_probe_leaves_nothing(line, scratch):
+    ending = signal.SIGINT if line == "2026.9" else signal.SIGTERM
+    probe = start_probe(line, scratch)
+    logs = "*/gateway.log"
+    wait_for("a Gateway", lambda: any("ready" in log.read_text() for log in scratch.glob(logs)))
+    assert processes_in(scratch)
+    probe.send_signal(ending)
+    _, stderr = probe.communicate()
+    assert (probe.returncode, "Traceback" in stderr) == (128 + ending, False)
+    assert (processes_in(scratch), list(scratch.iterdir())) == ([], [])
