@@ -33,9 +33,10 @@ def plan_apply(
 ) -> Plan:
     """Raises InputError for each refusal. The `skipped` nodes are neither read nor written."""
     state = installation.state
-    config, file, warnings = state.documents.config, None, ()
-    if not approvals_only:
-        config, file, warnings = _merged_config(installation, policy, built)
+    untouched = state.documents.config, None, ()
+    config, file, warnings = (
+        untouched if approvals_only else _merged_config(installation, policy, built)
+    )
     nodes = {name: node for name, node in built.nodes.items() if name not in skipped}
     old = replace(state.documents, nodes=installation.ask_nodes(nodes))
     gateway = _holding_back(installation, policy, built, skipped) if skipped else built.gateway

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from clawc.deploy.lock import locked
@@ -17,6 +17,8 @@ from clawc.host.openclaw_program import (
 )
 from clawc.host.state import load_state
 from clawc.host.state_paths import StatePaths, is_present
+from clawc.host.text import read_text
+from clawc.limits import DOCUMENT_BYTES
 from clawc.model.documents import Document
 from clawc.model.state import State
 from clawc.model.wording import name_text
@@ -75,8 +77,8 @@ def opened(paths: StatePaths, line: str, tell: Tell) -> Iterator[Installation]:
     if not paths.state_dir.is_dir():
         load_state(paths)  # which says what is missing
     with locked(paths.state_dir, tell) as lock:
+        content = _content(paths)  # first, so that any later edit is noticed
         state = _state(paths, release)
-        content = paths.config.read_bytes()
         _require_own_user(paths)
         openclaw = replace(require_openclaw(paths, keeps_config=True), holds=(lock,))
         version = openclaw.version()
@@ -84,6 +86,14 @@ def opened(paths: StatePaths, line: str, tell: Tell) -> Iterator[Installation]:
             raise InputError(refusal)
         notes = tuple(dict.fromkeys((*untested_release(version), *state.notes)))
         yield Installation(paths, openclaw, replace(state, notes=notes), content, tell)
+
+
+def _content(paths: StatePaths) -> bytes:
+    """Loading the state says what is wrong with a config that cannot be read."""
+    with suppress(InputError):
+        read_text(paths.config, DOCUMENT_BYTES)
+        return paths.config.read_bytes()
+    return b""
 
 
 def _state(paths: StatePaths, release: Release) -> State:

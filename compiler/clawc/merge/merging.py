@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from clawc.compare.deployments import UNLISTED_AGENT
 from clawc.compare.layers import compare_readings
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
@@ -46,7 +47,9 @@ def merge(policy: Policy, built: Documents, base: Document, folders: Folders = F
     narrowings = (
         objections.narrowing(change, documents.config)
         for change in compare_readings(read(built, release), reading)
-        if change.direction is Direction.TIGHTER and change.layer is None
+        if change.direction is Direction.TIGHTER
+        and change.layer is None
+        and change.agents != (UNLISTED_AGENT,)
     )
     pinned = (_pinned(agent, workspace, base.name) for agent, workspace in pins.items())
     warnings = (*_other_line(base, release), *narrowings, *pinned, *reading.notes)
@@ -57,9 +60,12 @@ def _errors(policy: Policy, documents: Documents, reading: Reading) -> Iterator[
     file = documents.config.name
     channels = objections.undeclared_channels(policy, reading.effective, file)
     yield from channels.values()
+    # The reader's note on a key that OpenClaw ignores knows how it should be spelt.
+    hints = {note.place: note.hint for note in reading.notes}
     for change in self_check(policy, documents):
         if not any(_is_about(change, channel) for channel in channels):
-            yield objections.widening(change, policy, file)
+            error = objections.widening(change, policy, file)
+            yield replace(error, hint=hints.get(error.place, error.hint))
 
 
 def _is_about(change: Change, channel: str) -> bool:

@@ -11,6 +11,7 @@ from clawc.model.deployment import Deployment
 from clawc.model.documents import Document
 from clawc.model.policy import Policy, Risk
 from clawc.model.wording import first_few, name_text
+from clawc.releases.catalog import RELEASES
 
 _EXPOSURES = {
     Risk.WEBHOOK: (
@@ -44,8 +45,7 @@ def undeclared_channels(policy: Policy, merged: Deployment, file: str) -> dict[s
             "undeclared-channel",
             f"the config has a channel `{name}` that the policy does not declare",
             Key(file, f"channels.{name}"),
-            f"declare it, as in `channel {name_text(name)} {{ dm pairing }}`, "
-            "or set its `enabled` to false",
+            _channel_hint(name, merged.target),
         )
         for name, _ in merged.channels
         if name not in declared
@@ -85,6 +85,12 @@ def narrowing(change: Change, config: Document) -> Diagnostic:
         "if the grant is meant, remove the denial or limit from the config",
         severity=Severity.WARNING,
     )
+
+
+def _channel_hint(name: str, target: str) -> str:
+    if name not in RELEASES[target].channels:
+        return "clawc cannot limit this channel, so it deploys only where its `enabled` is false"
+    return f"declare it, as in `channel {name} {{ dm pairing }}`, or set its `enabled` to false"
 
 
 def _exposure(change: Change, policy: Policy, place: Place) -> Diagnostic:

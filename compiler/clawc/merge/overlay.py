@@ -34,6 +34,9 @@ def overlaid(base: JsonObject, built: JsonObject, deployment: Deployment) -> Jso
     for owned in owned_keys(deployment):
         for path in _paths(overlay.built, owned.path):
             put(merged, path, overlay.value(path, owned))
+    for line in RELEASES.values():
+        if value_at(merged, holder := line.dialect.node_command_denials[:-1]) == {}:
+            take(merged, holder)
     if roster == LIST:
         put(merged, LIST, as_list(value_at(merged, LIST)))
     return merged
@@ -46,8 +49,6 @@ def _respell(config: JsonObject, release: Release) -> None:
         if other.node_command_denials != denials and list_at(config, other.node_command_denials):
             moved = take(config, other.node_command_denials)
             put(config, denials, [*list_at(config, denials), *moved])
-            if not value_at(config, other.node_command_denials[:-1]):
-                take(config, other.node_command_denials[:-1])
     if not release.dialect.keyed_agents:
         take(config, ("agents", "ownership"))
         take(config, ("agents", "defaults", "systemAgent"))
