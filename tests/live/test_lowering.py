@@ -1,0 +1,205 @@
+"""The keys that clawc writes do on a running Gateway what the emitter takes them to do.
+
+Where a key closes something, the test also takes the key away and sees it open.
+"""
+
+import json
+import re
+
+import pytest
+
+from clawc.emit.documents import emit
+from clawc.emit.files import build_files
+from clawc.releases.catalog import RELEASES
+from clawc.rig.overlay import merged
+from clawc.rig.scripted_model import text_of
+from clawc.rig.waiting import wait_for
+from tests.emit.samples import built, entry_of, everything
+from tests.policies import resolved
+
+POLICY = """
+level nothing {}
+agent main: nothing { default }
+agent writer extends nothing { tools write, canvas }
+agent boxed extends nothing { exec full; sandbox all; tools web_fetch }
+agent surfer extends nothing { browser isolated }
+agent boss extends nothing { delegate runner; tools read }
+agent runner extends nothing { exec full; tools read, web_fetch }
+agent watcher extends nothing {
+  heartbeat every 12h { checklist "Look at ${HOME} twice." }
+}
+"""
+BY_HAND = "by-hand"
+
+
+def stand_in_sandbox(folder):
+    """Config for a sandbox without Docker: OpenClaw's SSH backend, with a local shell for `ssh`."""
+    command = folder / "ssh"
+    command.write_text('#!/bin/sh\nfor last; do :; done\nSTAND_IN_SANDBOX=1 exec sh -c "$last"\n')
+    command.chmod(0o700)
+    ssh = {"target": "127.0.0.1", "command": str(command), "workspaceRoot": str(folder / "root")}
+    return {"agents": {"defaults": {"sandbox": {"backend": "ssh", "ssh": ssh}}}}
+
+
+class Deployed:
+    def __init__(self, rig, line, folder):
+        self.rig, self.line, self.folder = rig, line, folder
+
+    def __call__(self, policy=POLICY, edit=None):
+        config, approvals = built(policy, self.line)
+        config = merged(config, stand_in_sandbox(self.folder))
+        if edit:
+            edit(config)
+        self.rig.deploy(config, approvals)
+        return self.rig
+
+
+@pytest.fixture(scope="module")
+def deploy(rig, line, tmp_path_factory):
+    return Deployed(rig, line, tmp_path_factory.mktemp("sandbox"))
+
+
+def add_agent_by_hand(config):
+    if "list" in config["agents"]:
+        config["agents"]["list"].append({"id": BY_HAND})
+    else:
+        config["agents"]["entries"][BY_HAND] = {}
+
+
+def test_every_setting_and_channel_passes_validation_as_json5(installation, line):
+    policy = resolved(everything(line), line)
+    files = build_files(policy, emit(policy), as_json=False)
+    installation.config_path.write_bytes(files["openclaw.json5"])
+    installation.env["ADMIN"] = "5"
+    finished = installation.cli("config", "validate")
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+
+
+def test_release_data_equals_the_catalogue(deploy, line):
+    release = RELEASES[line]
+    catalogue = deploy().gateway.rpc.call("tools.catalog", agentId="main")
+    sections = {
+        f"group:{group['id']}": {tool["id"] for tool in group["tools"]}
+        for group in catalogue["groups"]
+        if group["source"] == "core"
+    }
+    ours = {
+        group: {release.tools[tool] for tool in tools}
+        for group, tools in release.groups.items()
+        if group != "group:openclaw"
+    }
+    # The catalogue leaves these out until a GitHub identity is set up.
+    ours["group:sessions"] -= {"github_identity_status", "github_publish"}
+    assert sections == ours
+
+
+def test_the_release_data_knows_every_tool_that_is_not_a_plugins(deploy, line):
+    def open_up(config):
+        config["tools"]["deny"] = []
+        entry_of(config, "main")["tools"] = {"profile": "full", "exec": {"mode": "full"}}
+
+    rig = deploy(edit=open_up)
+    groups = rig.gateway.rpc.call("tools.catalog", agentId="main")["groups"]
+    of_plugins = {tool["id"] for g in groups if g["source"] == "plugin" for tool in g["tools"]}
+    offered = rig.offered_tools("main")
+    assert "exec" in offered
+    assert offered - of_plugins <= set(RELEASES[line].tools.values())
+
+
+def test_an_agent_added_by_hand_gets_nothing_and_implied_tools_stay_out(deploy):
+    rig = deploy(edit=add_agent_by_hand)
+    assert rig.offered_tools(BY_HAND) == {"session_status"}
+    assert rig.offered_tools("writer") == {"session_status", "write", "canvas"}
+    assert BY_HAND not in rig.scheduled_heartbeats()
+
+
+def test_any_tool_brings_none_that_belong_to_a_setting(deploy, line):
+    policy = "level all { tools any }\nagent main: all { default }\n"
+    policy += "agent surfer extends all { browser isolated }"
+    rig = deploy(policy, add_agent_by_hand)
+    offered = rig.offered_tools("main")
+    assert {"read", "gateway", "file_fetch"} <= offered
+    assert not offered & RELEASES[line].setting_tools.keys()
+    inherited = RELEASES[line].unasked_tools & {"gateway"}
+    assert rig.offered_tools(BY_HAND) == {"session_status", *inherited}
+
+
+def test_the_sandbox_gate_lets_granted_tools_through(deploy):
+    assert deploy().offered_tools("boxed") == {"session_status", "web_fetch", "exec", "process"}
+    rig = deploy(edit=lambda config: entry_of(config, "boxed")["tools"].pop("sandbox"))
+    assert "web_fetch" not in rig.offered_tools("boxed")
+
+
+def test_only_the_host_document_keeps_a_sender_from_leaving_the_sandbox(deploy):
+    rig = deploy()
+    inside = rig.call_tool("boxed", "exec", {"command": "printenv STAND_IN_SANDBOX"})
+    assert inside.details["exitCode"] == 0
+    rig.say("boxed", "/exec host=gateway", session="leaving")
+    assert rig.run_command("boxed", "/usr/bin/uname", session="leaving") == "deny"
+    rig.set_approvals({"version": 1, "defaults": {"security": "full", "ask": "off"}})
+    outside = rig.call_tool(
+        "boxed", "exec", {"command": "printenv STAND_IN_SANDBOX"}, session="leaving"
+    )
+    assert outside.details["exitCode"] == 1
+
+
+def test_an_isolated_browser_has_no_profile_that_attaches_to_a_persons(deploy):
+    def drivers(rig):
+        listed = rig.call_tool("surfer", "browser", {"action": "profiles"}).details["profiles"]
+        return {profile["name"]: profile["driver"] for profile in listed}
+
+    assert drivers(deploy()) == dict.fromkeys(("openclaw", "user", "chrome"), "openclaw")
+    on_node = deploy.rig.call_tool("surfer", "browser", {"action": "status", "target": "node"})
+    assert "disabled" in on_node.result
+    opened = drivers(deploy(edit=lambda config: config["browser"].pop("profiles")))
+    assert (opened["user"], opened["chrome"]) == ("existing-session", "extension")
+
+
+def test_an_agent_spawns_only_its_delegates_which_keep_its_tool_limits(deploy):
+    rig = deploy()
+
+    def spawn(**target):
+        child = rig.model.script()
+        return child, rig.call_tool("boss", "sessions_spawn", {"task": child.cue, **target})
+
+    for target in ({}, {"agentId": "boss"}, {"agentId": "writer"}):
+        assert spawn(**target)[1].details["status"] == "forbidden", target
+    assert spawn(agentId="runner", runtime="acp")[1].details.get("status") != "accepted"
+    child, turn = spawn(agentId="runner")
+    assert turn.details["status"] == "accepted"
+    offered = wait_for("the child's turn", lambda: child.offered)
+    assert "read" in offered
+    assert not offered & {"exec", "web_fetch"}
+
+
+def test_the_default_agent_is_the_policys(deploy):
+    policy = "level nothing {}\nagent a: nothing\nagent b: nothing { default }"
+    assert deploy(policy).gateway.rpc.call("agents.list")["defaultId"] == "b"
+
+
+def test_a_checklist_arrives_as_written_and_a_beat_gets_no_extra_tool(deploy):
+    def beat_quickly_with_the_tool_on_offer(config):
+        entry_of(config, "watcher")["heartbeat"]["every"] = "5s"
+        config["messages"] = {"visibleReplies": "message_tool"}
+
+    rig = deploy(edit=beat_quickly_with_the_tool_on_offer)
+
+    def beats():
+        sent = (r for r in rig.model.requests if r["path"].startswith(rig.gateway.model_path))
+        return [
+            r for r in sent if re.search("Look at|heartbeat poll", json.dumps(r["messages"][1:]))
+        ]
+
+    request = wait_for("a heartbeat", beats)[0]
+    deploy()
+    prompt = "\n".join(map(text_of, request["messages"][1:]))
+    assert "Look at ${HOME} twice." in prompt
+    assert "If nothing needs attention" in prompt
+    assert {tool["function"]["name"] for tool in request["tools"]} == {"session_status"}
+
+
+def test_nothing_but_the_policys_heartbeat_is_scheduled(deploy):
+    rig = deploy()
+    assert rig.scheduled_heartbeats() == {"watcher": 12 * 3_600_000}
+    jobs = rig.gateway.rpc.call("cron.list")["jobs"]
+    assert [job["name"] for job in jobs if job["payload"]["kind"] != "heartbeat"] == []
