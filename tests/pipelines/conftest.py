@@ -7,7 +7,7 @@ from tests.pipelines.files import ROOT
 
 PUBLISHED = [
     *(".pre-commit-hooks.yaml", "action.yml", "constraints.txt", "pyproject.toml"),
-    *("LICENSE", "README.md", "compiler", "examples", "grammar", "stdlib_policies"),
+    *("LICENSE", "README.md", "compiler", "docs", "examples", "grammar", "stdlib_policies"),
 ]
 
 

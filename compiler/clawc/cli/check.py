@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from clawc.cli.options import CeilingOption, TargetOption
-from clawc.cli.output import Status
+from clawc.cli.output import Status, tell
 from clawc.cli.results import FormatOption, failing_as, show_result
-from clawc.diagnostics.diagnostic import has_errors
+from clawc.diagnostics.diagnostic import Severity, has_errors
 from clawc.render.results import Findings, Format
 
 
@@ -27,4 +27,7 @@ def check(
     with failing_as(Findings(()), output_format):
         diagnostics = api.check(*paths, target=target, ceilings=ceiling or ())
     show_result(Findings(diagnostics), output_format)
+    if diagnostics and output_format is Format.TEXT:
+        first = min(diagnostics, key=lambda found: found.severity is not Severity.ERROR)
+        tell(f"For a wrong and a right example, run `clawc errors {first.code}`.")
     raise typer.Exit(Status.BAD_INPUT if has_errors(diagnostics) else Status.HOLDS)

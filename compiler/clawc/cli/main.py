@@ -14,6 +14,7 @@ from clawc.cli.build import build
 from clawc.cli.check import check
 from clawc.cli.diff import diff
 from clawc.cli.drift import drift
+from clawc.cli.errors import errors
 from clawc.cli.explain import explain
 from clawc.cli.fmt import fmt
 from clawc.cli.import_ import import_
@@ -46,6 +47,7 @@ app.command()(explain)
 app.command()(audit)
 app.command()(probe)
 app.command()(report)
+app.command()(errors)
 
 
 def _show_version(wanted: bool) -> None:
