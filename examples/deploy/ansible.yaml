@@ -1,0 +1,91 @@
+- name: Hold OpenClaw to its policy
+  hosts: gateways
+  become: true
+  gather_facts: false
+  vars:
+    openclaw_user: openclaw
+    # The Gateway's own environment. PATH must lead to its `openclaw` and `node`.
+    openclaw_environment:
+      PATH: /home/{{ openclaw_user }}/.local/bin:/usr/local/bin:/usr/bin:/bin
+    clawc_home: /opt/clawc
+    clawc_wheel: "{{ query('ansible.builtin.fileglob', 'wheels/clawc-*.whl') | sort | last }}"
+    policy_folder: /etc/clawc
+    unit_folder: /etc/systemd/system
+
+  tasks:
+    - name: Make folders that the Gateway's user can only read
+      ansible.builtin.file:
+        path: "{{ item }}"
+        state: directory
+        mode: "0755"
+      loop: ["{{ clawc_home }}", "{{ policy_folder }}"]
+
+    - name: Install clawc
+      tags: install
+      block:
+        - name: Copy the wheel
+          ansible.builtin.copy:
+            src: "{{ clawc_wheel }}"
+            dest: "{{ clawc_home }}/"
+            mode: "0644"
+          register: wheel
+
+        - name: Install the wheel
+          ansible.builtin.pip:
+            name: "{{ clawc_home }}/{{ clawc_wheel | basename }}"
+            extra_args: "{{ '--force-reinstall' if wheel is changed else omit }}"
+            virtualenv: "{{ clawc_home }}"
+            virtualenv_command: python3 -m venv
+            umask: "0022"
+
+    - name: Copy the policy, if it passes its checks
+      ansible.builtin.copy:
+        src: gateway.clawpolicy
+        dest: "{{ policy_folder }}/gateway.clawpolicy"
+        mode: "0644"
+        validate: "{{ clawc_home }}/bin/clawc check %s"
+
+    - name: Apply the policy
+      tags: apply
+      become_user: "{{ openclaw_user }}"
+      environment: "{{ openclaw_environment }}"
+      ansible.builtin.command:
+        argv: ["{{ clawc_home }}/bin/clawc", apply, "{{ policy_folder }}/gateway.clawpolicy", --yes]
+      register: applied
+      changed_when: "'nothing to change' not in applied.stderr_lines"
+
+    - name: Show what changed, and whether the Gateway needs a restart
+      tags: apply
+      ansible.builtin.debug:
+        msg: "{{ applied.stdout_lines + applied.stderr_lines }}"
+      when: applied is changed
+
+    - name: Tell the drift check where OpenClaw keeps its state
+      ansible.builtin.copy:
+        dest: "{{ policy_folder }}/openclaw.env"
+        mode: "0600"
+        content: |
+          # Written by Ansible, from `openclaw_environment`.
+          {% for name, value in openclaw_environment.items() %}
+          {{ name }}={{ value | quote }}
+          {% endfor %}
+      diff: false
+
+    - name: Install the drift check
+      ansible.builtin.copy:
+        dest: "{{ unit_folder }}/{{ item }}"
+        mode: "0644"
+        content: >-
+          {{ lookup('ansible.builtin.file', 'systemd/' ~ item, rstrip=false)
+             | replace('User=openclaw', 'User=' ~ openclaw_user)
+             | replace('/opt/clawc', clawc_home)
+             | replace('/etc/clawc', policy_folder) }}
+      loop: [clawc-drift.service, clawc-drift.timer]
+
+    - name: Start its timer
+      tags: timer
+      ansible.builtin.systemd_service:
+        name: clawc-drift.timer
+        enabled: true
+        state: started
+        daemon_reload: true
