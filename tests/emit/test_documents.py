@@ -5,6 +5,7 @@ import pytest
 from clawc.emit.documents import emit
 from clawc.emit.keys import literal
 from clawc.emit.tools import NO_NATIVE_TOOLS
+from clawc.read.reading import read
 from clawc.releases.catalog import RELEASES
 from tests.emit.samples import AGENTS, built, entry_of
 from tests.policies import resolved
@@ -178,3 +179,9 @@ def test_the_elevated_gate_admits_what_the_agents_do():
     gate = {"enabled": True, "allowFrom": {"telegram": ["${ADMIN}", "1"]}}
     assert config["tools"]["elevated"] == entry_of(config, "admin")["tools"]["elevated"] == gate
     assert entry_of(config, "ops")["tools"]["elevated"] == {"enabled": False}
+
+
+@each_line
+def test_a_checklist_reads_back_as_written(line):
+    reading = read(emit(resolved(AGENTS, line)))
+    assert reading.effective.agents["ops"].heartbeat.checklist == "Alert if ${HOME} is full."

@@ -14,7 +14,9 @@ _NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?"
 _SPAN = re.compile(f"({_NUMBER})(ms|s|m|h|d)")
 _DURATION = re.compile(f"(?:{_SPAN.pattern})+")
 # Every prompt must end by saying how to stay silent, so that is no part of a checklist.
-_SILENCE = re.compile(r"(?:^|\n\n)If nothing needs attention, reply [A-Z_]+\.$")
+_SILENCE = re.compile(
+    r"(?:^|\n\n)If nothing needs attention, reply [A-Z_]+\.( \[OpenClaw heartbeat poll\])?$"
+)
 _TIME = re.compile(r"([01][0-9]|2[0-3]):([0-5][0-9])|24:00")
 
 
