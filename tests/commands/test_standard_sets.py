@@ -2,6 +2,7 @@
 
 import pytest
 
+from clawc.commands.inclusion import Cover
 from clawc.commands.matching import matches
 from clawc.commands.overlap import overlap
 from clawc.model.rule import Rule
@@ -16,28 +17,32 @@ SETS = {
         ["date -s 1", "date 01010000", "hostname x", "ss -K", "ss -D x", "ps auxe"],
     ),
     "git-read": (
-        ["git status -sb", "git log --oneline -n 5 main..dev -- src/a.py", "git show HEAD:a/b"],
         [
-            "git diff --output=x",
-            "git log --ext-diff",
-            "git diff --no-index a b",
-            "git diff -- a b",
-            "git branch x",
-            "git branch -v x",
-            "git tag x",
-            "git stash",
+            "git status -sb",
+            "git --no-pager log --oneline -n 5 main..dev -- src/a.py",
+            "git --no-pager show HEAD:a/b",
+        ],
+        [
+            "git --no-pager diff --output=x",
+            "git --no-pager log --ext-diff",
+            "git --no-pager diff --no-index a b",
+            "git --no-pager diff -- a b",
+            "git --no-pager branch x",
+            "git --no-pager branch -v x",
+            "git --no-pager tag x",
+            "git --no-pager stash",
             "git -c a=b status",
         ],
     ),
     "systemd-read": (
-        ["systemctl status nginx.service", "journalctl -u nginx -n 50 --no-pager"],
+        ["systemctl status nginx.service --no-pager", "journalctl -u nginx -n 50 --no-pager"],
         [
             "systemctl restart a",
-            "systemctl status -H a",
-            "systemctl show a",
-            "journalctl --rotate",
-            "journalctl -u a --vacuum-time=1s",
-            "journalctl --cursor-file=x",
+            "systemctl --no-pager status -H a",
+            "systemctl --no-pager show a",
+            "journalctl --no-pager --rotate",
+            "journalctl --no-pager -u a --vacuum-time=1s",
+            "journalctl --no-pager --cursor-file=x",
         ],
     ),
     "docker-read": (
@@ -92,3 +97,16 @@ def test_every_option_is_one_that_the_set_spells_out(name):
     """So reading the file against the manuals covers every option."""
     an_unknown_option = Rule("/**", "(?:^|\0)--?zz[^\0]*\0")
     assert [rule for rule in rules_of(name) if overlap(rule, an_unknown_option)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "never_page"),
+    [
+        ("git-read", "status|rev-parse|ls-files|branch\0--show-current"),
+        ("systemd-read", "(?:--user\0)?is-[a-z-]+|--disk-usage"),
+    ],
+)
+def test_no_command_can_start_a_pager(name, never_page):
+    """The model may ask for a terminal and set SYSTEMD_PAGER or LESS, which runs any command."""
+    unpaged = Cover([Rule("/usr/bin/*", f"(?:^|\0)--no-pager\0|^(?:{never_page})\0")])
+    assert unpaged.excesses(rules_of(name)) == []
