@@ -67,6 +67,12 @@ def test_a_policy_cannot_redefine_a_ceiling_files_level(tmp_path):
     assert "top.clawpolicy" in found.related[0].place.file
 
 
+def test_a_ceiling_files_assertion_binds_the_agent_of_that_name(tmp_path):
+    top = "level m {}; agent a: m; agent b: m; assert a never uses read; assert b uses read"
+    main = write(tmp_path, main="level l { tools read }; agent a: l", top=top)
+    assert codes(main, ceilings=[tmp_path / "top.clawpolicy"]) == ["assertion-failed"]
+
+
 def test_a_ceiling_file_must_limit_something(tmp_path):
     main = write(tmp_path, main="level l {}; agent a: l", top="level m {}")
     assert codes(main, ceilings=[tmp_path / "top.clawpolicy"]) == ["empty-ceiling"]

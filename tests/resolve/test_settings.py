@@ -117,6 +117,7 @@ def test_any_room_needs_its_senders():
         ("drop skills x", "nothing-to-drop"),
         ("drop allow /usr/bin/df", "nothing-to-drop"),
         ("tools read; drop tools read; tools group:fs", "drop-undone"),
+        ("tools s__*; drop tools s__x; tools s__*", "drop-undone"),
         ("skills any; drop skills x", "cannot-except"),
         ("tools any; drop tools s__*; tools s__x", "cannot-except"),
         ("tools browser", "tool-from-setting"),
@@ -176,3 +177,13 @@ def test_one_run_reports_syntax_names_and_risks_together():
 
 def test_a_broken_declaration_causes_no_further_errors():
     assert codes("levl l { exec ask }\nagent a: l\nassert a uses exec") == ["unknown-keyword"]
+
+
+@pytest.mark.parametrize("wider", ["exec full", "exec ask; allow /usr/bin/df ..."])
+def test_a_set_cannot_be_excepted_from_a_wider_grant(wider):
+    text = f"""
+        commands disk {{ /usr/bin/df -h }}
+        level l {{ {wider}; allow @disk }}
+        agent a: l {{ drop allow @disk }}
+    """
+    assert "cannot-except" in {found.code for found in check_text(text).diagnostics}

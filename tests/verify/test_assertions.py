@@ -27,6 +27,10 @@ def failures(body, assertion):
         ("exec always-ask", "never runs * ..."),
         ("exec deny", "refuses * ..."),
         ("exec full", "runs /usr/bin/rm ..."),
+        (f"exec ask; {RULES}", "never runs /bin/rm ..."),
+        (f"exec ask; {RULES}", "never runs /usr/bin/env"),
+        (f"exec ask; {RULES}", "never runs sudo ..."),
+        ("exec always-ask", "never runs /usr/bin/timeout ..."),
         ("tools read", "uses read"),
         ("tools read", "never uses browser"),
         ("tools read", "never uses group:runtime"),
@@ -48,6 +52,17 @@ def test_it_holds(body, assertion):
         (f"exec ask; {RULES}", "runs /usr/bin/curl -s a", "`/usr/bin/curl -s a` asks", "exec"),
         (f"exec ask; {RULES}", "never runs head ...", "`head` runs", "head"),
         ("exec allowlist", "refuses * ...", "runs", "exec"),
+        (f"exec ask; {RULES}", "never runs /bin/df ...", "`/usr/bin/df` runs", "/usr/bin/df"),
+        ("exec ask; allow /usr/bin/python3.12 -V", "never runs python3 ...", "3.12 -V`", "python"),
+        ("exec ask; allow /usr/bin/gawk -V", "never runs /bin/awk ...", "gawk -V` runs", "gawk"),
+        ("exec ask; allow awk -V", "never runs /usr/bin/gawk ...", "`awk -V` runs", "awk"),
+        (
+            "exec ask; allow /opt/homebrew/Cellar/jq/1/bin/jq",
+            "never runs /opt/homebrew/bin/jq",
+            "Cellar",
+            "jq",
+        ),
+        ("exec ask; allow /usr/bin/sudo id", "runs /usr/bin/sudo id", "sudo id` asks", "exec"),
         ("exec deny", "asks /usr/bin/rm", "`/usr/bin/rm` is refused", "exec"),
         ("exec auto", "never runs /usr/bin/rm ...", "reviewer", "exec"),
         ("exec always-ask; fallback full", "never runs rm", "runs if nobody answers", "fallback"),
@@ -88,3 +103,17 @@ def test_agents_that_fail_alike_are_reported_once():
     text = f"level l {{ exec full }}\nlevel off {{}}\nagent b: off\n{agents}assert * never runs rm"
     [found] = check_assertions(resolved(text))
     assert "`a0`, `a1`, `a2` and 47 more" in found.message
+
+
+@pytest.mark.parametrize("assertion", ["never runs timeout 5 df ...", "runs /usr/bin/nice id"])
+def test_the_command_inside_a_wrapper_decides(assertion):
+    [found] = failures("exec ask; allow df; allow /usr/bin/nice id", assertion)
+    assert found.code == "assertion-undecided"
+    assert "wrapper" in found.message
+
+
+@pytest.mark.parametrize(("target", "holds"), [("2026.9", True), ("2026.7", False)])
+def test_a_node_on_the_older_line_runs_its_own_safe_bins(target, holds):
+    text = "level l { exec allowlist; on node n }\nnode n {}\nagent a: l\n"
+    found = check_assertions(resolved(text + "assert a never runs /usr/bin/head ...", target))
+    assert (found == []) is holds

@@ -8,7 +8,7 @@ from clawc.model.execution import ExecMode, Execution
 from clawc.model.rule import Rule
 from clawc.resolve.command_sets import CommandSets
 from clawc.resolve.draft import Draft
-from clawc.syntax.tree import PatternSyntax, Statement
+from clawc.syntax.tree import Statement
 
 
 def check_drops_hold(
@@ -18,7 +18,7 @@ def check_drops_hold(
         if statement.dropped and statement.keyword.text == "tools":
             yield from _tools_granted_again(statement, draft)
         for command in statement.commands if statement.dropped else ():
-            if isinstance(command, PatternSyntax) and _still_runs(sets.rules_of(command), draft):
+            if _still_runs(sets.rules_of(command), draft):
                 yield Diagnostic(
                     "cannot-except",
                     "these commands still run: OpenClaw has no way to deny one command",
@@ -28,16 +28,21 @@ def check_drops_hold(
 
 
 def _tools_granted_again(drop: Statement, draft: Draft) -> Iterator[Diagnostic]:
+    tools = draft.posture.tools
     for word in drop.values:
         name = word.text.lower()
         name = draft.scope.release.aliases.get(name, name)
-        if name in draft.posture.tools.builtin:
+        if name in tools.builtin or ("__" in name and "*" not in name and tools.grants(name)):
             yield Diagnostic(
                 "drop-undone",
                 f"`{word.text}` is dropped, then granted again",
                 word.span,
                 "lines apply in order: move the `drop` after the grant",
-                related=(Label(draft.places["tools", name], "granted here"),),
+                related=(
+                    Label(
+                        draft.places.get(("tools", name), draft.places["tools", ""]), "granted here"
+                    ),
+                ),
             )
 
 

@@ -41,7 +41,11 @@ def under_ceiling(policy: Policy, files: PolicyFiles, problems: Problems) -> Pol
     """Adds the limits of a `--ceiling` file, whose names the policy cannot redefine."""
     errors_before = problems.errors
     limits = resolve(files, policy.deployment.target, problems)
-    for_all = tuple(each for each in limits.assertions if each.agent is None and not errors_before)
+    binding = tuple(
+        each
+        for each in limits.assertions
+        if not errors_before and (each.agent is None or each.agent in policy.agents)
+    )
     if problems.errors == errors_before and not (
         limits.ceilings or limits.forbids or limits.assertions
     ):
@@ -57,7 +61,7 @@ def under_ceiling(policy: Policy, files: PolicyFiles, problems: Problems) -> Pol
         policy,
         ceilings=policy.ceilings + limits.ceilings,
         forbids=policy.forbids + limits.forbids,
-        assertions=policy.assertions + for_all,
+        assertions=policy.assertions + binding,
     )
 
 

@@ -6,11 +6,15 @@ from functools import partial
 
 from clawc.commands.inclusion import Argv, Cover
 from clawc.commands.overlap import overlap
+from clawc.commands.pattern import Pattern
 from clawc.commands.printing import command_text
+from clawc.commands.symlinks import usual_targets
 from clawc.commands.unlisted import possible_uses
 from clawc.diagnostics.diagnostic import Diagnostic, Label
 from clawc.diagnostics.place import Place
-from clawc.model.execution import Execution, Verdict, Verdicts
+from clawc.explain.dialects import DIALECTS
+from clawc.explain.safe_bins import DEFAULT_SAFE_BINS
+from clawc.model.execution import ExecMode, Execution, HostKind, Verdict, Verdicts
 from clawc.model.places import place_of
 from clawc.model.policy import Agent, Assertion, CommandAssertion, Policy, ToolAssertion
 from clawc.model.posture import Posture
@@ -19,6 +23,7 @@ from clawc.model.tools import entry_covers, tool_text
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
 from clawc.verify.findings import Finding, gathered, per_situation
+from clawc.verify.wrapped_programs import Wrapping, wrapping
 
 _OUTCOMES = {
     Verdict.DENY: "is refused",
@@ -46,18 +51,26 @@ def _breaches(assertion: Assertion, release: Release, agent: Agent) -> list[Diag
     if isinstance(assertion, ToolAssertion):
         return list(_tool_breaches(assertion, agent.posture, release))[:1]
     doubts = []
-    for found in _command_breaches(assertion, agent.posture):
+    for found in _command_breaches(assertion, agent.posture, release.name):
         if found.witness is not None:
             return [found]
         doubts.append(found)
     return doubts[:1]
 
 
-def _command_breaches(assertion: CommandAssertion, posture: Posture) -> Iterator[Diagnostic]:
+def _command_breaches(
+    assertion: CommandAssertion, posture: Posture, target: str
+) -> Iterator[Diagnostic]:
     execution = posture.execution
+    wrapped = wrapping(assertion.commands, target)
     listing = execution.listing() if execution.rules_matter else []
     unlisted, listed = execution.verdicts(listed=False), execution.verdicts(listed=True)
-    if _breaks(assertion, unlisted) and (excess := Cover(listing).excess(assertion.commands)):
+    inside_decides = _breaks(assertion, listed) != _breaks(assertion, unlisted)
+    if wrapped is Wrapping.SEEN_THROUGH and inside_decides and _takes_arguments(assertion.commands):
+        yield _about_a_wrapper(assertion)
+        return
+    cover = Cover(() if wrapped else listing)
+    if _breaks(assertion, unlisted) and (excess := cover.excess(assertion.commands)):
         by_fallback = (
             assertion.never
             and unlisted.answered is Verdict.ASK
@@ -66,7 +79,7 @@ def _command_breaches(assertion: CommandAssertion, posture: Posture) -> Iterator
         place = place_of(posture.places, "fallback" if by_fallback else "exec")
         yield _command_breach(assertion, unlisted, excess.witness, place)
     if listing and _breaks(assertion, listed):
-        for rule, witness in _listed_among(assertion.commands, execution):
+        for rule, witness in _listed_among(assertion.commands, _on_its_host(execution, target)):
             place = rule.place or _place_without_a_rule(rule, posture)
             yield _command_breach(assertion, listed, witness, place)
 
@@ -84,11 +97,43 @@ def _breaks(assertion: CommandAssertion, verdicts: Verdicts) -> bool:
 
 def _listed_among(commands: Rule, execution: Execution) -> Iterator[tuple[Rule, Argv | None]]:
     for rule in execution.listing():
-        if shared := overlap(rule, commands):
-            yield rule, shared.witness
+        for asserted in _with_targets(commands):
+            if shared := overlap(rule, asserted):
+                yield rule, shared.witness
+        # OpenClaw follows a bare name's links after matching it, and a path's before.
+        for resolved in () if "/" in rule.program else _with_targets(rule)[1:]:
+            if shared := overlap(resolved, commands):
+                yield rule, shared.witness and (rule.program, *shared.witness[1:])
     for rule in map(possible_uses, sorted(execution.safe_bins)):
-        if overlap(rule, commands):
+        if any(overlap(rule, asserted) for asserted in _with_targets(commands)):
             yield rule, None
+
+
+def _with_targets(rule: Rule) -> list[Rule]:
+    """`never runs /bin/rm` is about /usr/bin/rm too, where the one leads to the other."""
+    return [rule, *(Rule(target, rule.arguments) for target in usual_targets(rule.program))]
+
+
+def _on_its_host(execution: Execution, target: str) -> Execution:
+    """Where the gateway leaves refusals to a node, the node's own default safe bins run."""
+    node_decides = execution.host.kind is HostKind.NODE and not DIALECTS[target].gateway_vets_nodes
+    if node_decides and execution.mode is ExecMode.ALLOWLIST:
+        return replace(execution, safe_bins=DEFAULT_SAFE_BINS)
+    return execution
+
+
+def _takes_arguments(rule: Rule) -> bool:
+    return rule.pattern != Pattern(rule.program)
+
+
+def _about_a_wrapper(assertion: CommandAssertion) -> Diagnostic:
+    return Diagnostic(
+        "assertion-undecided",
+        "can't be shown to keep an assertion about a wrapper",
+        assertion.span,
+        hint="write the assertion for the program inside",
+        label=f"OpenClaw judges the command that `{assertion.commands.program}` runs",
+    )
 
 
 def _place_without_a_rule(rule: Rule, posture: Posture) -> Place | None:

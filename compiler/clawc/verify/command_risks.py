@@ -10,9 +10,9 @@ from clawc.commands.inclusion import Argv, example
 from clawc.commands.matching import is_hashed
 from clawc.commands.overlap import name_glob, overlap
 from clawc.commands.programs import ProgramKind, read_program
+from clawc.commands.writable_places import writable_place
 from clawc.model.rule import Rule
 from clawc.verify.runners import danger, known_names
-from clawc.verify.writable_places import writable_place
 
 _Finding = tuple[str, Argv | None]
 

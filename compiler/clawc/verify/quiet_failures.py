@@ -1,9 +1,9 @@
 """Warnings for what OpenClaw would accept, and then quietly not do."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
+from clawc.commands.symlinks import usual_targets
 from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
 from clawc.model.change import widenings
 from clawc.model.deployment import Deployment
@@ -13,13 +13,7 @@ from clawc.model.policy import Agent, Policy
 from clawc.model.posture import Posture
 from clawc.model.wording import duration_text, first_few
 from clawc.verify.findings import Finding, gathered, per_situation
-
-# Merged /usr, Homebrew's links into its cellar, and names that distributions point at a version
-# or an alternative.
-_USUALLY_SYMLINK = re.compile(
-    r"/s?bin/.+|/opt/homebrew/s?bin/.+|/home/linuxbrew/\.linuxbrew/s?bin/.+|/snap/bin/.+"
-    r"|/usr/bin/(python[23]?|sh|awk|vi|editor|pager|cc|java)"
-)
+from clawc.verify.wrapped_programs import unmatched_wrappers
 
 
 def check_quiet_failures(policy: Policy) -> list[Diagnostic]:
@@ -32,6 +26,7 @@ def check_quiet_failures(policy: Policy) -> list[Diagnostic]:
         partial(_unanswered_heartbeat, has_route=has_route),
         partial(_delegate_lacks_tools, deployment=deployment),
         _symlinked_programs,
+        partial(unmatched_wrappers, target=deployment.target),
     )
 
     def warnings(agent: Agent) -> Iterator[Diagnostic]:
@@ -109,7 +104,7 @@ def _delegate_lacks_tools(posture: Posture, *, deployment: Deployment) -> Iterat
 
 def _symlinked_programs(posture: Posture) -> Iterator[Diagnostic]:
     for rule in posture.execution.rules:
-        if _USUALLY_SYMLINK.fullmatch(rule.program):
+        if "/" in rule.program and usual_targets(rule.program):
             yield Diagnostic(
                 "symlinked-program",
                 f"has a rule for `{rule.program}`, usually a symlink, which never matches",

@@ -14,20 +14,18 @@ from clawc.commands.inclusion import Argv
 from clawc.commands.program_index import glob_automaton
 from clawc.commands.regex_parser import parse_regex
 from clawc.commands.search import Union, find_word, words
-from clawc.verify.runner_table import (
-    OBEY_WORKING_DIRECTORY,
-    ONLY_REPORTS,
-    RUNNERS,
-    Forms,
-    Interpreter,
-    Runner,
-    Wrapper,
-)
-from clawc.verify.writable_places import writable_place
+from clawc.commands.writable_places import writable_place
+from clawc.verify.runner_kinds import Forms, Interpreter, Runner, Wrapper
+from clawc.verify.runner_table import OBEY_WORKING_DIRECTORY, ONLY_REPORTS, RUNNERS
 
 _VERSION = r"(?:[-.]?[0-9][0-9.]*[a-z]?)?(?:\.exe)?"
+# A rule names the real file, which packagers call `npm-cli.js`, `vim.nox` or `arm-linux-gnu-gcc`.
+_PACKAGING = re.compile(
+    r"^\w+-linux-\w+-|(?:-cli)?\.[cm]?js$|[.-](?:nox|gtk3?|openbsd|traditional|dbg|cgi|rs)$"
+)
 _STANDARD_INPUT = frozenset({"-", "-i", "-s", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"})
 _INLINE_CODE = frozenset({"-c", "-e", "-r", "-lc"})
+_MORE_CODE = re.compile("-[A-Za-z]*[ef]|--(?:expression|file|source)")
 _OBEYS = "obeys files in its working directory, and the agent can write them"
 
 
@@ -70,7 +68,9 @@ def known_names(glob: str) -> list[str]:
 def _runners(file_name: str) -> list[Runner]:
     """Disks on macOS ignore case."""
     name = file_name.lower().removesuffix(".exe")
-    return _by_name().get(name) or _by_name().get(re.sub(f"{_VERSION}$", "", name), [])
+    plain = _PACKAGING.sub("", name)
+    spellings = (name, plain, re.sub(f"{_VERSION}$", "", plain))
+    return next((_by_name()[each] for each in spellings if each in _by_name()), [])
 
 
 def danger(file_name: str, arguments: State, can_write: bool) -> Danger | None:
@@ -152,6 +152,8 @@ def _fixed_code(interpreter: Interpreter, head: Head) -> str | None:
     if interpreter.filter:
         options = regex_bounds("(?:^|\0)-").at_most
         if head.rest is not None and shared_arguments(head.rest, options) is not None:
+            return None
+        if head.rest is not None and head.fixed and _MORE_CODE.fullmatch(head.fixed[-1]):
             return None
     elif code and not re.search(r"/|\.\w+$", code.fixed[0]):
         code = None  # a subcommand, as in `deno run`, and not a script

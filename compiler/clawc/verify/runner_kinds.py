@@ -1,0 +1,71 @@
+"""The kinds of entry in the table of runners, and the parts that their regexes are made of.
+
+Regexes here read arguments as rules do: each one is followed by a NUL.
+"""
+
+from dataclasses import dataclass
+
+ARGUMENT = "[^\0]*\0"
+OPERAND = f"[^-\0]{ARGUMENT}"
+VALUE = "(?:=[^\0]*)?"
+REPORTS = ("--version", "--help")
+
+
+@dataclass(frozen=True, slots=True)
+class Interpreter:
+    """Runs the code that its first operand is or names, or else its standard input.
+
+    `lead` are options known to leave that so. A `filter` takes the code itself, and takes more
+    from options after it. `reports` only print something.
+    """
+
+    names: str
+    what: str
+    lead: str = "(?:(?:-u|-B|-jar|--)\0)*"
+    reports: tuple[str, ...] = REPORTS
+    filter: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Wrapper:
+    """Runs the command that follows `lead`. A `remote` one hands it to a shell as one line."""
+
+    names: str
+    lead: str = ""
+    remote: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Forms:
+    """Runs what the agent chooses when the arguments match `regex`, or whatever they are."""
+
+    names: str
+    what: str
+    regex: str | None = None
+
+
+Runner = Interpreter | Wrapper | Forms
+
+
+def either(*forms: str) -> str:
+    return "|".join(forms)
+
+
+def option(options: str) -> str:
+    """Anywhere among the arguments."""
+    return f"(?:^|\0)(?:{options})\0"
+
+
+def short(letters: str) -> str:
+    """Alone, among other letters, or with its value attached."""
+    return f"-[A-Za-z]*[{letters}][^\0]*"
+
+
+def verb(verbs: str, then: str = "", before: str = f"--[a-z-]+={ARGUMENT}") -> str:
+    """A subcommand after the global options `before`, and with `then` somewhere after it."""
+    later = f"(?:{ARGUMENT})*(?:{then})\0" if then else ""
+    return f"^(?:{before})*(?:{verbs})\0{later}"
+
+
+def global_options(valued: str, switches: str) -> str:
+    return f"--[a-z-]+={ARGUMENT}|(?:{valued})\0{ARGUMENT}|(?:{switches})\0"
