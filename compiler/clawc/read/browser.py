@@ -32,6 +32,12 @@ def read_browser(scope: Scope, sandbox: SandboxMode, *, offered: bool) -> Browse
         if cdp or not _is_managed_here(name, profile, section):
             profiles.add(BrowserProfile(name, unescaped(cdp) or None))
             scope.places["browser", name] = profile.key()
+    if BrowserProfile(OWN_PROFILE) in profiles:
+        effect = "OpenClaw's own profile attaches to a browser that it did not start"
+        scope.entry.findings.opening("attached-browser", effect, defined.child(OWN_PROFILE).key())
+    if any(each.startswith("--user-data-dir") for each in section.ids("extraArgs") or ()):
+        effect = "the browser starts with another profile's folder, and its sign-ins"
+        scope.entry.findings.opening("browser-data", effect, section.key("extraArgs"))
     control = holder("allowHostControl", *scope.layers("sandbox.browser"))
     if sandbox is not SandboxMode.OFF and not profiles and control.flag("allowHostControl", False):
         effect = "a sandboxed session can drive the host's browser"

@@ -18,6 +18,7 @@ from clawc.read.delegation import read_talk
 from clawc.read.dialects import DIALECTS, line_of
 from clawc.read.exposures import webhook_exposures
 from clawc.read.findings import Findings
+from clawc.read.folders import find_folder_openings
 from clawc.read.known_keys import check_gateway_keys
 from clawc.read.layers import (
     CONFIG_LAYER,
@@ -99,6 +100,7 @@ def _deployment(
     unlisted: Posture,
 ) -> Deployment:
     switches.find_openings(gateway, browses=any(one.browser.enabled for one in postures.values()))
+    find_folder_openings(gateway, postures)
     bindings, findings = read_bindings(gateway), gateway.config.findings
     publishes = switches.nodes_publish_skills(gateway)
     return Deployment(
