@@ -1,4 +1,4 @@
-"""Where the manual's shell sessions run: a home with a scratch installation and the fake `openclaw`."""
+"""Where the manual's shell sessions run: a scratch installation with the fake `openclaw`."""
 
 import os
 import shlex
