@@ -18,6 +18,7 @@ agent reviewed extends listing { exec auto }
 agent free extends listing { exec full }
 agent remote extends listing { on node build-mac }
 agent remote-asking extends listing { exec ask; on node build-mac }
+agent remote-reviewed extends listing { exec auto; on node build-mac }
 agent remote-free extends listing { exec full; on node build-mac }
 """
 
@@ -106,9 +107,17 @@ _VERDICTS = {
     "remote-asking": {
         "uname": "ask",
         "/usr/bin/uname $(id -u)": "ask",
+        ". /dev/null": "deny/ask",
         "/usr/bin/uname | /usr/bin/id": "deny/ask",
     },
-    "remote-free": {"id": "run", "id | id": "deny/run", "perl -v": "deny", "xargs id": "ask"},
+    "remote-reviewed": {
+        "/usr/bin/id": "review",
+        "id": "ask/review",
+        "/usr/bin/nice /usr/bin/id": "ask/review",
+        "/usr/bin/id /dev/nul?": "ask/review",
+        "A=1 /usr/bin/id": "ask/review",
+    },
+    "remote-free": {"pwd": "run", "pwd | pwd": "deny/run", "perl -v": "deny", "xargs id": "ask"},
 }
 
 

@@ -104,6 +104,12 @@ def test_a_node_refuses_a_listed_script():
     )
 
 
+def test_an_older_node_must_open_its_own_config_for_full_exec():
+    for target, told in (("2026.9", False), ("2026.7", True)):
+        because = judged("exec full; on node n", "id", target).because
+        assert any("its own config" in reason.text for reason in because) is told
+
+
 def test_the_sandbox_runs_anything():
     assert judged("exec full; sandbox all", "perl -e 1 > x &").verdict is Verdict.RUN
 

@@ -1,5 +1,6 @@
 """Sends many command lines to one agent in a single turn, which costs far less than a turn each."""
 
+import json
 import re
 
 from clawc.model.execution import Verdict
@@ -7,6 +8,7 @@ from clawc.rig.scripted_model import text_of
 from clawc.rig.turn import Turn, take_turn
 
 _ASKED = re.compile(r"user-denied|^Approval required \(id ", re.MULTILINE)
+_UNDER_REVIEW = re.compile(r'^  "command": (".*"),$', re.MULTILINE)
 _VERDICTS = {"run": Verdict.RUN, "deny": Verdict.DENY}
 
 
@@ -14,7 +16,7 @@ def run_batch(rig, agent, lines):
     """What OpenClaw did with each line, and its words. Every prompt is denied."""
     script = rig.model.script("exec", {"command": lines[0]})
     script.more = [{"command": line} for line in lines[1:]]
-    since = len(rig.gateway.rpc.events)
+    since, earlier = len(rig.gateway.rpc.events), len(rig.model.requests)
     turn = take_turn(rig.gateway, f"agent:{agent}:{script.cue}", script.cue, script, "deny")
     if "exec" not in turn.offered:
         return [(Verdict.DENY, "the agent has no exec tool")] * len(lines)
@@ -24,16 +26,25 @@ def run_batch(rig, agent, lines):
         if event["stream"] == "tool" and event["data"].get("phase") == "result"
     }
     calls = sorted(results, key=lambda call: int(call.rpartition("x")[2]))
-    return [_outcome(call, results[call], turn.prompts) for call in calls]
+    reviewed = {
+        json.loads(command)
+        for request in rig.model.requests[earlier:]
+        if not request.get("tools")
+        for command in _UNDER_REVIEW.findall(text_of(request["messages"][-1]))
+    }
+    return [
+        _outcome(call, line, results[call], turn.prompts, reviewed)
+        for call, line in zip(calls, lines, strict=True)
+    ]
 
 
-def _outcome(call, result, prompts):
+def _outcome(call, line, result, prompts, reviewed):
     said = text_of(result)
     for prompt in prompts:
         if prompt["request"].get("toolCallId") == call or prompt["id"] in said:
             # The scripted model gives no decision as a reviewer, so a person is asked next.
-            reviewed = "auto-review deferred" in (prompt["request"].get("warningText") or "")
-            return Verdict.REVIEW if reviewed else Verdict.ASK, said
+            sent = (prompt["request"].get("systemRunPlan") or {}).get("commandText", line)
+            return Verdict.REVIEW if sent in reviewed else Verdict.ASK, said
     if _ASKED.search(said):
         return Verdict.ASK, said
     alone = Turn(frozenset(), said, result.get("details") or {}, (), "", ())

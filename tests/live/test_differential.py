@@ -59,7 +59,10 @@ def test_openclaw_is_never_looser_than_explain_says(rig, line, program):
         print(f"{line}, {number + 1} policies, {len(trials)} commands: {totals} {seen}", flush=True)
 
     assert [trial for trial in trials if trial.result == "OpenClaw looser"] == []
-    assert sum(trial.result == "exact" for trial in trials) >= 0.95 * len(trials)
+    # The rig's node has no exec settings of its own, so on 2026.7 it holds `exec full` back.
+    held_back = [line == "2026.7" and t.on_node and "exec full" in t.settings for t in trials]
+    compared = [trial for trial, held in zip(trials, held_back, strict=True) if not held]
+    assert sum(trial.result == "exact" for trial in compared) >= 0.95 * len(compared)
     for on_node in (False, True):  # A host that refused everything would prove nothing.
         seen = {trial.real for trial in trials if trial.on_node == on_node}
         assert seen >= {Verdict.DENY, Verdict.ASK, Verdict.RUN}

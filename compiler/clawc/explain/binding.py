@@ -51,6 +51,8 @@ def unbindable_payload(text: str, grounds: Grounds) -> str | None:
     if _INTERPRETER.fullmatch(program_name(argv[0])) or (call and call.script):
         return f"`{command_text(argv[:1])}` is an interpreter"
     shown = command_text(words[:1])
+    if grounds.dialect.binds_prompts and words[0] in (".", "source"):
+        return f"`{shown}` reads a script"
     found = grounds.machine.locate(words[0]) if "/" in words[0] else None
     if re.match("[^/~].*/", words[0]) and (found or grounds.dialect.binds_prompts):
         return f"`{shown}` is a relative path"

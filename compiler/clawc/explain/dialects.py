@@ -19,6 +19,7 @@ class Dialect:
     refuses_expansions: bool  # under `allowlist`, where the older line prompts
     binds_prompts: bool  # refuses what it cannot tie to files on disk, instead of asking
     gateway_vets_nodes: bool  # a node never hears of a command that the gateway finds unlisted
+    nodes_start_closed: bool  # a node whose own config is silent refuses what is not listed
 
 
 _OLD_OPAQUE = frozenset({"chrt", "doas", "ionice", "setsid", "sudo", "taskset"})
@@ -44,6 +45,7 @@ DIALECTS = {
         refuses_expansions=True,
         binds_prompts=True,
         gateway_vets_nodes=True,
+        nodes_start_closed=False,
     ),
     "2026.7": Dialect(
         opaque_wrappers=_OLD_OPAQUE,
@@ -58,5 +60,6 @@ DIALECTS = {
         refuses_expansions=False,
         binds_prompts=False,
         gateway_vets_nodes=False,
+        nodes_start_closed=True,
     ),
 }

@@ -17,10 +17,17 @@ from clawc.explain.safe_bins import DEFAULT_SAFE_BINS
 from clawc.explain.wrappers import unwrap
 from clawc.model.execution import ExecMode, Verdict
 
+_CLOSED_NODE = Reason('the node must also say `tools.exec.mode: "full"` in its own config')
+
 
 def judge_on_node(text: str, plan: Plan, grounds: Grounds) -> Judgement:
     mode = grounds.execution.mode
-    because = (*mode_reasons(grounds), grounds.setting("on", "commands run on a node"))
+    because: tuple[Reason, ...] = (
+        *mode_reasons(grounds),
+        grounds.setting("on", "commands run on a node"),
+    )
+    if mode is ExecMode.FULL and grounds.dialect.nodes_start_closed:
+        because += (_CLOSED_NODE,)
     if mode is ExecMode.FULL and not grounds.execution.inline_eval_asks:
         return settled(Verdict.RUN, *because)
     # The gateway looks first, with no PATH and no safe bins. The node then uses its own.
@@ -66,5 +73,6 @@ def _reviewable(text: str, plan: Plan, grounds: Grounds) -> bool:
         return False
     step = plan.steps[0]
     inner = unwrap(step.argv, grounds.dialect)
-    pinned = step.argv[0].startswith("/") and not (inner.wrappers or inner.blocked or step.has_glob)
+    plain = not (inner.wrappers or inner.blocked or step.has_glob or step.sets_variables)
+    pinned = plain and step.argv[0].startswith("/")
     return pinned or not grounds.dialect.gateway_vets_nodes
