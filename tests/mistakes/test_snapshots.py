@@ -30,11 +30,14 @@ def test_the_mistake_gets_its_message(case):
     if os.environ.get("UPDATE_SNAPSHOTS"):
         case.write_text(f"----- written\n{written}----- message\n{message}----- mended\n{mended}")
         expected = message
-    assert has_errors(found)
+    assert found
     assert all(each.hint and each.place for each in found)
     assert message == expected
 
 
 @each_case
 def test_following_the_hint_mends_it(case):
-    assert not has_errors(check_text(sections(case)[2]).diagnostics)
+    _, message, mended = sections(case)
+    found = check_text(mended).diagnostics
+    assert not has_errors(found)
+    assert not [each for each in found if f"[{each.code}]" in message]

@@ -8,6 +8,7 @@ from clawc.diagnostics.diagnostic import Diagnostic
 from clawc.model.channel import Channel, ChannelKey, DirectMessages
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.resolve.identifiers import check_id
+from clawc.resolve.names_for_ids import names_for_ids
 from clawc.resolve.scope import Scope
 from clawc.resolve.values import Values, once_each, sender_id
 from clawc.syntax.tree import Declaration, settings_of
@@ -40,6 +41,7 @@ def _apply(channel: Channel, declaration: Declaration, scope: Scope) -> Channel:
             values = Values(statement, "channel", scope.problems)
             channel = _SETTERS[values.keyword](channel, values, scope)
             values.finish()
+            scope.problems.add(*names_for_ids(channel.name, statement))
     unrouted = channel.agent is None and ("agent", "") not in places
     if unrouted and len(scope.declared["agent"]) > 1:
         message = f"no agent answers on `{channel.name}`"

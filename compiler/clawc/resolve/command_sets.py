@@ -1,12 +1,12 @@
 """Named sets of patterns, and the rules that a use of one stands for."""
 
 from clawc import limits
-from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Replacement, Severity
 from clawc.model.rule import Rule
 from clawc.resolve.ordering import bases_first
 from clawc.resolve.patterns import resolve_pattern
 from clawc.resolve.scope import Scope
-from clawc.syntax.tree import Block, Command, PatternSyntax, SetUse, Statement
+from clawc.syntax.tree import Block, Command, PatternSyntax, SetUse, Spelling, Statement
 
 
 class CommandSets:
@@ -35,11 +35,27 @@ class CommandSets:
 
     def rules_of(self, command: Command) -> tuple[Rule, ...]:
         if isinstance(command, PatternSyntax):
+            self._warn_of_missing_at(command)
             return (resolve_pattern(command),)
         name = self._scope.require("commands", command.name)
         if name not in self._rules:
             raise InputError  # a cycle or a chain that is too long, reported where it is
         return self._rules[name]
+
+    def _warn_of_missing_at(self, pattern: PatternSyntax) -> None:
+        word = pattern.program
+        is_alone = word.spelling is Spelling.BARE and not (pattern.items or pattern.regex)
+        if is_alone and word.text in self._scope.declared["commands"]:
+            self._scope.problems.add(
+                Diagnostic(
+                    "set-without-at",
+                    f"this is a program named `{word.text}`, not the set of that name",
+                    word.span,
+                    f"write `@{word.text}` for the set, or quote the name for the program",
+                    severity=Severity.WARNING,
+                    fix=Replacement(word.span, f"@{word.text}"),
+                )
+            )
 
     def _gather(self, block: Block | None) -> tuple[Rule, ...]:
         rules: dict[Rule, None] = {}

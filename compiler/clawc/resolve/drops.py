@@ -18,7 +18,7 @@ def check_drops_hold(
         if statement.dropped and statement.keyword.text == "tools":
             yield from _tools_granted_again(statement, draft)
         for command in statement.commands if statement.dropped else ():
-            if _still_runs(sets.rules_of(command), draft):
+            if still_runs(sets.rules_of(command), draft):
                 yield Diagnostic(
                     "cannot-except",
                     "these commands still run: OpenClaw has no way to deny one command",
@@ -46,7 +46,7 @@ def _tools_granted_again(drop: Statement, draft: Draft) -> Iterator[Diagnostic]:
             )
 
 
-def _still_runs(dropped: tuple[Rule, ...], draft: Draft) -> bool:
+def still_runs(dropped: tuple[Rule, ...], draft: Draft) -> bool:
     if draft.posture.execution.mode is ExecMode.FULL:
         return True
     remaining = Execution(ExecMode.ALLOWLIST, tuple(draft.rules))

@@ -104,7 +104,11 @@ class _Importer:
 
     def _standard(self, word: Word) -> str:
         if word.text not in standard_names():
-            raise InputError(unknown_name("unknown-import", "module", word, standard_names()))
+            found = unknown_name("unknown-import", "module", word, standard_names())
+            if not word.text.startswith("std"):
+                own_file = 'a file of your own is written "./NAME.clawpolicy"'
+                found = replace(found, hint=f"{own_file}; otherwise, {found.hint}")
+            raise InputError(found)
         if word.text not in self.trees:
             self._add(word.text, standard_module(word.text))
         return word.text

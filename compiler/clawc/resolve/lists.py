@@ -10,6 +10,7 @@ from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.model.posture import SELF
 from clawc.resolve.command_sets import CommandSets
 from clawc.resolve.draft import Draft
+from clawc.resolve.drops import still_runs
 from clawc.resolve.values import Values, bad_value, plain
 from clawc.syntax.tree import SetUse, Statement, Word
 
@@ -29,7 +30,8 @@ def apply_allow(draft: Draft, statement: Statement, sets: CommandSets) -> None:
                 rules = tuple(replace(rule, place=statement.span) for rule in rules)
             draft.rules |= dict.fromkeys(rules)
         elif not any(rule in draft.rules for rule in rules):
-            raise nothing_to_drop("this rule", command.span)
+            if not still_runs(rules, draft):  # which check_drops_hold says better
+                raise nothing_to_drop("this rule", command.span)
         else:
             for rule in rules:
                 draft.rules.pop(rule, None)

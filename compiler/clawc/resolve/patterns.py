@@ -65,11 +65,19 @@ def _check_program(word: Word) -> None:
 def _check_spacing(items: Sequence[ItemSyntax]) -> None:
     for left, right in pairwise(items):
         if left.span.end_column == right.span.column:
-            raise _bad(
-                left.span.to(right.span),
-                "two items have no space between them",
-                "each item is one whole argument: add a space, quote a literal, or use `matching`",
-            )
+            message = "two items have no space between them"
+            raise _bad(left.span.to(right.span), message, _spacing_hint(left))
+
+
+def _spacing_hint(left: ItemSyntax) -> str:
+    text = left.text if isinstance(left, Word) else ""
+    if text.startswith("--") and text.endswith("="):
+        way = f"write `{text[:-1]}` and its value apart"
+    elif text.endswith("/"):
+        way = "write `<path /dir>` or `<relpath>` for all of it, or list the choices"
+    else:
+        return "each item is one whole argument: add a space, quote a literal, or use `matching`"
+    return f"each item is one whole argument: {way}, or use `matching`"
 
 
 def _item(syntax: ItemSyntax) -> Item:
@@ -97,18 +105,25 @@ def _literal(word: Word) -> Literal:
         if word.text == "//":
             raise _bad(word.span, "`//` starts no comment", "a comment starts with `#`")
         if "*" in word.text:
-            raise _bad(
-                word.span,
-                "`*` is no wildcard among arguments",
-                "write `<word>` for one argument, `...` for any, or quotes for a real asterisk",
-            )
+            raise _bad(word.span, "`*` is no wildcard among arguments", _star_hint(word.text))
     return Literal(word.text)
+
+
+def _star_hint(argument: str) -> str:
+    if argument.startswith("/"):
+        folder = posixpath.dirname(argument.partition("*")[0])
+        return f"write `<path {folder}>` for any path in that folder"
+    if "://" in argument:
+        return "list the addresses as `(a | b)`, or use `matching`"
+    return "write `<word>` for one argument, `...` for any, or quotes for a real asterisk"
 
 
 def _slot(syntax: SlotSyntax) -> Slot:
     kinds = [kind.value for kind in SlotKind]
     if syntax.kind.text not in kinds:
         hint = "write `<int>`, `<word>`, `<relpath>` or `<path /dir>`"
+        if syntax.kind.text in ("string", "str", "text", "any"):
+            hint += "; none admits a space, so free text needs `matching`, or a last `...`"
         raise _bad(syntax.span, f"unknown placeholder `<{syntax.kind.text}>`", hint)
     kind, directory = SlotKind(syntax.kind.text), syntax.directory
     if kind is not SlotKind.PATH:

@@ -1,10 +1,11 @@
 """The `tools` setting, and the names that it takes."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Replacement, Severity
 from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
@@ -51,6 +52,7 @@ def apply_tools(draft: Draft, values: Values) -> None:
             names = frozenset({_plugin(values.word("a plugin's name"), release)})
         else:
             names = _grantable(word, release)
+            values.problems.add(*_foreign_prefix(word))
         if values.statement.dropped:
             draft.set(tools=_without(draft.posture.tools, names, word, release))
         else:
@@ -58,6 +60,20 @@ def apply_tools(draft: Draft, values: Values) -> None:
             draft.places |= {("tools", name): word.span for name in names}
 
     values.each("a tool", edit_one)
+
+
+def _foreign_prefix(word: Word) -> Iterator[Diagnostic]:
+    """Other clients put `mcp__` before the server's name."""
+    meant = word.text.lower().removeprefix("mcp__")
+    if meant != word.text.lower() and _MCP_TOOL.fullmatch(meant):
+        yield Diagnostic(
+            "mcp-prefix",
+            "this names a tool of a server called `mcp`",
+            word.span,
+            f"OpenClaw's names have no prefix: write `{meant}`",
+            severity=Severity.WARNING,
+            fix=Replacement(word.span, meant),
+        )
 
 
 def _plugin(word: Word, release: Release) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from enum import StrEnum
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from clawc.diagnostics.place import Span
 from clawc.diagnostics.problems import Problems
 from clawc.diagnostics.spelling import listing, nearest
 from clawc.syntax.forms import FORMS
-from clawc.syntax.habits import FOREIGN_VALUES
+from clawc.syntax.habits import FOREIGN_VALUES, VALUE_ADVICE
 from clawc.syntax.tree import Spelling, Statement, Word
 
 Member = TypeVar("Member", bound=StrEnum)
@@ -44,7 +45,8 @@ class Values:
         habit = FOREIGN_VALUES.get(self.keyword, {}).get(word.text.lower())
         meant = habit if habit in options else None
         what = f"`{self.keyword}` value"
-        raise InputError(unknown_name("unknown-value", what, word, options, meant))
+        found = unknown_name("unknown-value", what, word, options, meant)
+        raise InputError(found if found.fix else replace(found, hint=self._advised(found.hint)))
 
     def member(self, choices: type[Member]) -> Member:
         return choices(self.choice(*choices))
@@ -76,8 +78,14 @@ class Values:
             hint = self._hint + ("; a list needs its commas" if ", …" in self._hint else "")
             if any(extra.text in forms for forms in FORMS.values()):
                 hint += f"; to start `{extra.text}`, end this statement with `;` or a new line"
+            elif extra.after_comma:
+                hint = self._advised(hint)
             message = f"unexpected `{extra.text}` in `{self.keyword}`"
             raise InputError(Diagnostic("extra-value", message, extra.span, hint))
+
+    def _advised(self, hint: str) -> str:
+        advice = VALUE_ADVICE.get(self.keyword)
+        return f"{hint}; {advice}" if advice else hint
 
     def _next(self, what: str) -> Word:
         if self._unread and self._unread[-1].after_comma:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+_SET_TIME = "a job at a set time is an OpenClaw automation, which a policy does not hold"
+
 # Keys are lower case, without `-` and `_`.
 FOREIGN_KEYWORDS: Mapping[str, str] = {
     "security": "write `exec deny`, `exec allowlist` or `exec full`",
@@ -32,9 +34,31 @@ FOREIGN_KEYWORDS: Mapping[str, str] = {
     "approvers": "write `prompts ID, …` in the channel",
     "bindings": "write `agent ID` in the channel's block",
     "include": 'write `import "./file.clawpolicy"`',
+    "version": 'write `target "2026.9"`',
+    "mcp": "write `tools server__tool` or `tools server__*`; servers stay in your OpenClaw config",
+    "network": "grant `tools web_fetch` or `group:web`; a sandbox's network stays in your config",
+    "name": "an agent's display name stays in your OpenClaw config",
+    **dict.fromkeys(("mention", "requiremention"), "mention rules stay in your OpenClaw config"),
+    **dict.fromkeys(("cron", "schedule"), f"write `heartbeat every 30m`; {_SET_TIME}"),
     "model": "models stay in your OpenClaw config; `--base` and `apply` keep them",
     "workspace": "workspaces stay in your OpenClaw config; `--base` and `apply` keep them",
     "bottoken": "tokens stay in your OpenClaw config; `--base` and `apply` keep them",
+}
+
+# By block and keyword, where the general advice would mislead.
+OUT_OF_PLACE: Mapping[tuple[str, str], str] = {
+    **{(block, "node"): "write `on node NAME`" for block in ("agent", "level")},
+    ("node", "allow"): "put the rule in an agent that is `on node NAME`",
+    ("node", "host"): "a node goes by the name that it was paired under, and has no address here",
+}
+
+# By keyword: what to add when a value is none of its own, or one too many.
+VALUE_ADVICE: Mapping[str, str] = {
+    "heartbeat": _SET_TIME,
+    "on": "an agent runs its commands on one host, as in `on node NAME`",
+    "files": "OpenClaw has no list of folders; the workspace is set in its config",
+    "agent": "one agent answers; finer bindings in your config may reach those under `also`",
+    "import": "each import has its own line",
 }
 
 _OFF = ("false", "no", "none", "disabled", "never", "deny")
@@ -44,6 +68,7 @@ FOREIGN_VALUES: Mapping[str, Mapping[str, str]] = {
     "exec": {"on-miss": "ask", "always": "always-ask", "off": "deny"} | dict.fromkeys(_OFF, "deny"),
     "inline-eval": {"true": "ask", "strict": "ask"},
     "sandbox": {"read-only": "ro", "readonly": "ro", "read-write": "rw", "on": "all", "true": "all"}
+    | {"docker": "all"}
     | dict.fromkeys(_OFF, "off"),
     "browser": {"on": "isolated", "true": "isolated"} | dict.fromkeys(_OFF, "off"),
     "files": {"any": "anywhere", "all": "anywhere"},

@@ -9,7 +9,7 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError, Replacement
 from clawc.diagnostics.place import SourceText, Span
 from clawc.diagnostics.spelling import listing, nearest
 from clawc.syntax.forms import FORMS, TOP_LEVEL
-from clawc.syntax.habits import FOREIGN_KEYWORDS
+from clawc.syntax.habits import FOREIGN_KEYWORDS, OUT_OF_PLACE
 from clawc.syntax.scanning import span_between
 
 _WORD = re.compile(r"[\w-]+")
@@ -134,11 +134,13 @@ def _unknown_keyword(mistake: Mistake) -> Diagnostic | None:
         return None
     span = span_between(mistake.source, *mistake.first_word.span(1))
     homes = [block for block, forms in FORMS.items() if keyword in forms]
+    instead = OUT_OF_PLACE.get((mistake.block, keyword))
     if homes:
         where = "at the top level" if homes[0] == TOP_LEVEL else f"in {listing(homes)} blocks"
-        return Diagnostic("misplaced", f"`{keyword}` belongs {where}", span, "move it there")
+        hint = instead or "move it there"
+        return Diagnostic("misplaced", f"`{keyword}` belongs {where}", span, hint)
     message = f"unknown {'statement' if mistake.block == TOP_LEVEL else 'setting'} `{keyword}`"
-    habit = FOREIGN_KEYWORDS.get(re.sub("[-_]", "", keyword.lower()))
+    habit = instead or FOREIGN_KEYWORDS.get(re.sub("[-_]", "", keyword.lower()))
     meant = None if habit else nearest(keyword, known)
     if meant:
         hint = f"did you mean `{meant}`? Write `{known[meant]}`"
@@ -214,6 +216,8 @@ def _unexpected(mistake: Mistake) -> Diagnostic:
     if meant and meant != found:
         hint = f"did you mean `{meant}`?"
         return Diagnostic("syntax", message, span, hint, fix=Replacement(span, meant))
+    if found == "@" and "@" in mistake.before:
+        return Diagnostic("syntax", message, span, "sets need a comma between them: `@a, @b`")
     if found == "$":
         return Diagnostic("syntax", message, span, "an id from the environment is `${NAME}`")
     return Diagnostic("syntax", message, span, mistake.form)
