@@ -43,7 +43,7 @@ def load_config():
 def node_approvals(node):
     file = HERE / f"node-{node}.json"
     if not WORLD["running"] or not file.exists():
-        sys.exit(f"unknown node: {node}")
+        sys.exit(f"unknown node: {node}" + "\na detail" * 9)
     if ARGUMENTS[1] == "set" and not WORLD.get("stores_nothing"):
         file.write_text(sys.stdin.read())
     stored = json.loads(file.read_text())

@@ -302,6 +302,11 @@ def test_a_refusal_comes_before_any_write(site, code, arrange):
     assert site.files() == before
 
 
+def test_an_offline_node_is_named_with_openclaws_reason(site):
+    site.node_file.unlink()
+    assert f"unknown node: {NODE}" in site.apply(BEFORE).stderr
+
+
 def test_root_is_refused_on_another_users_state(site, monkeypatch):
     if os.geteuid() == 0:
         os.chown(site.state_dir, 1234, -1)

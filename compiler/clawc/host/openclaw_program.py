@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 TIMEOUT_SECONDS = 120
-_LINES_QUOTED, _CHARACTERS_QUOTED = 4, 600
+_LINES_QUOTED, _CHARACTERS_QUOTED = 4, 900
 _CHOOSE_AN_INSTALLATION = ("OPENCLAW_PROFILE", "OPENCLAW_GATEWAY_URL", "OPENCLAW_GATEWAY_PORT")
 
 
@@ -133,7 +133,9 @@ class OpenClaw:
         except InputError:
             return ""
         lines = [line.strip() for line in text.splitlines() if line.strip()]
-        return " ".join(lines[-_LINES_QUOTED:])[:_CHARACTERS_QUOTED]
+        # The reason comes first, unless warnings do.
+        del lines[_LINES_QUOTED:-_LINES_QUOTED]
+        return " ".join(lines)[:_CHARACTERS_QUOTED]
 
     def _secrets(self) -> Iterator[str]:
         state = load_state(self.paths)
