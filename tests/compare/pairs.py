@@ -106,7 +106,7 @@ PAIRS = [_pair(*row) for row in [
     ("a tool's group", "looser", "tools", PLAIN, "tools web_fetch", "tools group:web"),
     ("a whole server", "looser", "tools", PLAIN, "tools gh__read", "tools gh__*"),
     ("an exclusion goes", "looser", "tools", _agent("tools gh__*"), "drop tools gh__delete", ""),
-    ("a plugin", "looser", "tools", PLAIN, "", 'tools plugin "lobster"'),
+    ("a plugin", "looser", "tools", PLAIN, "", 'tools plugin "llm-task"'),
     ("every tool", "looser", "tools", ANY_TOOL, "tools read, gh__*", "tools any"),
     ("one tool for another", "mixed", "tools", PLAIN, "tools read", "tools web_fetch"),
     ("files anywhere", "looser", "files", _agent("tools read"), "", "files anywhere"),

@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+from clawc.model.rule import Rule
+
 # Names that distributions point at a version or an alternative.
 _ALTERNATIVES = {
     "python": ("python2.*", "python3.*"),
@@ -32,6 +34,11 @@ def usual_targets(program: str) -> list[str]:
             moved = found.expand(target) + program[found.end() :]
             return [moved, *_renamed(moved)]
     return _renamed(program) if posixpath.dirname(program) in ("", "/usr/bin") else []
+
+
+def with_targets(rule: Rule) -> list[Rule]:
+    """`never runs /bin/rm` is about /usr/bin/rm too, where the one leads to the other."""
+    return [rule, *(Rule(target, rule.arguments) for target in usual_targets(rule.program))]
 
 
 def _renamed(program: str) -> list[str]:

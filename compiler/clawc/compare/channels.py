@@ -8,6 +8,7 @@ from clawc.model.change import Change, Direction
 from clawc.model.channel import Channel, ChannelKey
 from clawc.model.deployment import Deployment
 from clawc.model.places import place_of
+from clawc.releases.catalog import RELEASES
 
 
 def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
@@ -15,6 +16,9 @@ def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
     for key in sorted(keys, key=lambda key: (key[0], key[1] is not None, key[1])):
         before, after = _channel(old, key), _channel(new, key)
         agents = tuple(sorted({before.agent or "", after.agent or ""} - {""}))
+        facts = RELEASES[new.target].channels.get(key[0])
+        if facts and facts.nested_rooms:
+            before, after = _with_inner_rooms(before, after), _with_inner_rooms(after, before)
         for change in after.changes_from(before):
             side = (new, after) if change.direction is Direction.LOOSER else (old, before)
             if change.capability == "also" and _reaches_no_more(change.item, *side):
@@ -35,6 +39,13 @@ def _channel(deployment: Deployment, key: ChannelKey) -> Channel:
     name, account = key
     declared = deployment.channels.get(key) or deployment.channels.get((name, None))
     return replace(declared or Channel(name), account=account)
+
+
+def _with_inner_rooms(channel: Channel, other: Channel) -> Channel:
+    """A whole "SERVER" takes in each "SERVER/CHANNEL" that the other side lists."""
+    rooms = channel.rooms
+    inner = {room for room in other.rooms.listed if room.partition("/")[0] in rooms.listed}
+    return replace(channel, rooms=replace(rooms, listed=rooms.listed | inner))
 
 
 def _reaches_no_more(agent: str, deployment: Deployment, channel: Channel) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from clawc.commands.inclusion import Cover
 from clawc.commands.printing import rule_text
+from clawc.commands.symlinks import with_targets
 from clawc.compare.postures import compare
 from clawc.model.change import Change, Direction, widenings
 from clawc.model.execution import Verdict
@@ -106,10 +107,10 @@ def _lost_assertions(old: Policy, new: Policy) -> Iterator[Change]:
     claims = _Claims(new.assertions)
     for assertion in old.assertions:
         if isinstance(assertion, CommandAssertion):
-            excess = claims.commands(assertion).excess(assertion.commands)
-            if excess is None:
+            excesses = claims.commands(assertion).excesses(with_targets(assertion.commands))
+            if not excesses:
                 continue
-            undecided = excess.doubt is not None and claims.names_program(assertion)
+            undecided = excesses[0].doubt is not None and claims.names_program(assertion)
             claim = f"{_VERBS[assertion.verdict]} {rule_text(assertion.commands)}"
         else:
             tools = [tool_text(tool) for tool in claims.missing_tools(assertion)]
@@ -139,7 +140,7 @@ class _Claims:
                 self._tools[assertion.agent, assertion.never] |= assertion.tools
                 continue
             for never, verdict in _implied_claims(assertion):
-                self._rules[assertion.agent, never, verdict].append(assertion.commands)
+                self._rules[assertion.agent, never, verdict] += with_targets(assertion.commands)
 
     def commands(self, like: CommandAssertion) -> Cover:
         """The commands of which the same is asserted."""

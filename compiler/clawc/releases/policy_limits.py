@@ -18,6 +18,9 @@ POLICY_LIMITS = (
     ),
     PolicyLimit("`sh -c` around a listed command, and inline code, prompt even under `allowlist`."),
     PolicyLimit("A rule does not bind the working directory, or most environment variables."),
+    PolicyLimit(
+        "A program that starts a pager, such as `journalctl` or `git log`, can run any command."
+    ),
     PolicyLimit("`inline-eval ask` misses some forms, such as `python3 -m timeit CODE`."),
     PolicyLimit("A node expands globs and braces after a `matching` rule has admitted them."),
     PolicyLimit(

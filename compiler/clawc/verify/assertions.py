@@ -8,7 +8,7 @@ from clawc.commands.inclusion import Argv, Cover
 from clawc.commands.overlap import overlap
 from clawc.commands.pattern import Pattern
 from clawc.commands.printing import command_text
-from clawc.commands.symlinks import usual_targets
+from clawc.commands.symlinks import with_targets
 from clawc.commands.unlisted import possible_uses
 from clawc.diagnostics.diagnostic import Diagnostic, Label
 from clawc.diagnostics.place import Place
@@ -97,21 +97,16 @@ def _breaks(assertion: CommandAssertion, verdicts: Verdicts) -> bool:
 
 def _listed_among(commands: Rule, execution: Execution) -> Iterator[tuple[Rule, Argv | None]]:
     for rule in execution.listing():
-        for asserted in _with_targets(commands):
+        for asserted in with_targets(commands):
             if shared := overlap(rule, asserted):
                 yield rule, shared.witness
         # OpenClaw follows a bare name's links after matching it, and a path's before.
-        for resolved in () if "/" in rule.program else _with_targets(rule)[1:]:
+        for resolved in () if "/" in rule.program else with_targets(rule)[1:]:
             if shared := overlap(resolved, commands):
                 yield rule, shared.witness and (rule.program, *shared.witness[1:])
     for rule in map(possible_uses, sorted(execution.safe_bins)):
-        if any(overlap(rule, asserted) for asserted in _with_targets(commands)):
+        if any(overlap(rule, asserted) for asserted in with_targets(commands)):
             yield rule, None
-
-
-def _with_targets(rule: Rule) -> list[Rule]:
-    """`never runs /bin/rm` is about /usr/bin/rm too, where the one leads to the other."""
-    return [rule, *(Rule(target, rule.arguments) for target in usual_targets(rule.program))]
 
 
 def _on_its_host(execution: Execution, target: str) -> Execution:

@@ -14,7 +14,7 @@ from clawc.model.places import place_of
 from clawc.model.policy import Risk
 from clawc.model.posture import Posture
 from clawc.model.rule import Rule
-from clawc.model.tools import ANY_EXTERNAL
+from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, tool_text
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
 from clawc.verify.command_risks import RiskyRule, command_runners, writable_programs
@@ -22,6 +22,9 @@ from clawc.verify.delegation import escalations
 from clawc.verify.ground import Ground
 
 RaisedRisks = Mapping[Risk, tuple[Ground, ...]]
+
+# Whatever `exec` and `files` say, one runs shell pipelines and the other writes files on nodes.
+_CONTROL_PLANE_PLUGINS = frozenset({f"{PLUGIN_PREFIX}lobster", f"{PLUGIN_PREFIX}file-transfer"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,9 @@ class _Subject:
 
     @property
     def control_plane_tools(self) -> list[str]:
-        return sorted(self.posture.tools.builtin & self.release.control_plane_tools)
+        tools = self.posture.tools
+        plugins = filter(tools.grants, _CONTROL_PLANE_PLUGINS & tools.external)
+        return sorted([*tools.builtin & self.release.control_plane_tools, *plugins])
 
 
 def raised_risks(deployment: Deployment) -> dict[str, RaisedRisks]:
@@ -145,7 +150,7 @@ def _control_plane(subject: _Subject) -> Iterator[Ground]:
         reason = "it gets every plugin's tools, those installed later included"
         yield Ground(reason, subject.place("tools", ANY_EXTERNAL), ANY_EXTERNAL)
     for tool in subject.control_plane_tools:
-        reason = f"`{tool}` reaches past the agent's own limits"
+        reason = f"`{tool_text(tool)}` reaches past the agent's own limits"
         yield Ground(reason, subject.place("tools", tool), tool)
 
 
@@ -170,7 +175,9 @@ def _open_channel(subject: _Subject) -> Iterator[Ground]:
             "groups": channel.rooms.every and channel.group_senders.every,
         }
         for door in (door for door, is_open in doors.items() if is_open):
-            reason = f"`{door} open` on `{channel.name}` lets strangers use its `{powers[0]}`"
+            reason = (
+                f"`{door} open` on `{channel.name}` lets strangers use its `{tool_text(powers[0])}`"
+            )
             yield Ground(reason, place_of(channel.places, door), f"{channel.name} {door}")
 
 
