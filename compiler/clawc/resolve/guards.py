@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from clawc.diagnostics.diagnostic import InputError
 from clawc.model.execution import Verdict
 from clawc.model.policy import Assertion, Ceiling, CommandAssertion, Forbid, ToolAssertion
 from clawc.resolve.command_sets import CommandSets
@@ -9,7 +10,7 @@ from clawc.resolve.levels import Levels
 from clawc.resolve.scope import Scope
 from clawc.resolve.settings import risk_named
 from clawc.resolve.tools import tools_named
-from clawc.resolve.values import Values
+from clawc.resolve.values import Values, unknown_name
 from clawc.syntax.tree import AssertionSyntax, Word, settings_of
 
 _VERDICTS = {"runs": Verdict.RUN, "asks": Verdict.ASK, "refuses": Verdict.DENY}
@@ -51,8 +52,16 @@ def resolve_assertions(scope: Scope, sets: CommandSets) -> tuple[Assertion, ...]
     return tuple(assertions)
 
 
+def _subject(word: Word, scope: Scope) -> str | None:
+    if word.is_bare("*"):
+        return None
+    if word.text in ("all", "any", "everyone") and word.text not in scope.declared["agent"]:
+        raise InputError(unknown_name("unknown-agent", "agent", word, (), meant="*"))
+    return scope.require("agent", word)
+
+
 def _assertions(syntax: AssertionSyntax, scope: Scope, sets: CommandSets) -> Iterator[Assertion]:
-    agent = None if syntax.subject.is_bare("*") else scope.require("agent", syntax.subject)
+    agent = _subject(syntax.subject, scope)
     if isinstance(syntax.object, Word):
         tools = tools_named(syntax.object, scope.release)
         yield ToolAssertion(agent, syntax.never, tools, syntax.span)
