@@ -1,3 +1,20 @@
-from clawc.cli.main import main
+"""Starts the `clawc` process."""
 
-main()
+import gc
+
+# A command keeps nearly all that it makes, so Python's default of 700 would search in vain.
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+
+
+def run() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from clawc.cli.main import main
+
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the collections that Python makes as it exits
+
+
+if __name__ == "__main__":
+    run()

@@ -1,5 +1,6 @@
 """`clawc lsp`."""
 
+import gc
 import sys
 from importlib.util import find_spec
 from typing import Annotated
@@ -7,6 +8,9 @@ from typing import Annotated
 import typer
 
 from clawc.cli.output import Status, tell
+
+# Unlike the other commands, this one lasts and keeps making garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def lsp(
@@ -23,6 +27,8 @@ def lsp(
     from clawc.lsp.server import PolicyServer
 
     server = PolicyServer()
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # pygls closes its stream at the end, and `main` has yet to flush standard output.
     with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
         server.start_io(stdout=stream)
