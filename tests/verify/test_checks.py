@@ -32,7 +32,7 @@ def test_the_manual_has_a_row_for_every_risk():
 def test_the_manual_shows_the_real_refusal():
     [error] = verify(
         resolved(
-            "level oncall {\n  exec ask\n  allow /usr/bin/systemctl status <word>\n}\n"
+            "level oncall {\n  exec ask\n  allow /usr/bin/systemctl is-active <word>\n}\n"
             "agent ops: oncall {\n  allow /usr/bin/systemctl restart <word>\n}"
         )
     )

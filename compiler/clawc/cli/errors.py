@@ -19,7 +19,9 @@ def _codes() -> list[str]:
 def errors(
     code: Annotated[
         str | None,
-        typer.Argument(help="As in `error[CODE]`. Without, list them.", autocompletion=_codes),
+        typer.Argument(
+            metavar="[CODE]", help="As in `error[CODE]`. Without, list them.", autocompletion=_codes
+        ),
     ] = None,
 ) -> None:
     """Say what an error's code means, with a wrong and a right example."""
