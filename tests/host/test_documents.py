@@ -35,9 +35,10 @@ def test_json5_as_people_save_it(tmp_path):
         ("{a:" + "[" * 100_000, "nested more than 32"),
         ("{a:" + "9" * 5000 + "}", "not valid JSON5"),
         (" \n", "it is empty"),
+        ("```json\n{token: 's3cret'}\n```", "Markdown code fence"),
         ("['s3cret']", "does not hold an object"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_text_is_placed_and_never_quoted(tmp_path, text, said):
     message = refusal(load_config, write(tmp_path, {"c": text}))
