@@ -189,3 +189,13 @@ def test_it_gives_up_on_a_lock_that_is_never_released(site, monkeypatch):
     with lock.locked(site.state_dir, print):
         outcome = site.apply(ALONE)
     assert (outcome.status, "error[locked]" in outcome.stderr, site.calls()) == (1, True, [])
+
+
+def test_it_waits_for_a_node_that_is_reconnecting_after_the_config(change, monkeypatch):
+    monkeypatch.setattr("clawc.deploy.host_writing.RECONNECT_SECONDS", 600)
+    monkeypatch.setattr("clawc.deploy.host_writing._RETRY_SECONDS", 0)
+    last = max(number for number, call in enumerate(change.calls) if "--node" in call)
+    change.reset(fails_before=last)
+    outcome = change.site.apply(AFTER)
+    assert (outcome.status, "waiting for node" in outcome.stderr) == (0, True)
+    assert change.site.deployed() == change.new_files

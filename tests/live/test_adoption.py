@@ -1,0 +1,131 @@
+"""From a wide-open installation to an enforced policy and back, on real OpenClaw."""
+
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from clawc.host.state import load_state
+from clawc.host.state_paths import locate_state
+from clawc.rig.rig import open_rig
+
+NODE = "build-mac"
+TIGHT = f"""import std.levels
+agent main extends observer {{ default; exec ask; allow /usr/bin/uname -s }}
+agent builder extends observer {{ exec allowlist; on node {NODE}; allow /usr/bin/uname -s }}
+node {NODE} {{}}
+"""
+
+
+class Adoption:
+    def __init__(self, rig, line):
+        self.rig, self.line, self.installation = rig, line, rig.installation
+        self.policy = self.installation.root / "ops.clawpolicy"
+
+    def clawc(self, *arguments, status=0):
+        env = dict(self.installation.env)
+        env["PATH"] = f"{self.installation.program.path.parent}{os.pathsep}{env['PATH']}"
+        command = [sys.executable, "-m", "clawc", *map(str, arguments)]
+        done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        said = done.stdout + done.stderr
+        print(said)
+        assert done.returncode == status
+        assert self.rig.gateway.token not in said
+        return said
+
+    def write(self, text):
+        self.policy.write_text(f'target "{self.line}"\n{text}')
+
+    def apply(self):
+        return self.clawc("apply", self.policy, "--yes")
+
+    def trusted_size(self):
+        database = self.installation.state_dir / "state" / "openclaw.sqlite"
+        query = "SELECT last_known_good_json FROM config_health_entries WHERE config_path = ?"
+        with closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as connection:
+            (record,) = connection.execute(query, [str(self.installation.config_path)]).fetchone()
+        return json.loads(record)["bytes"]
+
+    def socket(self):
+        return load_state(locate_state(self.installation.state_dir)).documents.gateway.data[
+            "socket"
+        ]
+
+
+@pytest.fixture
+def adoption(program, line):
+    """A rig of its own, since other tests leave pairings and grants in the shared one."""
+    with open_rig(program) as rig:
+        rig.gateway.set_config({})
+        config = rig.installation.config_path
+        config.write_text(config.read_text() + "\n// A long note." * 1200)
+        config.with_suffix(".json.bak").write_bytes(config.read_bytes())
+        rig.gateway.start()
+        rig.set_approvals({"version": 1})
+        yield Adoption(rig, line)
+
+
+def reconnect(rig):
+    """On 2026.7, some of clawc's keys make the Gateway restart itself."""
+    with rig.gateway.without_approver():
+        pass
+
+
+def test_adoption(adoption):
+    rig, policy, config = adoption.rig, adoption.policy, adoption.installation.config_path
+    original, socket = config.read_bytes(), adoption.socket()
+    assert rig.run_command("main", "/usr/bin/id") == "run"
+    adoption.write("import std.levels\nagent main: observer")
+    adoption.clawc("drift", policy, status=3)
+
+    # Import, tighten and apply, with the Gateway running.
+    policy.unlink()
+    adoption.clawc("import", "-o", policy)
+    tightened = "exec ask; allow /usr/bin/uname -s; heartbeat off"
+    text, edits = re.subn(r"heartbeat every .*", tightened, policy.read_text())
+    assert edits == 1
+    policy.write_text(text)
+    assert "comments-lost" in adoption.apply()
+    assert adoption.trusted_size() == config.stat().st_size < len(original) / 2
+    reconnect(rig)
+    assert rig.run_command("main", "/usr/bin/uname -s") == "run"
+    assert rig.run_command("main", "/usr/bin/id") == "ask"
+    adoption.clawc("drift", policy, "--fail-on", "change")
+    assert "nothing to change" in adoption.apply()
+
+    # A real "Always allow".
+    rig.call_tool("main", "exec", {"command": "/usr/bin/id"}, answer="allow-always")
+    assert rig.run_command("main", "/usr/bin/id") == "run"
+    assert "/usr/bin/id" in adoption.clawc("drift", policy, status=3)
+    adoption.apply()
+    assert rig.run_command("main", "/usr/bin/id") == "ask"
+
+    # With the Gateway stopped, to two agents and a node that is not yet paired.
+    workspace = rig.call_tool("main", "exec", {"command": "pwd"}).details["cwd"]
+    rig.gateway.stop()
+    adoption.write(TIGHT)
+    assert "node-offline" in adoption.clawc("apply", policy, "--yes", status=1)
+    adoption.clawc("apply", policy, "--yes", "--skip-node", NODE, status=3)
+    rig.gateway.start()
+    assert rig.run_command("main", "/usr/bin/id") == "ask"
+    assert rig.call_tool("main", "exec", {"command": "pwd"}).details["cwd"] == workspace
+
+    # The node comes, unconfigured.
+    rig.node(NODE).wait_until_paired()
+    assert rig.run_command("builder", "/usr/bin/id") == "deny"
+    adoption.apply()
+    assert rig.run_command("builder", "/usr/bin/uname -s") == "run"
+    assert rig.run_command("builder", "/usr/bin/id") == "deny"
+    adoption.clawc("drift", policy, "--node", NODE, "--fail-on", "change")
+    assert adoption.socket() == socket
+
+    first = adoption.clawc("restore").split()[0]
+    adoption.clawc("restore", first, "--yes")
+    assert config.read_bytes() == original
+    reconnect(rig)
+    assert rig.run_command("main", "/usr/bin/id") == "run"
