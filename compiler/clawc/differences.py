@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from clawc.commands.budget import counting_failed_searches
 from clawc.compare.deployments import compare_deployments
 from clawc.compare.layers import compare_readings
 from clawc.compare.policies import compare_policies
@@ -23,6 +24,7 @@ from clawc.render.results import Comparison
 from clawc.resolve.imports import LoneText
 
 
+@counting_failed_searches()
 def diff(old: str, new: str, *, target: str | None = None) -> Comparison:
     """Raises InputError when a side cannot be read."""
     before, after = load_pair(old, new, target)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from clawc.commands.budget import counting_failed_searches
 from clawc.diagnostics.diagnostic import (
     CompilerBugError,
     Diagnostic,
@@ -39,6 +40,7 @@ class Checked:
         return policy
 
 
+@counting_failed_searches()
 def resolve_policy(
     files: PolicyFiles, target: str | None = None, ceilings: Sequence[PolicyFiles] = ()
 ) -> Checked:
@@ -54,6 +56,7 @@ def resolve_policy(
     return Checked(policy, in_reading_order(problems.found))
 
 
+@counting_failed_searches()
 def check_policy(
     files: PolicyFiles, target: str | None = None, ceilings: Sequence[PolicyFiles] = ()
 ) -> Checked:

@@ -6,6 +6,7 @@ from automata.fa.nfa import NFA
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clawc.commands.budget import counting_failed_searches
 from clawc.commands.inclusion import Cover, Doubt
 from clawc.commands.overlap import Overlap, overlap
 from clawc.model.rule import Rule
@@ -120,6 +121,7 @@ def test_an_entry_that_never_matches_adds_nothing_and_covers_nothing():
     assert Cover([*inert, Rule("a", HASH)]).excess(Rule("a", "^b$")).witness == ("a", "b")
 
 
+@counting_failed_searches()
 def test_searches_that_explode_are_given_up():
     cover = Cover(Rule(f"/x/{n}", "^[ab]*a[ab]{25}$") for n in range(20))
     found = cover.excesses(Rule(f"/x/{n}", "^(a|b)*a[ab]{25}$") for n in range(20))

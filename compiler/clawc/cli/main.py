@@ -24,6 +24,7 @@ from clawc.cli.output import Status, show_diagnostics, tell
 from clawc.cli.probe import probe
 from clawc.cli.report import report
 from clawc.cli.restore import restore
+from clawc.commands.budget import counting_failed_searches
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
 from clawc.version import __version__
 
@@ -66,6 +67,7 @@ def _program(
     """Compile what OpenClaw agents may do alone, and prove that no more is deployed."""
 
 
+@counting_failed_searches()
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -82,6 +84,9 @@ def main() -> None:
         tell(f"error: {error}")
         # Python would flush a closed or full standard output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(Status.BAD_INPUT)
+    except MemoryError:
+        tell("error: clawc ran out of memory; the input may be too large for this machine")
         sys.exit(Status.BAD_INPUT)
     except Exception as error:
         _report_bug(error)

@@ -1,20 +1,46 @@
-"""The limit on the work of one search."""
+"""The limit on the work of one search, and on that of all the searches in a run that fail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from clawc import limits
 
 # One state counts for this many moves, so that a search through large states ends as soon.
 MOVES_A_STATE = 8
 
+_SHORT_SEARCH = limits.STATES_AFTER_FAILURES * MOVES_A_STATE
+_MOST_WASTED = limits.FAILED_SEARCH_STATES * MOVES_A_STATE
+_wasted: ContextVar[int | None] = ContextVar("moves of the searches that ran out", default=None)
+
 
 class OverBudgetError(Exception):
     """The search would pass its limit of states."""
 
 
+@contextmanager
+def counting_failed_searches() -> Iterator[None]:
+    """After a few have run out, every search inside is cut short, so that many fail as fast."""
+    outer = _wasted.set(0)
+    try:
+        yield
+    finally:
+        _wasted.reset(outer)
+
+
 class Budget:
     def __init__(self, states: int = limits.SEARCH_STATES) -> None:
-        self.moves_left = states * MOVES_A_STATE
+        self._most = states * MOVES_A_STATE
+        self._spent = 0
 
     def spend(self, moves: int) -> None:
-        self.moves_left -= moves
-        if self.moves_left < 0:
+        self._spent += moves
+        if self._spent <= _SHORT_SEARCH:
+            return
+        wasted = _wasted.get()
+        if self._spent > self._most:
+            if wasted is not None and self._spent - moves <= self._most:
+                _wasted.set(wasted + self._most)
+            raise OverBudgetError
+        if wasted is not None and wasted >= _MOST_WASTED:
             raise OverBudgetError

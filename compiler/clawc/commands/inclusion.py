@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from clawc import limits
 from clawc.commands.alternatives import Alternatives
 from clawc.commands.arguments import spelt_arguments
 from clawc.commands.automaton import accepts
@@ -25,9 +24,6 @@ _ORDINARY = ("/usr/bin/id", "/usr/bin/whoami", "/usr/bin/uname")
 
 # Only a lone `*` matches a program that is no file, such as this builtin of the shell.
 _NO_FILE: Argv = ("umask",)
-
-# Once one search has run out, the others get this much, so that many such rules fail as fast.
-_STATES_AFTER_A_REFUSAL = limits.SEARCH_STATES // 100
 
 
 class Doubt(Enum):
@@ -51,7 +47,6 @@ class Cover:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._members = dict.fromkeys(rules)
         self._alternatives: dict[frozenset[Program], Alternatives] = {}
-        self._states = limits.SEARCH_STATES
 
     @cached_property
     def _rules(self) -> dict[Program, list[Rule]]:
@@ -85,9 +80,8 @@ class Cover:
         if program.kind in (ProgramKind.GRANT, ProgramKind.WINDOWS):
             return Excess(rule, doubt=_doubt(rule))
         try:
-            return self._search(rule, program, Budget(self._states))
+            return self._search(rule, program, Budget())
         except OverBudgetError:
-            self._states = _STATES_AFTER_A_REFUSAL
             return Excess(rule, doubt=Doubt.OVER_BUDGET)
 
     def ordinary_miss(self) -> Argv | None:

@@ -73,6 +73,7 @@ def home_shown(path: str) -> str:
 
 
 def glob_regex(glob: str) -> Regex:
-    pieces = filter(None, re.split(r"(\*\*|[*?])", to_units(glob)))
+    shortest = re.sub(r"(?:\*\*)++", "**", glob)
+    pieces = filter(None, re.split(r"(\*\*|[*?])", to_units(shortest)))
     parts = (_WILDCARDS.get(piece) or Text(piece) for piece in pieces)
     return Regex(Series((Anchor.START, *parts, Anchor.END)))

@@ -5,8 +5,9 @@ bit n of an integer stands for the position before unit n.
 """
 
 from collections import defaultdict
+from functools import lru_cache
 
-from clawc import limits
+from clawc.commands.budget import Budget, OverBudgetError
 from clawc.commands.characters import WORD, Characters, to_units
 from clawc.commands.regex_tree import (
     Anchor,
@@ -21,7 +22,8 @@ from clawc.commands.regex_tree import (
     Text,
 )
 
-_MOST_STEPS = 5 * limits.SEARCH_STATES
+# A step takes longer on a long subject, and counts once more for each of this many units.
+_UNITS_A_MOVE = 8_192
 
 
 class _UndecidedError(Exception):
@@ -33,26 +35,33 @@ def finds(regex: Regex, subject: str) -> bool | None:
     run = _Run(to_units(subject))
     try:
         return run.through(regex.tree, run.everywhere, backwards=False) != 0
-    except _UndecidedError:
+    except (_UndecidedError, OverBudgetError):
         return None
+
+
+@lru_cache(maxsize=4)
+def _positions_before(subject: str) -> dict[str, int]:
+    found: dict[str, int] = defaultdict(int)
+    for position, unit in enumerate(subject):
+        found[unit] |= 1 << position
+    return found
 
 
 class _Run:
     def __init__(self, subject: str) -> None:
         self.end = 1 << len(subject)
         self.everywhere = 2 * self.end - 1
-        self.steps_left = _MOST_STEPS
-        self.before_unit: dict[str, int] = defaultdict(int)
-        for position, unit in enumerate(subject):
-            self.before_unit[unit] |= 1 << position
+        self.budget = Budget()
+        self.step_cost = 1 + len(subject) // _UNITS_A_MOVE
+        self.before_unit = _positions_before(subject)
         self.known: dict[Node, int] = {}
 
     def through(self, node: Node, starts: int, backwards: bool) -> int:
         """Where a match of `node` can end when it starts at one of `starts`."""
-        self.steps_left -= 1
+        self.budget.spend(self.step_cost if starts else 1)
         if not starts:
             return 0
-        if self.steps_left < 0 or isinstance(node, Opaque):
+        if isinstance(node, Opaque):
             raise _UndecidedError
         match node:
             case Text(units):
@@ -76,6 +85,9 @@ class _Run:
     def around(self, loop: Loop, starts: int, backwards: bool) -> int:
         for _ in range(loop.least):
             starts = self.through(loop.body, starts, backwards)
+        if isinstance(loop.body, OneOf) and loop.most is None and not backwards:
+            inside = self.positions(loop.body)
+            return starts | ((starts & inside) + inside) ^ inside  # a carry crosses a whole run
         reached, rounds = starts, loop.least
         while starts and rounds != loop.most:
             starts = self.through(loop.body, starts, backwards) & ~reached

@@ -12,7 +12,7 @@ from clawc.host.json_text import parse_json5
 from clawc.model.documents import JsonObject
 
 _INCLUDE = "$include"
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?P<comment>/[/*])""", re.DOTALL)
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|(?P<comment>/[/*])""", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

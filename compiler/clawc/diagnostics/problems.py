@@ -7,8 +7,8 @@ from clawc import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity, in_reading_order
 
 
-class TooManyErrors(InputError):  # noqa: N818
-    """Ends the run, with everything found so far."""
+class FinalError(InputError):
+    """Ends the run, where another InputError would be collected."""
 
 
 class Problems:
@@ -26,14 +26,14 @@ class Problems:
                 diagnostics[-1].place,
                 hint="check that this file is a policy, mend the errors above and run again",
             )
-            raise TooManyErrors(*in_reading_order(self.found), last)
+            raise FinalError(*in_reading_order(self.found), last)
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
         """Records an InputError, and goes on after the `with` block."""
         try:
             yield
-        except TooManyErrors:
+        except FinalError:
             raise
         except InputError as error:
             self.add(*error.diagnostics)

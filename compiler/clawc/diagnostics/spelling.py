@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from itertools import islice
+from heapq import nlargest
+from itertools import islice, pairwise
 
 _MOST_CANDIDATES = 2_000
 _LONGEST_NAME = 100
+_SHORTLIST = 8
 
 
 def nearest(typed: str, known: Iterable[str]) -> str | None:
@@ -17,8 +19,18 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
     ]
     # difflib rates two swapped letters in a short word as no likeness at all.
     matches = [name for name in (folded, *swapped) if name in by_folded]
-    matches = matches or get_close_matches(folded, by_folded, n=1, cutoff=0.65)
+    matches = matches or get_close_matches(folded, _shortlist(folded, by_folded), n=1, cutoff=0.65)
     return by_folded[matches[0]] if matches else None
+
+
+def _shortlist(typed: str, names: Iterable[str]) -> list[str]:
+    """Those with the most pairs of letters in common: difflib is too slow for thousands."""
+    pairs = set(pairwise(f" {typed} "))
+
+    def likeness(name: str) -> float:
+        return len(pairs.intersection(pairwise(f" {name} "))) / (len(name) + len(typed) + 1)
+
+    return nlargest(_SHORTLIST, (name for name in names if len(name) <= _LONGEST_NAME), likeness)
 
 
 def listing(names: Iterable[str], last_joint: str = "or") -> str:

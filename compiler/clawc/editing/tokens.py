@@ -10,7 +10,7 @@ from typing import NamedTuple
 from clawc.diagnostics.place import SourceText, Span
 from clawc.editing.sentences import DECLARED_BY, FIRST_STEPS, Kind, Step
 from clawc.syntax.forms import TOP_LEVEL
-from clawc.syntax.scanning import LANDMARK, unclosed_braces
+from clawc.syntax.scanning import LANDMARK, brace_positions
 
 
 class Role(Enum):
@@ -79,7 +79,8 @@ _ROLES = {
 def scan(source: SourceText) -> Iterator[Token]:
     """Everything but spaces and tabs."""
     text = source.text
-    reader = _StatementReader(lacks_brace=unclosed_braces(text, 0) > 0)
+    opening, closing = brace_positions(text)
+    reader = _StatementReader(lacks_brace=len(opening) > len(closing))
     line, line_start, end = 1, 0, 0
     while found := _NOT_BLANK.search(text, end):
         start = found.start()

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, SourceText
-from clawc.host.json_text import parse_json5
+from clawc.host.json_text import parse_json5, values_at_most
 from clawc.host.text import read_text
-from clawc.limits import DOCUMENT_BYTES, NESTING
+from clawc.limits import DOCUMENT_BYTES, DOCUMENT_VALUES, NESTING
 
 _INCLUDE = "$include"
 _DEPTH = 10  # OpenClaw's own limit
@@ -37,6 +37,7 @@ class _Expansion:
         self._roots = [Path(os.path.realpath(root)) for root in roots]
         self._size = size
         self._count = 0
+        self._values = 0
         self._files: dict[tuple[Path, str], tuple[Path, SourceText]] = {}
 
     @property
@@ -84,6 +85,9 @@ class _Expansion:
         if self._size > DOCUMENT_BYTES or self._count > _MOST_INCLUDES:
             limits = f"{DOCUMENT_BYTES // 2**20} MB or {_MOST_INCLUDES:,} files"
             raise _refusal(chain[:1], f"its includes multiply past {limits}")
+        self._values += values_at_most(source.text)
+        if self._values > DOCUMENT_VALUES:
+            raise _refusal(chain[:1], f"its includes multiply past {DOCUMENT_VALUES:,} values")
         return self.expand(parse_json5(source), (*chain, path), depth)
 
     def _read(self, name: str, chain: tuple[Path, ...]) -> tuple[Path, SourceText]:

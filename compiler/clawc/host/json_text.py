@@ -6,16 +6,27 @@ import pyjson5
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, SourceText
-from clawc.limits import NESTING
+from clawc.limits import DOCUMENT_VALUES, NESTING
 
 _PROBLEMS: dict[type[Exception], str] = {
     pyjson5.Json5NestingTooDeep: f"it is nested more than {NESTING} deep",
     pyjson5.Json5EOF: "what starts here is not finished",
     pyjson5.Json5ExtraData: "it ends here, but more follows",
 }
+# Python cannot write such a number out again, and pyjson5 refuses only decimal ones.
+_HUGE_NUMBER = re.compile(r"""0[xX](?<![\w"']..)[0-9a-fA-F]{3000}""")
+
+
+def values_at_most(text: str) -> int:
+    """Counted without parsing, so the marks inside strings count too."""
+    return sum(map(text.count, ",[{"))
 
 
 def parse_json5(source: SourceText) -> object:
+    if values_at_most(source.text) > DOCUMENT_VALUES:
+        raise _too_large(source, f"more than {DOCUMENT_VALUES:,} values")
+    if _HUGE_NUMBER.search(source.text):
+        raise _too_large(source, "a number of thousands of digits")
     try:
         return pyjson5.decode(source.text, NESTING)
     except pyjson5.Json5DecoderException as error:
@@ -34,6 +45,13 @@ def parse_json5(source: SourceText) -> object:
                 "mend it; `openclaw config validate` reads a config the same way",
             )
         ) from None
+
+
+def _too_large(source: SourceText, excess: str) -> InputError:
+    hint = "check that it is a document of OpenClaw's"
+    return InputError(
+        Diagnostic("too-large", f"{source.name} holds {excess}", Key(source.name), hint)
+    )
 
 
 def _line_and_column(text: str, offset: int) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from clawc.diagnostics.diagnostic import Diagnostic, Severity
+from clawc import limits
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.model.deployment import Opening, Unknown
 
@@ -25,9 +26,11 @@ class Findings:
 
     def unknown(self, reason: str, key: Key, *, inert: bool = False) -> None:
         self.unknowns[Unknown(reason, key, None, inert)] = None
+        _refuse_past_the_limit(len(self.unknowns), key)
 
     def ignored(self, message: str, key: Key, hint: str) -> None:
         self.notes[Diagnostic("ignored-key", message, key, hint, severity=Severity.NOTE)] = None
+        _refuse_past_the_limit(len(self.notes), key)
 
     def adopt(self, shared: "Findings", agent: str) -> None:
         """Take over, for one agent, what was found in settings that several may have."""
@@ -37,6 +40,13 @@ class Findings:
             self.unknowns[replace(_placed(unknown, agent), agent=agent)] = None
         for note in shared.notes:
             self.notes[_placed(note, agent)] = None
+
+
+def _refuse_past_the_limit(count: int, key: Key) -> None:
+    if count > limits.DOCUMENT_FINDINGS:
+        message = f"stopped after {limits.DOCUMENT_FINDINGS:,} keys that clawc cannot read"
+        hint = "check that this file is a document of OpenClaw's"
+        raise InputError(Diagnostic("too-many-errors", message, Key(key.file), hint))
 
 
 def _placed(finding: _Finding, agent: str) -> _Finding:

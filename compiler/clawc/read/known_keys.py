@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from clawc import limits
 from clawc.read.section import Section
 from clawc.releases.tool_table import names
 
@@ -120,15 +121,21 @@ def check_keys(section: Section, known: frozenset[str]) -> None:
 
 
 def note_foreign_key(section: Section, name: str, known: frozenset[str]) -> None:
+    findings = section.findings
+    meant = _meant(name, known) if len(findings.notes) < limits.REPORTED_ERRORS else None
+    findings.ignored(
+        f"`{name}` is not a key that OpenClaw reads here",
+        section.key(name),
+        f"did you mean `{meant}`?" if meant else "remove it: it limits nothing",
+    )
+
+
+def _meant(name: str, known: frozenset[str]) -> str | None:
     from difflib import get_close_matches
 
     spelt = {key.lower(): key for key in known - {name}}
-    close = get_close_matches(name.lower(), spelt, n=1, cutoff=0.8)
-    section.findings.ignored(
-        f"`{name}` is not a key that OpenClaw reads here",
-        section.key(name),
-        f"did you mean `{spelt[close[0]]}`?" if close else "remove it: it limits nothing",
-    )
+    close = get_close_matches(name[:100].lower(), spelt, n=1, cutoff=0.8)
+    return spelt[close[0]] if close else None
 
 
 def _foreign_setting(section: Section, name: str, known: frozenset[str]) -> None:

@@ -27,6 +27,7 @@ _SETTERS = {
 
 def apply_block(parent: Draft, block: Block, sets: CommandSets) -> Draft:
     """`default` is left to the caller."""
+    parent.scope.count_copy(len(parent.rules) + len(parent.places), block.span)
     draft, problems = parent.child(), parent.scope.problems
     errors_before = problems.errors
     statements = [each for each in settings_of(block) if each.keyword.text != "default"]
@@ -61,6 +62,7 @@ def _apply(draft: Draft, statement: Statement, sets: CommandSets) -> None:
     if keyword == "allow":
         apply_allow(draft, statement, sets)
     else:
+        draft.scope.count_copy(len(draft.places), statement.span)
         values = Values(statement, "level", draft.scope.problems)
         _SETTERS[keyword](draft, values)
         values.finish()

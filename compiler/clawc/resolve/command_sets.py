@@ -40,6 +40,7 @@ class CommandSets:
         name = self._scope.require("commands", command.name)
         if name not in self._rules:
             raise InputError  # a cycle or a chain that is too long, reported where it is
+        self._scope.count_copy(len(self._rules[name]), command.span)
         return self._rules[name]
 
     def _warn_of_missing_at(self, pattern: PatternSyntax) -> None:

@@ -15,6 +15,7 @@ from clawc.syntax.tree import Word, settings_of
 
 _UNIT_MS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 _DURATION_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?)(ms|[smhd])")
+_LONGEST_DURATION = 100
 _LONGEST_MS = 365 * _UNIT_MS["d"]
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]"
 _HOURS = re.compile(rf"({_TIME})-({_TIME}|24:00)")
@@ -43,7 +44,7 @@ def set_heartbeat(draft: Draft, values: Values) -> None:
 
 def _duration_ms(word: Word) -> int:
     text = word.text.lower()
-    parts = _DURATION_PART.findall(text)
+    parts = _DURATION_PART.findall(text[:_LONGEST_DURATION])
     total = sum(Fraction(amount) * _UNIT_MS[unit] for amount, unit in parts)
     if not parts or "".join(map("".join, parts)) != text:
         message = f"`{word.text}` is not a duration"

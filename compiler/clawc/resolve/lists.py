@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Span
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.model.posture import SELF
+from clawc.model.rule import Rule
 from clawc.resolve.command_sets import CommandSets
 from clawc.resolve.draft import Draft
 from clawc.resolve.drops import still_runs
@@ -27,7 +27,10 @@ def apply_allow(draft: Draft, statement: Statement, sets: CommandSets) -> None:
         rules = sets.rules_of(command)
         if not statement.dropped:
             if isinstance(command, SetUse):  # the grant is this line, wherever the set is
-                rules = tuple(replace(rule, place=statement.span) for rule in rules)
+                rules = tuple(
+                    Rule(rule.program, rule.arguments, rule.pattern, statement.span)
+                    for rule in rules
+                )
             draft.rules |= dict.fromkeys(rules)
         elif not any(rule in draft.rules for rule in rules):
             if not still_runs(rules, draft):  # which check_drops_hold says better

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from clawc.diagnostics.diagnostic import InputError
-from clawc.diagnostics.problems import Problems
+from clawc import limits
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Span
+from clawc.diagnostics.problems import FinalError, Problems
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
 from clawc.releases.release import Release
 from clawc.resolve.imports import Imported
@@ -33,6 +35,7 @@ class Scope:
         self._directives: dict[str, list[Statement]] = defaultdict(list)
         self._skipped_words: set[str] = set()
         self._complete = imported.complete
+        self._long_list_entries = 0
         for tree in imported.trees.values():
             self._collect(tree)
         self.release = self._release(target)
@@ -52,6 +55,15 @@ class Scope:
             if heading.search(standard_module(module).text):
                 found = replace(found, hint=f"add `import {module}`", fix=None)
         raise InputError(found)
+
+    def count_copy(self, entries: int, span: Span) -> None:
+        """Long lists that many sets, levels or agents take on would multiply without bound."""
+        if entries > limits.SHORT_LIST:
+            self._long_list_entries += entries
+        if self._long_list_entries > limits.LONG_LIST_ENTRIES:
+            message = f"long lists multiply to more than {limits.LONG_LIST_ENTRIES:,} entries here"
+            hint = "give fewer sets, levels and agents the long lists, or write wider rules"
+            raise FinalError(Diagnostic("too-large", message, span, hint))
 
     def channel_name(self, word: Word) -> str:
         if word.text not in self.release.channels:

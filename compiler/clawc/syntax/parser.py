@@ -1,18 +1,20 @@
 """Drives Lark over a policy, and resumes at the next statement after a syntax error."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 from lark import Token, Tree, UnexpectedInput
 
 from clawc import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.diagnostics.place import SourceText, Span
+from clawc.diagnostics.place import Key, SourceText, Span
 from clawc.diagnostics.problems import Problems
 from clawc.syntax.forms import FORMS, TOP_LEVEL
 from clawc.syntax.grammar import load_grammar
 from clawc.syntax.mistakes import Mistake, describe_mistake, unclosed_block
-from clawc.syntax.scanning import span_between, statement_end, unclosed_braces
+from clawc.syntax.scanning import brace_positions, span_between, statement_end
 from clawc.syntax.tree import SyntaxTree
 from clawc.syntax.tree_builder import TreeBuilder
 
@@ -34,6 +36,10 @@ def parse(source: SourceText, problems: Problems) -> SyntaxTree:
         raise InputError(
             Diagnostic("not-a-policy", message, Span(SourceText(source.name, ""), 1, 1, 1, 1), hint)
         )
+    if source.text.count("\n") > limits.POLICY_LINES:
+        message = f"{source.name} has more than {limits.POLICY_LINES:,} lines"
+        hint = "split it into several files"
+        raise InputError(Diagnostic("too-large", message, Key(source.name), hint))
     return TreeBuilder(source, problems).build(_Parser(source, problems).run())
 
 
@@ -60,6 +66,7 @@ class _Parser:
         self.keyword = ""
         self.continued = False
         self.brackets = 0
+        self.line_tokens = 0
 
     def run(self) -> Tree[Token]:
         while True:
@@ -93,6 +100,9 @@ class _Parser:
         if kind == "NEWLINE" and self.continued:
             return
         self.continued = kind == "COMMA"
+        self.line_tokens = 0 if kind == "NEWLINE" else self.line_tokens + 1
+        if self.line_tokens > limits.LINE_TOKENS:
+            raise self._line_too_long(token.start_pos or 0)
         if kind == "LBRACE":
             self.blocks.append(_OpenBlock(self.keyword, token.start_pos or 0, self.statement_start))
         if kind in _STARTS_A_STATEMENT:
@@ -105,6 +115,11 @@ class _Parser:
             self.brackets -= 1
         elif not self.keyword:
             self.keyword = token.value
+
+    def _line_too_long(self, position: int) -> InputError:
+        message = f"this line or list has more than {limits.LINE_TOKENS:,} words and marks"
+        place = span_between(self.source, position, position + 1)
+        return InputError(Diagnostic("too-large", message, place, "split it into several"))
 
     def _open_bracket(self, position: int) -> None:
         self.brackets += 1
@@ -139,9 +154,14 @@ class _Parser:
         start = self.statement_start
         if position == len(self.text) and not self.keyword:
             return True
-        return bool(_DECLARATION.match(self.text, start)) and (
-            unclosed_braces(self.text, start) + len(self.blocks) > 0
-        )
+        if not _DECLARATION.match(self.text, start):
+            return False
+        opening, closing = (len(each) - bisect_left(each, start) for each in self._braces)
+        return opening + len(self.blocks) > closing
+
+    @cached_property
+    def _braces(self) -> tuple[list[int], list[int]]:
+        return brace_positions(self.text)
 
     def _unwind_statement(self) -> None:
         state = self.lark.parser_state

@@ -1,6 +1,8 @@
 """Finds strings, comments and statement ends in text that may not parse."""
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
 
 from clawc.diagnostics.place import SourceText, Span
 
@@ -14,11 +16,18 @@ LANDMARK = re.compile(
 
 
 def span_between(source: SourceText, start: int, end: int) -> Span:
+    starts = _line_starts(source.text)
+
     def line_and_column(position: int) -> tuple[int, int]:
-        text = source.text
-        return text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+        line = bisect_right(starts, position)
+        return line, position - starts[line - 1] + 1
 
     return Span(source, *line_and_column(start), *line_and_column(end))
+
+
+@lru_cache(maxsize=1)
+def _line_starts(text: str) -> list[int]:
+    return [0, *(line_end.end() for line_end in re.finditer("\n", text))]
 
 
 def statement_end(text: str, start: int, error: int, *, in_block: bool) -> int:
@@ -37,6 +46,10 @@ def statement_end(text: str, start: int, error: int, *, in_block: bool) -> int:
     return len(text)
 
 
-def unclosed_braces(text: str, start: int) -> int:
-    marks = [landmark[0] for landmark in LANDMARK.finditer(text, start)]
-    return marks.count("{") - marks.count("}")
+def brace_positions(text: str) -> tuple[list[int], list[int]]:
+    """Of each `{`, and of each `}`."""
+    found: dict[str, list[int]] = {"{": [], "}": []}
+    for landmark in LANDMARK.finditer(text):
+        if landmark[0] in found:
+            found[landmark[0]].append(landmark.start())
+    return found["{"], found["}"]
