@@ -1,0 +1,49 @@
+"""Any config and approvals are refused or read, and are never looser than themselves.
+
+An input is a config, a form feed, and the approvals of every host.
+"""
+
+import json
+
+from clawc.compare.layers import compare_readings
+from clawc.diagnostics.diagnostic import InputError
+from clawc.emit.documents import emit
+from clawc.host.documents import parse_document
+from clawc.model.documents import Documents
+from clawc.read.reading import read
+from clawc.releases.catalog import RELEASES
+from tests.fuzz.policy import ROOT
+from tests.policies import resolved
+
+LONGEST_INPUT = 8192
+UNCONFIGURED = read(Documents(parse_document("config", "{}"), parse_document("host", "{}")))
+
+
+def seeds() -> list[bytes]:
+    """Whole builds, and each of their settings alone: a short input mutates to more effect."""
+    policy = (ROOT / "tests/read/every_key.clawpolicy").read_text()
+    pairs = []
+    for build in (emit(resolved(policy, target)) for target in RELEASES):
+        config, approvals = build.config.data, build.gateway.data
+        pairs += [(config, approvals), ({}, approvals), *((part, {}) for part in _parts(config, 3))]
+    return ["\f".join(map(json.dumps, pair)).encode() for pair in pairs]
+
+
+def _parts(value: object, depth: int) -> list[object]:
+    if not (depth and value and isinstance(value, dict)):
+        return [value]
+    return [{key: part} for key, inner in value.items() for part in _parts(inner, depth - 1)]
+
+
+def check(data: bytes) -> None:
+    config, _, approvals = data.decode(errors="ignore").partition("\f")
+    try:
+        host = parse_document("host", approvals or "{}")
+        reading = read(Documents(parse_document("config", config), host, {"mac": host}))
+    except InputError:
+        return
+    assert {change.direction for change in compare_readings(reading, reading)} <= {"unknown"}
+    compare_readings(UNCONFIGURED, reading)
+    compare_readings(reading, UNCONFIGURED)
+    for posture in reading.effective.agents.values():
+        posture.rows()
