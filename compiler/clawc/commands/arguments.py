@@ -4,8 +4,8 @@ Both forms of `argPattern` are read over one spelling, so that they compare: eac
 followed by a NUL, and no arguments are the empty word.
 """
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from clawc.commands.automaton import (
     EVERYTHING,
@@ -25,8 +25,7 @@ from clawc.commands.search import Union, find_word
 from clawc.model.rule import Rule
 
 
-@dataclass(frozen=True, slots=True)
-class Bounds:
+class Bounds(NamedTuple):
     """The rule admits all that `at_least` accepts, and nothing that `at_most` does not."""
 
     at_least: State

@@ -1,7 +1,7 @@
 """The smallest deterministic automaton for a language."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.commands.automaton import State
 from clawc.commands.budget import Budget
@@ -9,8 +9,7 @@ from clawc.commands.characters import Characters
 from clawc.commands.search import Subset, Union
 
 
-@dataclass(frozen=True, slots=True)
-class Dfa:
+class Dfa(NamedTuple):
     """State 0 is the start. `moves[state]` maps each target to the characters that lead there."""
 
     moves: list[dict[int, Characters]]

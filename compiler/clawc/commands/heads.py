@@ -1,6 +1,6 @@
 """Splits the argument lists of a rule into what its author fixed and what the agent may choose."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.commands.automaton import State, after
 from clawc.commands.characters import from_units, units_of
@@ -11,8 +11,7 @@ _MOST_FIXED_ARGUMENTS = 16
 _MOST_STEPS = 5_000
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
+class Head(NamedTuple):
     """`rest` accepts the arguments that may follow, and is None where the list ends."""
 
     fixed: tuple[str, ...]

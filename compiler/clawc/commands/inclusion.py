@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from clawc.commands.alternatives import Alternatives
 from clawc.commands.arguments import spelt_arguments
@@ -32,8 +32,7 @@ class Doubt(Enum):
     OVER_BUDGET = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Excess:
+class Excess(NamedTuple):
     """A command that `rule` matches and the others do not, or why none could be ruled out."""
 
     rule: Rule

@@ -1,9 +1,9 @@
 """What the program of an allowlist entry stands for."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from clawc.commands.characters import LINE_ENDS, NUL, one_of, to_units
 from clawc.commands.regex_tree import Anchor, Loop, Node, OneOf, Regex, Series, Text
@@ -32,8 +32,7 @@ class ProgramKind(Enum):
     WINDOWS = auto()  # a drive or a share, which follows rules that clawc does not model
 
 
-@dataclass(frozen=True, slots=True)
-class Program:
+class Program(NamedTuple):
     """In `glob`, a leading `~` is spelt HOME."""
 
     kind: ProgramKind

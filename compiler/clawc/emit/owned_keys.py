@@ -1,8 +1,8 @@
 """Which config keys are clawc's, and how each meets an existing config. All others are kept."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from clawc.emit.agents import distinct_postures
 from clawc.emit.browser import BUILT_IN_PROFILES, shared_browser
@@ -30,8 +30,7 @@ class Merge(StrEnum):
     ROUTES = "routes"  # the build's bindings, and the base's that match more than an account
 
 
-@dataclass(frozen=True, slots=True)
-class OwnedKey:
+class OwnedKey(NamedTuple):
     """`ours` are the denials that an earlier build may have left, which must not outlive it."""
 
     path: KeyPath

@@ -1,8 +1,8 @@
 """The allow and deny lists that leave an agent exactly its tools."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from clawc.model.execution import ExecMode
 from clawc.model.posture import Posture
@@ -16,8 +16,7 @@ NO_NATIVE_TOOLS = "clawc-no-native-tools*"
 _EVERY_PLUGIN = "group:plugins"
 
 
-@dataclass(frozen=True, slots=True)
-class ToolLists:
+class ToolLists(NamedTuple):
     """Both lists are in the line's own spelling, and `builtin` is in the newest line's."""
 
     builtin: frozenset[str]

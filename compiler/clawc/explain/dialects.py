@@ -1,10 +1,9 @@
 """Where the release lines differ in how they judge a command line."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Dialect:
+class Dialect(NamedTuple):
     """`opaque_wrappers` run another program, and no rule can admit them."""
 
     opaque_wrappers: frozenset[str]

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.explain.dialects import Dialect
 from clawc.explain.machine import Argv, program_name
@@ -11,8 +11,7 @@ DEEPEST_WRAPPING = 4
 SHELL_CARRIERS = frozenset({"builtin", "command", "exec"})
 
 
-@dataclass(frozen=True, slots=True)
-class _Options:
+class _Options(NamedTuple):
     """Regexes for the options that stand alone, and for those whose value is the next argument."""
 
     alone: str = "(?!)"
@@ -71,8 +70,7 @@ _CARRIERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Unwrapped:
+class Unwrapped(NamedTuple):
     """The command that rules are held against, unless the wrapper at its head is `blocked`."""
 
     argv: Argv

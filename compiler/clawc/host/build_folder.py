@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from clawc import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
@@ -14,8 +14,7 @@ from clawc.host.text import read_text
 from clawc.host.writing import PRIVATE, PUBLIC, reporting_write_errors, write_files
 
 
-@dataclass(frozen=True, slots=True)
-class FolderUpdate:
+class FolderUpdate(NamedTuple):
     """`left_over` files are no longer built. `edited` ones too, but someone has changed them."""
 
     folder: Path

@@ -6,9 +6,9 @@ Only a revision's name reaches git from a user. Paths are followed here, one fol
 import os
 import re
 import subprocess
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 
@@ -24,8 +24,7 @@ class Kind(StrEnum):
     SUBMODULE = "16"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     kind: Kind
     object_id: str
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from clawc.diagnostics.place import SourceText, Span
 from clawc.model.deployment import Deployment
@@ -33,8 +34,7 @@ class Risk(StrEnum):
 KEPT_CONFIG_RISKS = frozenset({Risk.OTHER_RUNTIME, Risk.WEBHOOK})
 
 
-@dataclass(frozen=True, slots=True)
-class Accept:
+class Accept(NamedTuple):
     risk: Risk
     reason: str
     span: Span
@@ -63,8 +63,7 @@ class Agent:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Ceiling:
+class Ceiling(NamedTuple):
     """With a `node`, it limits only the agents whose commands run there."""
 
     level: Level
@@ -72,8 +71,7 @@ class Ceiling:
     node: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Forbid:
+class Forbid(NamedTuple):
     risk: Risk
     span: Span
 

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.commands.matching import is_hashed
 from clawc.diagnostics.place import AGENT_PLACEHOLDER, Key
@@ -25,8 +26,7 @@ _RULE_KEYS = names(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(NamedTuple):
     """A value and the key that gives it, or that would if it were there."""
 
     value: str

@@ -1,6 +1,6 @@
 """Who is sent approval prompts on a channel, and who can answer them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
@@ -13,8 +13,7 @@ from clawc.read.section import Section, id_text
 _NOBODY = ".invalid"
 
 
-@dataclass(frozen=True, slots=True)
-class Prompts:
+class Prompts(NamedTuple):
     people: frozenset[str]
     approvers: Names
     key: Key

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.read.roster import agent_id
@@ -14,8 +14,7 @@ FINER_MATCHES = ("peer", "guildId", "teamId", "roles")
 _BROADCASTING_CHANNELS = ("whatsapp", "feishu")
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(NamedTuple):
     agent: str
     key: Key
     finer: bool = False

@@ -1,13 +1,12 @@
 """How each chat channel's plugin reads its block."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.read.section import Section, holder
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     """The defaults are the loose side of every choice."""
 
     room_maps: tuple[str, ...] = ("groups",)
@@ -85,8 +84,7 @@ SHAPES: Mapping[str, Shape] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
+class Account(NamedTuple):
     """One account's block over its channel's. For the channel itself, both are the same."""
 
     channel: str

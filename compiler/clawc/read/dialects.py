@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.model.documents import JsonObject
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
@@ -10,8 +10,7 @@ from clawc.releases.release import Release
 from clawc.releases.tool_table import names
 
 
-@dataclass(frozen=True, slots=True)
-class Dialect:
+class Dialect(NamedTuple):
     """Tools go by their names on the newest line.
 
     `marks` are the key paths that only this line has. `on_when_absent` are the dotted keys that

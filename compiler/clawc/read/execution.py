@@ -1,7 +1,7 @@
 """Commands: the config and the hosts each limit them, and the tighter wins field by field."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.model.execution import ExecMode, Execution, Fallback, Host, HostKind
@@ -24,8 +24,7 @@ _CONSULT_THE_ALLOWLIST = (ExecMode.ALLOWLIST, ExecMode.ASK, ExecMode.AUTO)
 PlaceTable = dict[tuple[str, str], Key]
 
 
-@dataclass(frozen=True, slots=True)
-class ConfigPolicy:
+class ConfigPolicy(NamedTuple):
     """What the config alone says of one agent's commands."""
 
     security: Setting

@@ -1,7 +1,7 @@
 """Which agents wake by themselves, how often, and whom they tell."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.model.heartbeat import MINUTES_A_DAY, Heartbeat, Hours, Target, TargetKind
 from clawc.read.roster import agent_id
@@ -20,8 +20,7 @@ _SILENCE = re.compile(
 _TIME = re.compile(r"([01][0-9]|2[0-3]):([0-5][0-9])|24:00")
 
 
-@dataclass(frozen=True, slots=True)
-class Beating:
+class Beating(NamedTuple):
     """The agents whose heartbeat is scheduled at all, whatever its interval."""
 
     agents: frozenset[str]

@@ -1,7 +1,7 @@
 """Which rooms a channel listens in, and to whom."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
@@ -12,15 +12,13 @@ _POLICIES = ("open", "allowall", "allowlist", "disabled")
 _OPEN = ("open", "allowall")
 
 
-@dataclass(frozen=True, slots=True)
-class Groups:
+class Groups(NamedTuple):
     rooms: Names
     senders: Names
     key: Key
 
 
-@dataclass(frozen=True, slots=True)
-class Room:
+class Room(NamedTuple):
     """`senders` is None where the room leaves that to the channel."""
 
     name: str

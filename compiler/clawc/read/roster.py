@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import AGENT_PLACEHOLDER, Key
 from clawc.model.documents import JsonObject
@@ -13,8 +13,7 @@ MAIN_AGENT = "main"
 _VALID_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
+class Roster(NamedTuple):
     """`entry` is where an agent's settings stand, with AGENT_PLACEHOLDER for its id."""
 
     agents: Mapping[str, JsonObject]

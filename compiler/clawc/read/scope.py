@@ -1,6 +1,7 @@
 """What the reader of one capability is given."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.read.dialects import Dialect
@@ -9,8 +10,7 @@ from clawc.read.section import Section
 from clawc.releases.release import Release
 
 
-@dataclass(frozen=True, slots=True)
-class Gateway:
+class Gateway(NamedTuple):
     config: Section
     release: Release
     dialect: Dialect

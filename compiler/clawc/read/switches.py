@@ -1,6 +1,6 @@
 """Gateway-wide keys: those that a policy never turns on, and those that it turns on at need."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.read.delegation import session_visibility
@@ -21,8 +21,7 @@ _OPEN_WHEN_TRUE = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Switch:
+class Switch(NamedTuple):
     """A gate that is open for the whole gateway, whether or not any agent gets through it."""
 
     capability: str

@@ -5,10 +5,10 @@ lists are intersected as patterns, and an overlap that cannot be ruled out is ke
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, entry_covers
+from clawc.model.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, covering, entry_covers
 from clawc.read.dialects import DIALECTS
 from clawc.releases.catalog import RELEASES
 
@@ -19,8 +19,7 @@ _MCP_SEPARATOR = "__"
 _NO_TOOL = "clawc-no-native-tools*"
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
+class Filter(NamedTuple):
     """An empty `allow` admits everything."""
 
     allow: tuple[str, ...] = ()
@@ -31,7 +30,7 @@ class Filter:
 def passing(line: str, filters: tuple[Filter, ...]) -> Tools:
     """`builtin` still holds the tools that settings bring."""
     builtin, external = frozenset(RELEASES[line].tools), frozenset({ANY_EXTERNAL})
-    denied: set[str] = set()
+    denied: frozenset[str] = frozenset()
     for step in filters:
         if step.allow:
             allowed = builtin_tools(line, step.allow)
@@ -39,8 +38,8 @@ def passing(line: str, filters: tuple[Filter, ...]) -> Tools:
             external = _intersection(external, _external(line, step.allow))
         builtin -= builtin_tools(line, step.deny)
         denied |= _external(line, step.deny) - {_NO_TOOL}
-    kept = _widest(entry for entry in external if not _covered(entry, denied))
-    return Tools(builtin, kept, _widest(entry for entry in denied if _covered(entry, kept)))
+    kept = _widest(entry for entry in external if not covering(denied, entry))
+    return Tools(builtin, kept, _widest(entry for entry in denied if covering(kept, entry)))
 
 
 def builtin_tools(line: str, entries: Iterable[str]) -> frozenset[str]:
@@ -76,8 +75,8 @@ def _external(line: str, entries: Iterable[str]) -> frozenset[str]:
 
 
 def _intersection(ours: frozenset[str], theirs: frozenset[str]) -> frozenset[str]:
-    certain = {entry for entry in ours if _covered(entry, theirs)}
-    certain |= {entry for entry in theirs if _covered(entry, ours)}
+    certain = {entry for entry in ours if covering(theirs, entry)}
+    certain |= {entry for entry in theirs if covering(ours, entry)}
     vague = [entry for entry in ours - certain if _is_vague(entry)]
     return frozenset(certain | {entry for entry in theirs if vague and _is_vague(entry)})
 
@@ -89,19 +88,10 @@ def _is_vague(entry: str) -> bool:
     return "*" in entry and not (_MCP_SEPARATOR in entry and "*" not in entry[:-1])
 
 
-def _covered(entry: str, by: frozenset[str] | set[str]) -> bool:
-    return entry in by or any(entry_covers(wider, entry) for wider in by if _is_wide(wider))
-
-
-def _is_wide(entry: str) -> bool:
-    return "*" in entry or entry == _EVERY_MCP_SERVER
-
-
 def _widest(entries: Iterable[str]) -> frozenset[str]:
-    found = set(entries)
-    wide = [entry for entry in found if _is_wide(entry)]
+    found = frozenset(entries)
     return frozenset(
         entry
         for entry in found
-        if not any(entry_covers(wider, entry) and not entry_covers(entry, wider) for wider in wide)
+        if all(entry_covers(entry, wider) for wider in covering(found, entry))
     )

@@ -1,12 +1,11 @@
 """How a chat channel spells who may reach an agent."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 KeyPath = tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class ChannelFacts:
+class ChannelFacts(NamedTuple):
     """Key names are relative to the channel's block, or to one of its accounts."""
 
     dm_policy: KeyPath = ("dmPolicy",)

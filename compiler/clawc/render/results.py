@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity, has_errors
 from clawc.diagnostics.place import Place, SourceText, Span
@@ -80,8 +81,7 @@ class Comparison:
 Result = Findings | Comparison
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(NamedTuple):
     """A file as a code host names it, and the stretch of it, where that is known."""
 
     path: str

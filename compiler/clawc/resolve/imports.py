@@ -2,7 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import SourceText
@@ -48,8 +48,7 @@ class LoneText:
         return path
 
 
-@dataclass(frozen=True, slots=True)
-class Imported:
+class Imported(NamedTuple):
     """Every file by its key (see `Policy.sources`), the root first, and whether all were found."""
 
     trees: dict[str, SyntaxTree]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Replacement
 from clawc.diagnostics.place import SourceText, Span
@@ -34,8 +34,7 @@ _IN_A_PATTERN = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(NamedTuple):
     """The parser could not go on at `position`, in the statement that begins at `start`."""
 
     source: SourceText

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from lark import Token, Tree, UnexpectedInput
 
@@ -43,8 +43,7 @@ def parse(source: SourceText, problems: Problems) -> SyntaxTree:
     return TreeBuilder(source, problems).build(_Parser(source, problems).run())
 
 
-@dataclass(frozen=True, slots=True)
-class _OpenBlock:
+class _OpenBlock(NamedTuple):
     kind: str
     brace: int
     statement_start: int

@@ -1,8 +1,8 @@
 """The rules that raise `command-runner` or `writable-program`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from clawc.commands.arguments import argument_bounds
 from clawc.commands.budget import OverBudgetError
@@ -17,8 +17,7 @@ from clawc.verify.runners import danger, known_names
 _Finding = tuple[str, Argv | None]
 
 
-@dataclass(frozen=True, slots=True)
-class RiskyRule:
+class RiskyRule(NamedTuple):
     """`reason` is a clause. There is no witness for a rule that clawc cannot read in full."""
 
     rule: Rule

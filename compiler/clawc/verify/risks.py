@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Place
 from clawc.model.browser import OWN_PROFILE
@@ -27,8 +27,7 @@ RaisedRisks = Mapping[Risk, tuple[Ground, ...]]
 _CONTROL_PLANE_PLUGINS = frozenset({f"{PLUGIN_PREFIX}lobster", f"{PLUGIN_PREFIX}file-transfer"})
 
 
-@dataclass(frozen=True, slots=True)
-class _Subject:
+class _Subject(NamedTuple):
     """A posture, and what the rest of the gateway adds for one agent that has it."""
 
     posture: Posture

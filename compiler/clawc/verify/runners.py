@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from clawc.commands.arguments import argument_lists, regex_bounds, shared_arguments, spelt_arguments
 from clawc.commands.automaton import State, automaton, preceded
@@ -29,8 +29,7 @@ _MORE_CODE = re.compile("-[A-Za-z]*[ef]|--(?:expression|file|source)")
 _OBEYS = "obeys files in its working directory, and the agent can write them"
 
 
-@dataclass(frozen=True, slots=True)
-class Danger:
+class Danger(NamedTuple):
     """`clause` follows the program's name."""
 
     clause: str
