@@ -7,6 +7,7 @@ import typer
 
 from clawc.cli.options import TargetOption
 from clawc.cli.output import Status, palette_for, show_diagnostics
+from clawc.cli.progress import showing_progress
 from clawc.cli.results import FormatOption, failing_as, show_result
 from clawc.cli.state_options import ConfigOption, NodeOption, StateDirOption, node_requests
 from clawc.render.results import Findings, Format
@@ -32,7 +33,7 @@ def audit(
     if on_node is not None and node:
         raise typer.BadParameter("it is for the Gateway's host, not --on-node", param_hint="--node")
     nodes, paths = node_requests(node), locate_state(state_dir, config)
-    with failing_as(Findings((), "audit"), output_format):
+    with failing_as(Findings((), "audit"), output_format), showing_progress("auditing"):
         if on_node is None:
             result = audit_gateway(policy, paths, nodes, target)
         else:

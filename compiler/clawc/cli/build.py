@@ -7,6 +7,7 @@ import typer
 
 from clawc.cli.options import CeilingOption, PolicyArgument, TargetOption
 from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.cli.progress import showing_progress
 from clawc.render.terminal import inert
 
 
@@ -37,15 +38,17 @@ def build(
     from clawc import api
     from clawc.host.build_folder import plan_update
 
-    built = api.build(policy, target=target, ceilings=ceiling or (), base=base, as_json=as_json)
-    update = plan_update(output, built.files)
+    with showing_progress("building"):
+        built = api.build(policy, target=target, ceilings=ceiling or (), base=base, as_json=as_json)
+        update = plan_update(output, built.files)
     show_diagnostics([*built.warnings, *update.warnings])
     if only_check:
         for name in update.stale:
             print(inert(f"stale: {output / name}"))
         tell(f"{output} is {'stale: build it again' if update.stale else 'up to date'}")
         raise typer.Exit(Status.DOES_NOT_HOLD if update.stale else Status.HOLDS)
-    update.carry_out()
+    with showing_progress("writing"):
+        update.carry_out()
     for name in built.files:
         print(inert(str(output / name)))
     for name in update.left_over:

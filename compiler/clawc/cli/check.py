@@ -7,6 +7,7 @@ import typer
 
 from clawc.cli.options import CeilingOption, TargetOption
 from clawc.cli.output import Status, tell
+from clawc.cli.progress import showing_progress
 from clawc.cli.results import FormatOption, failing_as, show_result
 from clawc.diagnostics.diagnostic import Severity, has_errors
 from clawc.render.results import Findings, Format
@@ -24,7 +25,7 @@ def check(
     """Report every error, risk, broken ceiling and failed assertion."""
     from clawc import api
 
-    with failing_as(Findings(()), output_format):
+    with failing_as(Findings(()), output_format), showing_progress("checking"):
         diagnostics = api.check(*paths, target=target, ceilings=ceiling or ())
     show_result(Findings(diagnostics), output_format)
     if diagnostics and output_format is Format.TEXT:

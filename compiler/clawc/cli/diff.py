@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from clawc.cli.options import TargetOption
+from clawc.cli.progress import showing_progress
 from clawc.cli.results import FailOn, FailOnOption, FormatOption, failing_as, show_result
 from clawc.render.results import Comparison, Format
 
@@ -21,7 +22,7 @@ def diff(
     """Say whether any agent may do more under NEW than under OLD."""
     from clawc import differences
 
-    with failing_as(Comparison(old, new), output_format):
+    with failing_as(Comparison(old, new), output_format), showing_progress("comparing"):
         comparison = differences.diff(old, new, target=target)
     show_result(comparison, output_format)
     raise typer.Exit(fail_on.status(comparison.verdict))

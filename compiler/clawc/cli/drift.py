@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from clawc.cli.options import TargetOption
+from clawc.cli.progress import showing_progress
 from clawc.cli.results import FailOn, FailOnOption, FormatOption, failing_as, show_result
 from clawc.cli.state_options import (
     ApprovalsOption,
@@ -33,7 +34,10 @@ def drift(
     refuse_mixed_sources(state_dir, config, approvals)
     nodes = node_requests(node)
     subject = str(state_dir or config or "the installation")
-    with failing_as(Comparison(policy, subject, command="drift"), output_format):
+    with (
+        failing_as(Comparison(policy, subject, command="drift"), output_format),
+        showing_progress("comparing"),
+    ):
         comparison = inspect_drift(
             policy,
             state_dir=state_dir,

@@ -9,6 +9,7 @@ import typer
 
 from clawc.cli.options import TargetOption
 from clawc.cli.output import show_diagnostics, tell
+from clawc.cli.progress import showing_progress
 from clawc.cli.state_options import ConfigOption, NodeOption, StateDirOption, node_requests
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
@@ -42,9 +43,10 @@ def import_(
         raise typer.BadParameter("it stands in place of --state-dir", param_hint="--approvals")
     nodes = node_requests(node)
     _refuse_overwriting(output, force=force)
-    adoption = import_installation(
-        state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
-    )
+    with showing_progress("importing"):
+        adoption = import_installation(
+            state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
+        )
     write_files({output: (adoption.text.encode(), PUBLIC)})
     show_diagnostics(adoption.remarks)
     print(inert(str(output)))

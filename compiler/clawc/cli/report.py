@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from clawc.cli.options import TargetOption
+from clawc.cli.progress import showing_progress
 
 
 class SheetFormat(StrEnum):
@@ -31,12 +32,13 @@ def report(
     from clawc.report.as_text import as_text
     from clawc.report.composing import compose
 
-    loaded = load_source(source, target)
-    notes = loaded.reading.notes if loaded.reading else ()
-    sheet = compose(loaded.name, loaded.deployment, loaded.policy, loaded.state, notes)
     render = {
         SheetFormat.TEXT: as_text,
         SheetFormat.MARKDOWN: as_markdown,
         SheetFormat.HTML: as_html,
     }[output_format]
-    print(render(sheet), end="")
+    with showing_progress("reporting"):
+        loaded = load_source(source, target)
+        notes = loaded.reading.notes if loaded.reading else ()
+        text = render(compose(loaded.name, loaded.deployment, loaded.policy, loaded.state, notes))
+    print(text, end="")
