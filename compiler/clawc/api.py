@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, in_reading_order
-from clawc.emit.files import build_files
+from clawc.emit.files import build_files, size_warnings
 from clawc.host.build_folder import plan_update
 from clawc.host.git_files import policy_files
 from clawc.host.policy_files import DiskFiles, find_policies
@@ -72,7 +72,8 @@ def build(
 
         merged = merge(sound, documents, *load_base(Path(base), sound.deployment.target))
         documents, warnings = merged.documents, warnings + merged.warnings
-    return Build(sound.deployment.target, build_files(sound, documents, as_json=as_json), warnings)
+    files = build_files(sound, documents, as_json=as_json)
+    return Build(sound.deployment.target, files, (*warnings, *size_warnings(files)))
 
 
 def checked_policy(path: StrPath, target: str | None, ceilings: Iterable[StrPath]) -> Checked:
