@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from clawc.model.rule import Rule
 
@@ -25,15 +26,16 @@ _LINK_FOLDERS = {
 }
 
 
-def usual_targets(program: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def usual_targets(program: str) -> tuple[str, ...]:
     """Globs for what a path or a bare name usually leads to, where that is another file."""
     if program == "/usr/bin/java":
-        return ["/usr/lib/jvm/**/java"]
+        return ("/usr/lib/jvm/**/java",)
     for folder, target in _LINK_FOLDERS.items():
         if found := re.match(folder, program):
             moved = found.expand(target) + program[found.end() :]
-            return [moved, *_renamed(moved)]
-    return _renamed(program) if posixpath.dirname(program) in ("", "/usr/bin") else []
+            return (moved, *_renamed(moved))
+    return _renamed(program) if posixpath.dirname(program) in ("", "/usr/bin") else ()
 
 
 def with_targets(rule: Rule) -> list[Rule]:
@@ -41,6 +43,6 @@ def with_targets(rule: Rule) -> list[Rule]:
     return [rule, *(Rule(target, rule.arguments) for target in usual_targets(rule.program))]
 
 
-def _renamed(program: str) -> list[str]:
+def _renamed(program: str) -> tuple[str, ...]:
     folder, name = posixpath.split(program)
-    return [posixpath.join(folder, other) for other in _ALTERNATIVES.get(name, ())]
+    return tuple(posixpath.join(folder, other) for other in _ALTERNATIVES.get(name, ()))

@@ -1,6 +1,7 @@
 """Each agent's entry in the config, with every value written out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import TypeVar
 
 from clawc.emit.execution import exec_block
@@ -19,7 +20,8 @@ T = TypeVar("T")
 
 def per_agent(agents: Mapping[str, Posture], lower: Callable[[Posture], T]) -> dict[str, T]:
     """Lowers each distinct posture once. `main` leads, as 2026.7 falls back on the first agent."""
-    lowered = {id(posture): lower(posture) for posture in distinct_postures(agents)}
+    once = cache(lower)  # agents whose own blocks are alike have equal postures, placed apart
+    lowered = {id(posture): once(posture) for posture in distinct_postures(agents)}
     order = sorted(agents, key=lambda agent: (agent != "main", agent))
     return {agent: lowered[id(agents[agent])] for agent in order}
 
