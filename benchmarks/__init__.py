@@ -1,0 +1,1 @@
+"""Times clawc against its speed goals. Run it with scripts/benchmark."""

@@ -1,0 +1,101 @@
+"""Measures each speed goal with the `clawc`, `cue` and `openclaw` that are on PATH."""
+
+import os
+import platform
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import policies
+from benchmarks.cue_model import cue_model
+from benchmarks.projects import Project
+from benchmarks.tables import Goal, Growth, goals_table, growth_table
+from benchmarks.timing import Cost, side_by_side, timed
+
+_FLEET = 10_000
+_SMALL_ROUNDS = 5
+_LARGE_ROUNDS = 2
+_BARE_IMPORTS = "import json5, lark, pydantic, typer\nclass Model(pydantic.BaseModel): name: str"
+
+
+def main() -> None:
+    start, load = time.perf_counter(), os.getloadavg()[0]
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        small, quick = small_goals(folder / "small")
+        goals = [*quick, fleet_goal(folder / "fleet")]
+        growths = list(measured_growth(folder / "growth"))
+        goals.append(editing_goal(folder / "editing", small))
+    print(goals_table(goals), growth_table(growths), sep="\n\n")
+    print(
+        f"\n{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, "
+        f"Python {platform.python_version()}. The load was {load:.1f} at the start and "
+        f"{os.getloadavg()[0]:.1f} at the end, {time.perf_counter() - start:.0f} s later."
+    )
+
+
+def small_goals(folder: Path) -> tuple[Cost, list[Goal]]:
+    """The small build's cost too."""
+    _announce("the small build")
+    small = Project(folder / "five", policies.fleet(5))
+    ruled = Project(folder / "rules", policies.rules(1_000))
+    validate = partial(_validate, small.output / "openclaw.json5", folder / "openclaw")
+    trials = [small.build, validate, partial(timed, sys.executable, "-c", _BARE_IMPORTS)]
+    side_by_side(trials, 1)  # fills the caches
+    build, validator, imports, diff = side_by_side([*trials, ruled.diff], _SMALL_ROUNDS)
+    return build, [
+        Goal("`build`, 5 agents", build, "`openclaw config validate`", validator, 1 / 4),
+        Goal("`build`, 5 agents", build, "Python and the imports alone", imports, 1.5),
+        Goal("`diff`, 1,000 rules, one changed", diff, "the small `build`", build, 3),
+    ]
+
+
+def fleet_goal(folder: Path) -> Goal:
+    _announce("the fleet, beside CUE")
+    sample = Project(folder / "sample", policies.fleet(policies.FLEET_LEVELS))
+    sample.build("--json")
+    model = folder / "fleet.cue"
+    model.write_text(cue_model(sample.output, _FLEET), encoding="utf-8")
+    export = partial(timed, "cue", "export", model, "--force", "-o", folder / "exported.json")
+    fleet = Project(folder / "whole", policies.fleet(_FLEET))
+    build, cue = side_by_side([fleet.build, export], _SMALL_ROUNDS)
+    return Goal(f"`build`, {_FLEET:,} agents", build, "`cue export`", cue, 1, 1_024)
+
+
+def measured_growth(folder: Path) -> Iterator[Growth]:
+    for what, (generate, count) in policies.GROWING.items():
+        _announce(f"10 times the {what}")
+        pair = [Project(folder / what / str(size), generate(size)) for size in (count, 10 * count)]
+        for command in (Project.build, Project.diff, Project.drift):
+            costs = side_by_side([partial(command, each) for each in pair], _LARGE_ROUNDS)
+            yield Growth(f"{what}, from {count:,}", command.__name__, *costs)
+
+
+def editing_goal(folder: Path, small_build: Cost) -> Goal:
+    """Comes last: its libraries would count in the peak memory of each later process."""
+    from benchmarks.editing import edit_cost
+
+    _announce("the language server")
+    return Goal("an edit in 500 lines", edit_cost(folder), "the small `build`", small_build, 1 / 3)
+
+
+def _validate(config: Path, home: Path) -> Cost:
+    home.mkdir(exist_ok=True)
+    return timed(
+        *("openclaw", "config", "validate"),
+        NPM_CONFIG_OFFLINE="true",
+        OPENCLAW_HOME=str(home),
+        OPENCLAW_STATE_DIR=str(home / "state"),
+        OPENCLAW_CONFIG_PATH=str(config),
+    )
+
+
+def _announce(work: str) -> None:
+    print(f"timing {work}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""The policies that are timed. Each grows in one way."""
+
+from collections.abc import Callable
+
+ROOT = "policy.clawpolicy"
+FLEET_LEVELS = 4
+_RULES_A_LEVEL = 10
+_ARGUMENTS = (
+    "status <word>",
+    "logs <word> [-n <int>]",
+    "(list | show) <relpath>",
+    "size <path /var/log>",
+    "--version",
+)
+
+Files = dict[str, str]
+
+
+def fleet(agents: int) -> Files:
+    levels = [_level(number, _RULES_A_LEVEL) for number in range(FLEET_LEVELS)]
+    return {ROOT: _text(*levels, *(_agent(each, each % FLEET_LEVELS) for each in range(agents)))}
+
+
+def distinct_levels(count: int) -> Files:
+    return {ROOT: _text(*(_level(each, 2) + _agent(each, each) for each in range(count)))}
+
+
+def rules(count: int) -> Files:
+    return {ROOT: _text(_level(0, count), _agent(0, 0))}
+
+
+def nodes(count: int) -> Files:
+    pairs = (
+        f"node host{each} {{}}\n" + _agent(each, 0, f"on node host{each}") for each in range(count)
+    )
+    return {ROOT: _text(_level(0, _RULES_A_LEVEL), *pairs)}
+
+
+def imports(count: int) -> Files:
+    parts = {f"part{each}.clawpolicy": _level(each, 2) for each in range(count)}
+    return {ROOT: _text(*(f'import "./{name}"\n' for name in parts), _agent(0, 0)), **parts}
+
+
+def five_hundred_lines() -> str:
+    """Twenty levels of 15 lines and fifty agents of 4."""
+    levels = [_level(number, _RULES_A_LEVEL) + "\n" for number in range(20)]
+    return _text(*levels, *(_agent(each, each % 20, "exec allowlist") + "\n" for each in range(50)))
+
+
+def with_one_rule_changed(files: Files) -> Files:
+    """The first level's first rule admits less."""
+    return {
+        name: text.replace("level0-check0 status <word>", "level0-check0 status <int>")
+        for name, text in files.items()
+    }
+
+
+# What grows, its policies, and the smaller of the two sizes.
+GROWING: dict[str, tuple[Callable[[int], Files], int]] = {
+    "agents": (fleet, 1_000),
+    "distinct levels": (distinct_levels, 100),
+    "rules": (rules, 1_000),
+    "nodes": (nodes, 100),
+    "imports": (imports, 100),
+}
+
+
+def agent_name(number: int) -> str:
+    return f"agent{number}"
+
+
+def _level(number: int, rule_count: int) -> str:
+    lines = "".join(
+        f"  allow /usr/bin/level{number}-check{each} {_ARGUMENTS[each % len(_ARGUMENTS)]}\n"
+        for each in range(rule_count)
+    )
+    return f"level level{number} {{\n  exec ask\n  tools read\n{lines}}}\n"
+
+
+def _agent(number: int, level: int, setting: str = "") -> str:
+    settings = "; ".join(filter(None, ("default" if number == 0 else "", setting)))
+    block = f" {{\n  {settings}\n}}" if settings else ""
+    return f"agent {agent_name(number)}: level{level}{block}\n"
+
+
+def _text(*parts: str) -> str:
+    return "".join(parts)
