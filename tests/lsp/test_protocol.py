@@ -75,7 +75,7 @@ def test_the_server_keeps_up_while_a_policy_is_typed(editor):
         editor.request(types.TEXT_DOCUMENT_DEFINITION, types.DefinitionParams(**at))
         params = types.DocumentSymbolParams(at["text_document"])
         editor.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, params)
-    assert editor.problems() == []
+    assert {code for code, _ in editor.problems()} == {"open-pager"}
 
 
 def test_a_position_past_the_end_of_a_line_is_its_end(editor):

@@ -13,6 +13,7 @@ from clawc.model.policy import Agent, Policy
 from clawc.model.posture import Posture
 from clawc.model.wording import duration_text, first_few
 from clawc.verify.findings import Finding, gathered, per_situation
+from clawc.verify.pagers import open_pagers
 from clawc.verify.wrapped_programs import unmatched_wrappers
 
 
@@ -26,6 +27,7 @@ def check_quiet_failures(policy: Policy) -> list[Diagnostic]:
         partial(_unanswered_heartbeat, has_route=has_route),
         partial(_delegate_lacks_tools, deployment=deployment),
         _symlinked_programs,
+        open_pagers,
         partial(unmatched_wrappers, target=deployment.target),
     )
 
