@@ -6,11 +6,11 @@ import shutil
 import pytest
 from typer.main import get_command
 
-from clawc.cli.main import app
+from clawc.cli.main import program
 from tests.docs.pages import PAGES, ROOT, blocks, name_of, prose
 from tests.docs.scene import words_of
 
-PROGRAM = get_command(app)
+PROGRAM = get_command(program())
 # These have a test of their own that follows them, output and all.
 FOLLOWED = {"tutorial.md", "review.md"}
 # They need real OpenClaw or an editor: tests/live/test_probe.py and tests/lsp run them.

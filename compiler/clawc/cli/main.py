@@ -4,51 +4,50 @@ import io
 import os
 import sys
 import traceback
+from collections.abc import Iterable
+from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
 
-from clawc.cli.apply import apply
-from clawc.cli.audit import audit
-from clawc.cli.build import build
-from clawc.cli.check import check
-from clawc.cli.diff import diff
-from clawc.cli.drift import drift
-from clawc.cli.errors import errors
-from clawc.cli.explain import explain
-from clawc.cli.fmt import fmt
-from clawc.cli.import_ import import_
-from clawc.cli.init import init
-from clawc.cli.lsp import lsp
 from clawc.cli.output import Status, show_diagnostics, tell
-from clawc.cli.probe import probe
-from clawc.cli.report import report
-from clawc.cli.restore import restore
 from clawc.commands.budget import counting_failed_searches
 from clawc.diagnostics.diagnostic import CompilerBugError, InputError
 from clawc.version import __version__
 
-app = typer.Typer(
-    name="clawc",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# Each is the function of that name in the module of that name, with `_` after a Python keyword.
+COMMANDS = (
+    "init",
+    "import",
+    "check",
+    "build",
+    "diff",
+    "drift",
+    "apply",
+    "restore",
+    "fmt",
+    "lsp",
+    "explain",
+    "audit",
+    "probe",
+    "report",
+    "errors",
 )
-app.command()(init)
-app.command("import")(import_)
-app.command()(check)
-app.command()(build)
-app.command()(diff)
-app.command()(drift)
-app.command()(apply)
-app.command()(restore)
-app.command()(fmt)
-app.command()(lsp)
-app.command()(explain)
-app.command()(audit)
-app.command()(probe)
-app.command()(report)
-app.command()(errors)
+
+
+def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="clawc",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for command in commands:
+        name = f"{command}_" if iskeyword(command) else command
+        app.command(command)(getattr(import_module(f"clawc.cli.{name}"), name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -57,8 +56,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def _program(
+def _options(
     _: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
@@ -69,12 +67,15 @@ def _program(
 
 @counting_failed_searches()
 def main() -> None:
+    if sys.stdout is None:
+        sys.exit("error: standard output is closed")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    named = [word for word in sys.argv[1:2] if word in COMMANDS]  # the others need not be loaded
     try:
         try:
-            app(prog_name="clawc")
+            program(named or COMMANDS)(prog_name="clawc")
         finally:
             sys.stdout.flush()
     except InputError as error:
