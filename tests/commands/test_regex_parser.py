@@ -60,6 +60,7 @@ def test_the_corners_of_annex_b(source, matched, missed):
         ("*a", "nothing to repeat"),
         ("a**", "nothing to repeat"),
         ("^*", "nothing to repeat"),
+        (r"\b+", "nothing to repeat"),
         ("{1}", "nothing to repeat"),
         ("(?<=a)+", "nothing to repeat"),
         ("a{2,1}", "out of order"),

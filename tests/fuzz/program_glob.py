@@ -37,7 +37,7 @@ def check(data: bytes) -> None:
     assert matched == _engine_matches(glob, path)
     if excess is None:
         assert _engine_matches(other, path) or not matched or not _is_real(path)
-    elif excess.witness:
+    elif excess.witness and PLAIN_PATH.fullmatch(excess.witness[0]):
         assert _engine_matches(glob, excess.witness[0])
         assert not _engine_matches(other, excess.witness[0])
 

@@ -92,6 +92,8 @@ _CHARACTERS = {0: 0, _WORD: WORD, _OTHER: ~WORD, _WORD | _OTHER: ANY}
 
 # Each step keeps the text that remains, so a longer one is halved first.
 _SHORT_TEXT = 64
+# One state can lie behind a great many empty moves, so they are paid for on the way.
+_STEPS_A_PAYMENT = 1_024
 
 
 class _Step:
@@ -132,6 +134,8 @@ class _Builder:
             if not following or entry in seen:
                 continue
             seen.add(entry)
+            if len(seen) % _STEPS_A_PAYMENT == 0:
+                self.budget.spend(_STEPS_A_PAYMENT)
             allowed = _CHARACTERS[following & ~_AT_END]
             if step is None:
                 accepting |= bool(following & _AT_END)
@@ -144,7 +148,7 @@ class _Builder:
                 if step.successors is None:
                     step.successors = self.successors(step)
                 pending += [(successor, following) for successor in reversed(step.successors)]
-        self.budget.spend(len(seen))
+        self.budget.spend(len(seen) % _STEPS_A_PAYMENT)
         return accepting, moves
 
     def moves_to(self, step: _Step | None, characters: Characters) -> list[Move]:

@@ -1,7 +1,9 @@
 """The tools that an agent is offered, beyond those that `exec`, `browser` and `delegate` bring."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from clawc.model.change import Change, Direction, grant_change, setting_change
 from clawc.model.names import ANY
@@ -34,7 +36,7 @@ class Tools:
         return name in self.builtin or name in self.external
 
     def _grants_external(self, name: str) -> bool:
-        return _any_covers(self.external, name) and not _any_covers(self.excluded, name)
+        return bool(covering(self.external, name)) and not covering(self.excluded, name)
 
     def changes_from(self, old: "Tools") -> list[Change]:
         builtin = [
@@ -85,5 +87,22 @@ def entry_covers(entry: str, name: str) -> bool:
     return "*" in entry and fnmatchcase(name, entry.replace("[", "[[]").replace("?", "[?]"))
 
 
-def _any_covers(entries: frozenset[str], name: str) -> bool:
-    return name in entries or any(entry_covers(entry, name) for entry in entries)
+def covering(entries: frozenset[str], name: str) -> set[str]:
+    """The entries that cover `name`. It takes no time for wildcards that start otherwise."""
+    by_start, lengths = _wildcards(entries)
+    near = [
+        name,
+        _MCP_PLUGIN,
+        *(entry for end in lengths for entry in by_start.get(name[:end], ())),
+    ]
+    return {entry for entry in near if entry in entries and entry_covers(entry, name)}
+
+
+@lru_cache(maxsize=64)
+def _wildcards(entries: frozenset[str]) -> tuple[dict[str, list[str]], set[int]]:
+    """By the text before the first `*`, with the lengths that this text has."""
+    by_start = defaultdict(list)
+    for entry in entries:
+        if "*" in entry:
+            by_start[entry.partition("*")[0]].append(entry)
+    return by_start, set(map(len, by_start))

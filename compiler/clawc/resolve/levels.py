@@ -43,7 +43,7 @@ class Levels:
         parent_name = parent.text if parent else None
         depth = self._depth[name.text] = self._depth.get(parent.text, 0) + 1 if parent else 0
         if depth > limits.EXTENDS_CHAIN:
-            message = f"`{name.text}` ends a chain of more than {limits.EXTENDS_CHAIN} `extends`"
+            message = f"`{name.text}` ends a chain of more than {limits.EXTENDS_CHAIN:,} `extends`"
             raise InputError(Diagnostic("too-deep", message, name.span, "shorten the chain"))
         for statement in settings_of(declaration.block):
             if statement.keyword.text == "default":
