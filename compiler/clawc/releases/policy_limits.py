@@ -13,6 +13,10 @@ class PolicyLimit:
 
 POLICY_LIMITS = (
     PolicyLimit(
+        "A fault in OpenClaw lets a model that may run one listed command on the gateway run "
+        "others with it."
+    ),
+    PolicyLimit(
         "Under `allowlist` and `ask`, the builtins `cd`, `pwd`, `true`, `false`, `:`, `test` and "
         "`[` always run."
     ),
