@@ -22,7 +22,7 @@ def test_hours_must_be_chosen(host):
 
 
 def test_all_day_can_be_chosen(host):
-    assert host('heartbeat every 30m { hours 00:00-23:59 "UTC" }').status("heartbeats") == "pass"
+    assert host('heartbeat every 30m { hours 00:00-24:00 "UTC" }').status("heartbeats") == "pass"
 
 
 def test_a_replaced_heartbeat_does_not_keep_its_levels_hours(host):

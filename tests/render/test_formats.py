@@ -62,6 +62,15 @@ def test_sarif_locates_a_result_by_uri():
     }
 
 
+def test_sarif_has_no_result_without_a_location():
+    failure = Diagnostic("unknown-revision", "git has no revision `x`", None)
+    (run,) = json.loads(render(Findings((failure,)), Format.SARIF))["runs"]
+    (invocation,) = run["invocations"]
+    (notification,) = invocation["toolExecutionNotifications"]
+    assert (run["results"], invocation["executionSuccessful"]) == ([], False)
+    assert (notification["descriptor"]["id"], notification["level"]) == (failure.code, "error")
+
+
 def test_findings_carry_a_commands_own_summary_and_data():
     findings = Findings((), "audit", "9 pass", {"items": [1]})
     assert json.loads(render(findings, Format.JSON)) == {"items": [1], "diagnostics": []}

@@ -1,6 +1,5 @@
 """Allowlist entries as a policy writes them: plain patterns where a regex has one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -9,14 +8,12 @@ from typing import NamedTuple
 from clawc.adopt.language import agent_with, objections
 from clawc.adopt.original import Original
 from clawc.adopt.remarks import Remarks, quoted
+from clawc.commands.credentials import as_typed
 from clawc.commands.lifting import Lifted, lift
 from clawc.commands.matching import is_hashed
 from clawc.commands.printing import rule_text
 from clawc.commands.programs import ProgramKind, read_program
 from clawc.model.rule import Rule
-
-_SEPARATOR = re.compile(r"\0|\\(?:x00|u0000|0|s[+*]?)")
-_REGEX_SYNTAX = re.compile(r"\(\?:|[\\^]|\$$")
 
 
 class _Unfit(NamedTuple):
@@ -84,19 +81,11 @@ def _unfit(rule: Rule, original: Original) -> _Unfit | None:
     kind = read_program(rule.program).kind
     if kind is ProgramKind.GRANT:
         return _HASHED
-    if _may_hold_a_secret(rule, original):
+    if original.secrets.may_be_in(as_typed(rule)):
         return _SECRET
     if is_hashed(rule):
         return _HASHED
     return _WINDOWS if kind is ProgramKind.WINDOWS else None
-
-
-def _may_hold_a_secret(rule: Rule, original: Original) -> bool:
-    if is_hashed(rule) or not rule.arguments:
-        return original.secrets.may_be_in(rule.program)
-    plain = _REGEX_SYNTAX.sub("", _SEPARATOR.sub(" ", rule.arguments))
-    text = rule_text(_with_pattern(rule)) if _lifted(rule) else f"{rule.program} {plain}"
-    return original.secrets.may_be_in(text)
 
 
 def _note_refused(unfit: _Unfit, rules: list[Rule], remarks: Remarks) -> None:

@@ -2,20 +2,10 @@
 
 import re
 
+from clawc.commands.credentials import looks_secret
 from clawc.host.masking import masked, secrets_in
 from clawc.model.documents import Documents
 
-_NAMED = r"(?:token|secret|passw(?:or)?d|passphrase|api[_ -]?key|access[_-]?key|credential)s?"
-_VALUE = r"[\"']?[^\s\"'<(\[.|)$-]"
-_CREDENTIAL = re.compile(
-    rf"{_NAMED}[\"']?\s*(?:[=:]|\bis\b)\s*{_VALUE}"
-    rf"|(?<!\S)--?[\w-]*(?:{_NAMED}|pass|key|auth)[ =]{_VALUE}"
-    r"|\b(?:authorization|cookie):|\bbearer\s+\S"
-    r"|(?<!\S)(?:-u|--user)[ =]?\S+:\S"
-    r"|\b(?:mysql\w*|mariadb|sshpass)\b.* -p ?\S|\bredis-cli\b.* -a \S"
-    r"|://\S*/(?=[\w-]*\d)[\w-]{20,}",  # as in a webhook's address
-    re.IGNORECASE,
-)
 # Also found under keys such as `env` and `authDir`, and in every other rule or list of senders.
 _ORDINARY = re.compile(r"[/~].*|[+-]?\d+|\$\{\w+\}|password", re.DOTALL)
 
@@ -36,7 +26,7 @@ class Secrets:
         return name in self._known
 
     def may_be_in(self, text: str) -> bool:
-        return self.masked(text) != text or bool(_CREDENTIAL.search(text))
+        return self.masked(text) != text or looks_secret(text)
 
     def masked(self, text: str) -> str:
         return masked(text, self._known)

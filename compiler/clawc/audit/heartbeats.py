@@ -15,7 +15,7 @@ from clawc.read.roster import read_roster
 
 _SKIP_CRON = "OPENCLAW_SKIP_CRON"
 _HOURS = (
-    'write `hours 08:00-22:00 "ZONE"` in its heartbeat (00:00-23:59 if all day is meant), '
+    'write `hours 08:00-22:00 "ZONE"` in its heartbeat (00:00-24:00 if all day is meant), '
     "and run `clawc apply`"
 )
 

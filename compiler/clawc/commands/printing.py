@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 
 from clawc.commands.pattern import Choice, Item, Literal, Pattern, Repeat, Slot, SlotKind
+from clawc.diagnostics.place import Key
 from clawc.model.rule import Rule
 
 _BARE = re.compile(r"(?!matching\Z|.*\.\.\.)[A-Za-z0-9_./*?~+=%:-][A-Za-z0-9_./*?~+=%:@-]*")
@@ -24,6 +25,16 @@ def rule_text(rule: Rule) -> str:
     if not rule.arguments:
         return pattern_text(Pattern(rule.program, open_ended=True))
     return pattern_text(Pattern(rule.program, regex=rule.arguments))
+
+
+def shown_rule(rule: Rule) -> str:
+    """For messages. People write tokens into a host's approvals, which no review has seen."""
+    if isinstance(rule.place, Key) and rule.arguments:
+        from clawc.commands.credentials import as_typed, looks_secret  # it imports this module
+
+        if looks_secret(as_typed(rule).removeprefix(rule.program)):
+            return f"{_word(rule.program)} (arguments not shown)"
+    return rule_text(rule)
 
 
 def command_text(argv: Sequence[str]) -> str:

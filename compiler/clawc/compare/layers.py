@@ -36,15 +36,18 @@ def compare_readings(old: Reading, new: Reading) -> list[Change]:
     ]
     return widenings_first(
         [
-            *map(_without_prompt_text, effective),
-            *alone,
+            *map(_without_secrets, (*effective, *alone)),
             *_in_layer(CONFIG_LAYER, _exec_tool_changes(old, new), shown),
             *_switch_changes(old, new, effective),
         ]
     )
 
 
-def _without_prompt_text(change: Change) -> Change:
+def _without_secrets(change: Change) -> Change:
+    if change.witness:
+        from clawc.commands.credentials import looks_secret  # a sound build has no witness
+
+        return replace(change, witness=None) if looks_secret(" ".join(change.witness)) else change
     if change.capability != "heartbeat":
         return change
     return replace(

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from clawc.commands.lifting import lift
 from clawc.commands.pattern import Pattern
-from clawc.commands.printing import rule_text
+from clawc.commands.printing import shown_rule
 from clawc.model.rule import Rule
 
 
@@ -14,7 +14,7 @@ def with_pattern(rule: Rule) -> Rule:
 
 
 def quoted_rule(rule: Rule) -> str:
-    return f"`{rule_text(with_pattern(rule))}`"
+    return f"`{shown_rule(with_pattern(rule))}`"
 
 
 @lru_cache(maxsize=1024)

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from clawc.commands.credentials import TOKEN
+
 _MASK = "***"
 _SECRET_KEY = re.compile(r"token|secret|passw|key|credential|auth|cookie|headers|^env$", re.I)
 # Shorter values under such keys are words like `token` and `none`, which messages need.
 _SHORTEST = 6
-_LOOKS_SECRET = re.compile(
-    r"(?<=://)[^/\s]+(?=@)"  # a URL's user and password
-    r"|(?<=[?&])[\w-]+=[^&\s]+"  # its query
-    r"|(?<![\w/.-])(?=[\w:+-]*\d)[\w:+-]{24,}"  # a long word with a digit
-)
 
 
 def secrets_in(value: object, *, is_secret: bool = False) -> Iterator[str]:
@@ -29,4 +26,4 @@ def secrets_in(value: object, *, is_secret: bool = False) -> Iterator[str]:
 def masked(text: str, secrets: Iterable[str]) -> str:
     for secret in sorted(set(secrets), key=len, reverse=True):
         text = text.replace(secret, _MASK)
-    return _LOOKS_SECRET.sub(_MASK, text)
+    return TOKEN.sub(_MASK, text)

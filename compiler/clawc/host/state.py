@@ -4,6 +4,7 @@ import codecs
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
@@ -83,7 +84,7 @@ class _StateReader:
     def _config(self) -> Document:
         paths = self._paths
         if is_present(paths.config) and is_present(paths.state_dir):
-            return load_config(paths.config, paths.include_roots)
+            return replace(load_config(paths.config, paths.include_roots), own_paths=paths.own)
         missing = paths.config if is_present(paths.state_dir) else paths.state_dir
         message = f"found no OpenClaw installation: {missing} does not exist"
         hint = "name its state directory with --state-dir, and a config elsewhere with --config"

@@ -31,6 +31,14 @@ class StatePaths:
         return self.credentials_dir or self.state_dir / "credentials"
 
     @property
+    def own(self) -> tuple[str, ...]:
+        """The state directory and the config, in each way that a config may write them."""
+        home, named = _home(), (self.state_dir, self.config)
+        whole = {Path(way(path)) for path in named for way in (os.path.abspath, os.path.realpath)}
+        from_home = {"~" / path.relative_to(home) for path in whole if path.is_relative_to(home)}
+        return tuple(sorted(path.as_posix() for path in whole | from_home))
+
+    @property
     def backups(self) -> tuple[Path, ...]:
         """The only two that OpenClaw restores; `.bak.1` and the like are for people."""
         return tuple(Path(f"{self.config}{suffix}") for suffix in _BACKUP_SUFFIXES)

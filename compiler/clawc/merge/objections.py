@@ -15,12 +15,12 @@ from clawc.releases.catalog import RELEASES
 
 _EXPOSURES = {
     Risk.WEBHOOK: (
-        "a webhook can start it, and it can run commands, browse or write",
-        "leave it out of `hooks.allowedAgentIds`, or turn `hooks.enabled` off",
+        "a webhook, a mail or a call can start it, and it can run commands, browse or write",
+        "leave it out of `hooks.allowedAgentIds` or the plugin's `agentId`, or turn that off",
     ),
     Risk.OTHER_RUNTIME: (
         "it may run on a runtime whose own tools the policy does not bind",
-        "keep it on OpenClaw's own runtime",
+        "give each of its models the `agentRuntime.id` `openclaw`",
     ),
 }
 

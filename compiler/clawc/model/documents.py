@@ -9,10 +9,14 @@ JsonObject = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`name` is what messages call it. `data` may hold secrets."""
+    """`name` is what messages call it. `data` may hold secrets.
+
+    An installation's config has `own_paths`: each spelling of its file and its state directory.
+    """
 
     name: str
     data: JsonObject = field(repr=False)
+    own_paths: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

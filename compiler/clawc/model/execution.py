@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from clawc.commands.inclusion import Argv, Cover, Doubt, Excess, example
-from clawc.commands.printing import rule_text
+from clawc.commands.printing import shown_rule
 from clawc.commands.unlisted import safe_bin_excess, unlisted_rules
 from clawc.model.change import Change, Direction, grant_change, setting_change
 from clawc.model.row import Row
@@ -148,7 +148,7 @@ class Execution:
             return rows
         rows.append(Row("on", str(self.host)))
         if self.rules_matter:
-            rows += [Row("allow", rule_text(rule), place=rule.place) for rule in self.rules]
+            rows += [Row("allow", shown_rule(rule), place=rule.place) for rule in self.rules]
             rows += [Row("safe-bins", name_text(name), name) for name in sorted(self.safe_bins)]
         if self.verdicts(listed=False).answered in (Verdict.ASK, Verdict.REVIEW):
             rows.append(Row("fallback", self.fallback))
@@ -227,7 +227,7 @@ def _plainest_text(rule: Rule) -> str:
     from clawc.commands.lifting import lift  # only a rule that has changed needs it
 
     lifted = lift(rule) if rule.pattern is None else None
-    return rule_text(replace(rule, pattern=lifted.pattern) if lifted and lifted.exact else rule)
+    return shown_rule(replace(rule, pattern=lifted.pattern) if lifted and lifted.exact else rule)
 
 
 def _settled(change: Change, excess: Excess, direction: Direction, gained: bool) -> Change:

@@ -68,7 +68,7 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
-    """`every_ms` is 0 when it is off, and `hours` is None for all day."""
+    """`every_ms` is 0 when it is off, and `hours` is None when none were chosen."""
 
     every_ms: int = 0
     hours: Hours | None = None

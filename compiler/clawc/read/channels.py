@@ -7,6 +7,7 @@ from clawc.model.channel import Channel, ChannelKey, DirectMessages
 from clawc.read.approvers import read_prompts
 from clawc.read.bindings import ANY_ACCOUNT, DEFAULT_ACCOUNT, Binding, Bindings, account_id
 from clawc.read.channel_shapes import SHAPES, Account, Shape
+from clawc.read.command_senders import find_command_senders
 from clawc.read.known_keys import note_foreign_key
 from clawc.read.rooms import read_groups, room_sections
 from clawc.read.roster import agent_id
@@ -35,6 +36,8 @@ def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Chan
             closed = Channel(name, account.name, places={("channel", ""): account.own.key()})
             is_on = account.own.flag("enabled", True)
             channels[name, account.name] = _channel(account, gateway, bound) if is_on else closed
+            if is_on:
+                find_command_senders(account, channels[name, account.name], gateway.config)
     return channels
 
 

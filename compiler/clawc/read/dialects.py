@@ -30,6 +30,7 @@ class Dialect(NamedTuple):
     first_agent_is_default: bool
     hooks_limit_wakes: bool
     code_mode_on_host: bool
+    lists_restrict_codex: bool
     workshop_mode: str
     workshop_approval: str
     node_denials: str
@@ -96,6 +97,7 @@ DIALECTS: Mapping[str, Dialect] = {
         first_agent_is_default=False,
         hooks_limit_wakes=True,
         code_mode_on_host=True,
+        lists_restrict_codex=True,
         workshop_mode="auto",
         workshop_approval="auto",
         node_denials="gateway.nodes.commands.deny",
@@ -122,6 +124,7 @@ DIALECTS: Mapping[str, Dialect] = {
         first_agent_is_default=True,
         hooks_limit_wakes=False,
         code_mode_on_host=False,
+        lists_restrict_codex=False,
         workshop_mode="off",
         workshop_approval="pending",
         node_denials="gateway.nodes.denyCommands",

@@ -12,6 +12,9 @@ from clawc.read.scope import Gateway, Scope
 from clawc.read.section import Section, holder
 from clawc.releases.tool_table import names
 
+# The agents that something outside the channels can start, or None for any, and its key.
+_Trigger = tuple[tuple[str, ...] | None, Key]
+
 _OWN_RUNTIMES = names("openclaw pi auto default")
 _CODEX_PROVIDERS = names("openai codex openai-codex")
 # Codex keeps its own shell under a deny list that names only these.
@@ -25,18 +28,45 @@ _CODEX_SAFE_DENIES = names(
 
 
 def webhook_exposures(gateway: Gateway, postures: Mapping[str, Posture]) -> Iterator[Exposure]:
-    hooks = gateway.config["hooks"]
-    if not hooks.flag("enabled", False):
-        return
-    allowed = hooks.words("allowedAgentIds")
-    reached = set(postures) if allowed is None or "*" in allowed else set(map(agent_id, allowed))
-    if gateway.roster.default and not gateway.dialect.hooks_limit_wakes:
-        reached.add(gateway.roster.default)
-    for agent in reached & postures.keys():
+    reached: dict[str, Key] = {}
+    for agents, key in (*_hooks(gateway), *_mailboxes(gateway), *_phone_lines(gateway)):
+        for agent in postures if agents is None else map(agent_id, agents):
+            reached.setdefault(agent, key)
+    for agent in reached.keys() & postures.keys():
         posture = postures[agent]
         writes = posture.tools.builtin & gateway.release.writing_tools
         if writes or posture.browser.enabled or posture.execution.mode is not ExecMode.DENY:
-            yield Exposure(agent, Risk.WEBHOOK.value, hooks.key("enabled"))
+            yield Exposure(agent, Risk.WEBHOOK.value, reached[agent])
+
+
+def _hooks(gateway: Gateway) -> Iterator[_Trigger]:
+    hooks = gateway.config["hooks"]
+    if hooks.flag("enabled", False):
+        allowed = hooks.words("allowedAgentIds")
+        yield None if allowed is None or "*" in allowed else allowed, hooks.key("enabled")
+        if gateway.roster.default and not gateway.dialect.hooks_limit_wakes:
+            yield (gateway.roster.default,), hooks.key("enabled")
+
+
+def _mailboxes(gateway: Gateway) -> Iterator[_Trigger]:
+    """The IMAP plugin starts an agent for each mail, whatever `hooks` says."""
+    plugin = gateway.config["plugins.entries.imap"]
+    if plugin.flag("enabled", True):
+        yield from (_trigger(account) for _, account in plugin["config.accounts"].children())
+
+
+def _phone_lines(gateway: Gateway) -> Iterator[_Trigger]:
+    plugin = gateway.config["plugins.entries.voice-call"]
+    calls = plugin["config"]
+    answers = calls.data.get("inboundPolicy", "disabled") != "disabled"
+    if answers and plugin.flag("enabled", True):
+        yield _trigger(calls)
+        yield from (_trigger(line) for _, line in calls["numbers"].children() if "agentId" in line)
+
+
+def _trigger(section: Section) -> _Trigger:
+    agent = section.text("agentId")
+    return (agent,) if agent else None, section.key("agentId")
 
 
 def other_runtime(scope: Scope) -> Key | None:
@@ -44,8 +74,9 @@ def other_runtime(scope: Scope) -> Key | None:
     if scope.entry["runtime"].choice("type", ("acp", "embedded")) == "acp":
         return scope.entry.key("runtime.type")
     runtimes = dict(_runtimes(scope))
-    # A policy can close Codex's shell, so that is no risk to accept.
-    if (codex := runtimes.pop("codex", None)) and not _restricts_codex(scope):
+    # Where a policy can close Codex's shell, that is no risk to accept.
+    codex = runtimes.pop("codex", None) if scope.gateway.dialect.lists_restrict_codex else None
+    if codex and not _restricts_codex(scope):
         effect = "an OpenAI model may run on Codex, whose own shell no tool list here turns off"
         scope.entry.findings.opening("codex-shell", effect, codex)
     return next((key for runtime, key in runtimes.items() if runtime not in _OWN_RUNTIMES), None)
@@ -57,6 +88,8 @@ def _runtimes(scope: Scope) -> Iterator[tuple[str, Key]]:
     chosen = dict(_model_references(scope))
     for models in scope.layers("models"):
         for reference, model in models.children():
+            for offered in model.words("pickerRuntimes") or ():
+                yield offered.lower(), model.key("pickerRuntimes")
             if runtime := model["agentRuntime"].text("id").lower():
                 yield runtime, model.key("agentRuntime.id")
                 chosen.pop(reference, None)
@@ -74,8 +107,13 @@ def _runtimes(scope: Scope) -> Iterator[tuple[str, Key]]:
 
 
 def _model_references(scope: Scope) -> Iterator[tuple[str, Key]]:
+    config = scope.gateway.config
+    for _, chats in config["channels.modelByChannel"].children():
+        yield from ((chats.raw_text(chat), chats.key(chat)) for chat in chats.data)
+    hooks = config["hooks"]
     owners: list[Section] = [
-        holder("model", scope.entry, scope.gateway.config["agents.defaults"]),
+        *((hooks["gmail"], *hooks.objects("mappings")) if hooks.flag("enabled", False) else ()),
+        holder("model", scope.entry, config["agents.defaults"]),
         holder("model", *scope.layers("heartbeat")),
         holder("model", *scope.layers("subagents")),
     ]

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from clawc.commands.programs import ProgramKind, read_program
 from clawc.commands.writable_places import writable_place
@@ -19,7 +19,9 @@ _HOLDS_THE_STATE = re.compile(
 )
 
 
-def find_folder_openings(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
+def find_folder_openings(
+    gateway: Gateway, postures: Mapping[str, Posture], own_paths: Sequence[str]
+) -> None:
     """Apart from the rest of an agent's settings, since each agent has folders of its own."""
     roster, config = gateway.roster, gateway.config
     for agent, data in roster.agents.items():
@@ -27,7 +29,7 @@ def find_folder_openings(gateway: Gateway, postures: Mapping[str, Posture]) -> N
         entry = Section(data, roster.entry.file, roster.entry.path, found)
         if _is_confined(postures[agent], gateway):
             for section, name in _roots(gateway, agent, entry):
-                if _HOLDS_THE_STATE.fullmatch(posixpath.normpath(section.raw_text(name))):
+                if _holds_the_state(section.raw_text(name), own_paths):
                     effect = "the folder that confines the file tools holds OpenClaw's own config"
                     found.opening(f"wide-{name}", effect, section.key(name))
         path = holder("pathPrepend", entry["tools.exec"], config["tools.exec"])
@@ -35,6 +37,12 @@ def find_folder_openings(gateway: Gateway, postures: Mapping[str, Posture]) -> N
             effect = "a bare program name is first looked up in a folder that agents can write"
             found.opening("writable-path", effect, path.key("pathPrepend"))
         config.findings.adopt(found, agent)
+
+
+def _holds_the_state(written: str, own_paths: Sequence[str]) -> bool:
+    folder = posixpath.normpath(written)
+    is_above = any(f"{path}/".startswith(f"{folder}/") for path in own_paths)
+    return is_above or bool(_HOLDS_THE_STATE.fullmatch(folder))
 
 
 def _is_confined(posture: Posture, gateway: Gateway) -> bool:

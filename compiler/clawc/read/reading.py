@@ -100,7 +100,7 @@ def _deployment(
     unlisted: Posture,
 ) -> Deployment:
     switches.find_openings(gateway, browses=any(one.browser.enabled for one in postures.values()))
-    find_folder_openings(gateway, postures)
+    find_folder_openings(gateway, postures, documents.config.own_paths)
     bindings, findings = read_bindings(gateway), gateway.config.findings
     publishes = switches.nodes_publish_skills(gateway)
     return Deployment(

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
+from clawc.diagnostics.diagnostic import Severity
 from clawc.model.documents import JsonObject
 from clawc.render.remarks import Remark, remarks
 from clawc.render.results import Anchor, Comparison, Locate, Result
@@ -16,8 +17,9 @@ _SCHEMA = (
 
 
 def sarif_log(result: Result, locate: Locate) -> JsonObject:
-    found = list(remarks(result, locate))
-    rules = {rule: index for index, rule in enumerate(sorted({each.rule for each in found}))}
+    said = list(remarks(result, locate))
+    found = [(each, each.anchor) for each in said if each.anchor]
+    rules = {rule: index for index, rule in enumerate(sorted({each.rule for each, _ in found}))}
     driver = {
         "name": "clawc",
         "version": __version__,
@@ -26,21 +28,35 @@ def sarif_log(result: Result, locate: Locate) -> JsonObject:
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each, rules[each.rule]) for each in found],
+        "results": [_result(each, anchor, rules[each.rule]) for each, anchor in found],
+        "invocations": [_invocation([each for each in said if not each.anchor])],
         "properties": {"command": result.command}
         | ({"verdict": result.verdict.value} if isinstance(result, Comparison) else {}),
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(remark: Remark, rule_index: int) -> JsonObject:
+def _result(remark: Remark, anchor: Anchor, rule_index: int) -> JsonObject:
     return {
         "ruleId": remark.rule,
         "ruleIndex": rule_index,
-        "level": remark.severity.value,
-        "message": {"text": _literal("\n".join(remark.lines))},
-        "locations": [{"physicalLocation": _location(remark.anchor)}] if remark.anchor else [],
+        **_said(remark),
+        "locations": [{"physicalLocation": _location(anchor)}],
     }
+
+
+def _invocation(placeless: list[Remark]) -> JsonObject:
+    """Code scanning rejects a whole log for one result that has no location."""
+    return {
+        "executionSuccessful": all(each.severity is not Severity.ERROR for each in placeless),
+        "toolExecutionNotifications": [
+            {"descriptor": {"id": each.rule}, **_said(each)} for each in placeless
+        ],
+    }
+
+
+def _said(remark: Remark) -> JsonObject:
+    return {"level": remark.severity.value, "message": {"text": _literal("\n".join(remark.lines))}}
 
 
 def _literal(text: str) -> str:

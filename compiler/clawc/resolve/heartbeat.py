@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.model.heartbeat import MINUTES_A_DAY, Heartbeat, Hours, Target, TargetKind
+from clawc.model.heartbeat import Heartbeat, Hours, Target, TargetKind
 from clawc.resolve.draft import Draft
 from clawc.resolve.values import Values, bad_value, once_each, unknown_name
 from clawc.syntax.tree import Word, settings_of
@@ -70,9 +70,7 @@ def _hours(heartbeat: Heartbeat, values: Values, _: Draft) -> Heartbeat:
     if not match:
         return heartbeat
     start, end = (int(time[:2]) * 60 + int(time[3:]) for time in match.groups())
-    return replace(
-        heartbeat, hours=None if end - start == MINUTES_A_DAY else Hours(start, end, zone)
-    )
+    return replace(heartbeat, hours=Hours(start, end, zone))
 
 
 @cache
