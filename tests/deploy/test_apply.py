@@ -241,6 +241,20 @@ def test_approvals_only_fails_when_the_config_is_looser_than_the_policy(site):
     assert site.deployed()[1]["defaults"]["security"] == "deny"
 
 
+def test_approvals_only_opens_no_host_to_a_looser_config(each_line):
+    each_line.set_approvals({"version": 1, "defaults": {"security": "deny"}})
+    before = each_line.deployed()
+    outcome = each_line.apply(ALONE, "--approvals-only")
+    assert (outcome.status, "looser-config" in outcome.stderr) == (1, True)
+    assert each_line.deployed() == before
+
+
+def test_a_workspace_that_holds_the_state_is_refused(site):
+    site.write_config(agents={"defaults": {"workspace": str(site.root)}})
+    outcome = site.apply(ALONE)
+    assert (outcome.status, "agents.defaults.workspace" in outcome.stderr) == (1, True)
+
+
 def test_an_agent_gains_nothing_on_a_skipped_node(site):
     outcome = site.apply(BEFORE, "--skip-node", NODE)
     assert (outcome.status, "unknown[unread]" in outcome.stdout) == (3, True)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.drift.states import put
+from tests.drift.states import put, write_json
 from tests.program import clawc
 
 IMAP = "plugins.entries.imap"
@@ -71,6 +71,15 @@ def test_a_workspace_that_holds_this_state(newer, monkeypatch, folder, status):
     monkeypatch.setenv("OPENCLAW_HOME", str(newer.root))
     newer.agent("docs")["workspace"] = folder.format(root=newer.root)
     assert named_keys(newer)[0] == status
+
+
+def test_a_workspace_that_holds_an_included_file(newer):
+    workspace = newer.state_dir / "workspace"
+    newer.agent("docs")["workspace"] = str(workspace)
+    assert named_keys(newer) == (0, set())
+    write_json(workspace / "ui.json", {})
+    newer.config["ui"] = {"$include": "./workspace/ui.json"}
+    assert named_keys(newer) == (3, {"agents.entries.docs.workspace"})
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,10 @@ from clawc.deploy.config_text import is_same_data, rewritten
 from clawc.deploy.config_writing import mode_of, unpadded
 from clawc.deploy.host_documents import DENIED, within_both
 from clawc.deploy.installation import Installation
+from clawc.deploy.order import is_within
 from clawc.deploy.plan import ConfigFile, Goal, Plan, plan_for
-from clawc.diagnostics.diagnostic import Diagnostic
+from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.place import Key
 from clawc.drift.comparison import drift
 from clawc.host.base_config import workspace_folders
 from clawc.host.text import decode_text
@@ -18,7 +20,9 @@ from clawc.model.change import widenings
 from clawc.model.documents import Document, Documents
 from clawc.model.policy import Policy
 from clawc.read.reading import read
+from clawc.releases.release import Release
 from clawc.render.results import Comparison
+from clawc.verify.self_check import self_check
 
 _OWNER_BITS = 0o700
 
@@ -41,6 +45,8 @@ def plan_apply(
     old = replace(state.documents, nodes=installation.ask_nodes(nodes))
     gateway = _holding_back(installation, policy, built, skipped) if skipped else built.gateway
     documents = Documents(config, gateway, nodes)
+    if approvals_only and self_check(policy, replace(built, config=config)):
+        _require_no_gain(old, documents, state.release)
     goal = Goal("apply", policy.name, documents, file, not approvals_only, state.grants, warnings)
     return plan_for(installation, old, goal)
 
@@ -56,6 +62,17 @@ def still_looser(plan: Plan, policy: Policy, unwritten: Collection[str | None]) 
     shown = plan.comparison.diagnostics
     notes = tuple(note for note in found.diagnostics if note not in shown)
     return replace(found, changes=tuple(widenings(found.changes)), diagnostics=notes)
+
+
+def _require_no_gain(old: Documents, new: Documents, release: Release) -> None:
+    """The old approvals may be all that holds back a config that is looser than the policy."""
+    if not is_within(read(new, release), read(old, release)):
+        message = (
+            "the config is looser than the policy, and beside it the new approvals would grant "
+            "what is not granted now"
+        )
+        hint = "deploy the config of `clawc build --base` first; `clawc drift` shows what is looser"
+        raise InputError(Diagnostic("looser-config", message, Key(old.config.name), hint))
 
 
 def _merged_config(

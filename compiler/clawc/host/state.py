@@ -11,9 +11,16 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.host import state_pairings
 from clawc.host.documents import load_approvals, load_config, parse_document
+from clawc.host.includes import included_files
 from clawc.host.state_backups import sign_of_damage
 from clawc.host.state_database import APPROVALS_TABLE, Stored, read_stored
-from clawc.host.state_paths import StatePaths, include_roots, is_present, profile_state_dir
+from clawc.host.state_paths import (
+    StatePaths,
+    include_roots,
+    is_present,
+    profile_state_dir,
+    spellings,
+)
 from clawc.host.text import read_text
 from clawc.limits import DOCUMENT_BYTES
 from clawc.model.deployment import Unknown
@@ -84,7 +91,13 @@ class _StateReader:
     def _config(self) -> Document:
         paths = self._paths
         if is_present(paths.config) and is_present(paths.state_dir):
-            return replace(load_config(paths.config, paths.include_roots), own_paths=paths.own)
+            config = load_config(paths.config, paths.include_roots)
+            own = (
+                paths.state_dir,
+                paths.config,
+                *included_files(paths.config, paths.include_roots),
+            )
+            return replace(config, own_paths=spellings(own))
         missing = paths.config if is_present(paths.state_dir) else paths.state_dir
         message = f"found no OpenClaw installation: {missing} does not exist"
         hint = "name its state directory with --state-dir, and a config elsewhere with --config"

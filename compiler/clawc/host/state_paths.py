@@ -31,14 +31,6 @@ class StatePaths:
         return self.credentials_dir or self.state_dir / "credentials"
 
     @property
-    def own(self) -> tuple[str, ...]:
-        """The state directory and the config, in each way that a config may write them."""
-        home, named = _home(), (self.state_dir, self.config)
-        whole = {Path(way(path)) for path in named for way in (os.path.abspath, os.path.realpath)}
-        from_home = {"~" / path.relative_to(home) for path in whole if path.is_relative_to(home)}
-        return tuple(sorted(path.as_posix() for path in whole | from_home))
-
-    @property
     def backups(self) -> tuple[Path, ...]:
         """The only two that OpenClaw restores; `.bak.1` and the like are for people."""
         return tuple(Path(f"{self.config}{suffix}") for suffix in _BACKUP_SUFFIXES)
@@ -79,6 +71,14 @@ def profile_state_dir() -> Path | None:
     """Where `openclaw --profile` keeps the state of the profile that OPENCLAW_PROFILE names."""
     profile = _variable("OPENCLAW_PROFILE")
     return None if profile.lower() in ("", "default") else _home() / f".openclaw-{profile}"
+
+
+def spellings(paths: tuple[Path, ...]) -> tuple[str, ...]:
+    """Each way in which a config may write them: whole, with links followed, and from `~`."""
+    home = _home()
+    whole = {Path(way(path)) for path in paths for way in (os.path.abspath, os.path.realpath)}
+    from_home = {"~" / path.relative_to(home) for path in whole if path.is_relative_to(home)}
+    return tuple(sorted(path.as_posix() for path in whole | from_home))
 
 
 def is_present(path: Path) -> bool:

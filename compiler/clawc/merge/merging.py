@@ -36,7 +36,7 @@ def merge(policy: Policy, built: Documents, base: Document, folders: Folders = F
         pins = pin_workspaces(base.data, config, folders)
     except ShapeError as error:
         raise InputError(_misshapen(error, base.name)) from None
-    documents = replace(built, config=Document(base.name, config))
+    documents = replace(built, config=replace(base, data=config))
     release = RELEASES[policy.deployment.target]
     reading = read(documents, release)
     if errors := [

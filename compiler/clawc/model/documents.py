@@ -11,7 +11,7 @@ JsonObject = dict[str, Any]
 class Document:
     """`name` is what messages call it. `data` may hold secrets.
 
-    An installation's config has `own_paths`: each spelling of its file and its state directory.
+    An installation's config has `own_paths`: each spelling of its files and state directory.
     """
 
     name: str
