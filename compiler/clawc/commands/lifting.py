@@ -5,6 +5,7 @@ A pattern is guessed from the regex's automaton, and kept only when the search p
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clawc import limits
 from clawc.commands.arguments import argument_bounds, argument_lists, regex_bounds
@@ -39,6 +40,7 @@ class Lifted:
     exact: bool
 
 
+@lru_cache(maxsize=256)  # one changed rule may stand on every host
 def lift(rule: Rule) -> Lifted | None:
     if not rule.arguments:
         return None if is_hashed(rule) else Lifted(Pattern(rule.program, open_ended=True), True)
