@@ -28,6 +28,13 @@ def test_failures_are_errors_in_the_formats_of_check(host):
     assert errors == ["audit-skills"]
 
 
+def test_an_untested_release_draws_a_warning(host):
+    ops = host(line="2026.7")
+    assert "untested-release" not in ops.audit().stderr
+    ops.config["meta"]["lastTouchedVersion"] = "2026.7.99"
+    assert "warning[untested-release]" in ops.audit().stderr
+
+
 def test_no_installation_is_bad_input(host, home):
     outcome = clawc("audit", host().policy, "--state-dir", home / "absent", "--format", "json")
     assert outcome.status == 1
