@@ -24,8 +24,9 @@ APPROVALS_READERS = [
         (lambda: "{a:" + "[" * 100_000, "bad-json", "more than 32 deep"),
         (lambda: "{a:[" + "[[]]," * 1_100_000 + "]}", "too-large", "3,000,000 values"),
         (lambda: "{a:0x" + "f" * 5_000 + "}", "too-large", "thousands of digits"),
+        (lambda: "{a:" + "9" * 5_000 + "}", "bad-json", "1:4 is not valid JSON5: this number"),
     ],
-    ids=["nesting", "values", "number"],
+    ids=["nesting", "values", "hexadecimal", "decimal"],
 )
 def test_every_command_refuses_a_document_past_a_limit(command, make, code, cause):
     write(d=make(), empty="{}")

@@ -81,3 +81,14 @@ def test_a_match_that_takes_too_many_steps_is_undecided():
 
 def test_a_glob_of_a_million_stars_still_matches():
     assert matches(Rule("/x/" + "*" * 1_000_000, None), Command("/x/y/z", "/x/y/z")) is True
+
+
+@pytest.mark.parametrize("unit", ["env ", "df|"])
+def test_a_command_line_of_too_many_words(unit):
+    outcome = clawc("explain", "sound", "a", "--command", unit * 30_000 + "df")
+    assert (outcome.status, "more than 5,000 words" in outcome.stderr) == (1, True)
+
+
+def test_a_regex_with_a_great_many_empty_moves_raises_the_risk_that_it_may_hide():
+    write(p='level l { exec ask; allow find matching "^((a?){200}){200}$" }\nagent a: l')
+    assert_refused("check p", "command-runner", "too intricate")

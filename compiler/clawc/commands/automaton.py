@@ -92,8 +92,10 @@ _CHARACTERS = {0: 0, _WORD: WORD, _OTHER: ~WORD, _WORD | _OTHER: ANY}
 
 # Each step keeps the text that remains, so a longer one is halved first.
 _SHORT_TEXT = 64
-# One state can lie behind a great many empty moves, so they are paid for on the way.
+# One state can lie behind a great many empty moves, so they are paid for on the way, and dearly:
+# such a state has as many moves to copy.
 _STEPS_A_PAYMENT = 1_024
+_PAYMENT = 4 * _STEPS_A_PAYMENT
 
 
 class _Step:
@@ -135,7 +137,7 @@ class _Builder:
                 continue
             seen.add(entry)
             if len(seen) % _STEPS_A_PAYMENT == 0:
-                self.budget.spend(_STEPS_A_PAYMENT)
+                self.budget.spend(_PAYMENT)
             allowed = _CHARACTERS[following & ~_AT_END]
             if step is None:
                 accepting |= bool(following & _AT_END)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from clawc import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, Place
 from clawc.diagnostics.spelling import nearest
@@ -11,6 +12,7 @@ from clawc.explain.command_line import judge_line
 from clawc.explain.dialects import DIALECTS
 from clawc.explain.judgement import Grounds, Judgement, Reason
 from clawc.explain.machine import Machine
+from clawc.explain.shell_line import LONGEST_LINE
 from clawc.model.deployment import Deployment
 from clawc.model.execution import ExecMode, HostKind, Verdict
 from clawc.model.wording import first_few
@@ -37,6 +39,7 @@ def judge_for_agent(
     text: str, agent: str, deployment: Deployment, reading: Reading | None, machine: Machine
 ) -> Judgement:
     """`reading` is where the deployment came from, if not from a policy."""
+    _refuse_too_many_words(text)
     posture = deployment.agents[agent]
     openings = {
         opening.name.split()[0]: Reason(opening.effect, opening.place)
@@ -86,3 +89,11 @@ def _host_notes(grounds: Grounds) -> Iterator[Reason]:
     if execution.host.kind is HostKind.AUTO and execution.mode is not ExecMode.DENY:
         text = "this is the gateway's verdict: no host is pinned, so the model may pick another"
         yield grounds.setting("on", text)
+
+
+def _refuse_too_many_words(text: str) -> None:
+    """A line too long for OpenClaw to parse is not split, so it takes no time."""
+    if len(text) <= LONGEST_LINE and len(re.findall(r"[^\s|&;]+", text)) > limits.COMMAND_WORDS:
+        message = f"this command line has more than {limits.COMMAND_WORDS:,} words"
+        hint = "ask about a part of it"
+        raise InputError(Diagnostic("too-large", message, Key("--command"), hint))

@@ -13,6 +13,7 @@ _PROBLEMS: dict[type[Exception], str] = {
     pyjson5.Json5EOF: "what starts here is not finished",
     pyjson5.Json5ExtraData: "it ends here, but more follows",
 }
+_NUMBER = re.compile(r"[+-]?\.?[0-9]")
 # Python cannot write such a number out again, and pyjson5 refuses only decimal ones.
 _HUGE_NUMBER = re.compile(r"""0[xX](?<![\w"']..)[0-9a-fA-F]{3000}""")
 
@@ -33,6 +34,9 @@ def parse_json5(source: SourceText) -> object:
         problem = _PROBLEMS.get(type(error), "this character does not belong here")
         position = re.search(r"near (\d+)", str(error.message))
         where = _line_and_column(source.text, int(position[1]) - 1) if position else ""
+        unfinished = position if isinstance(error, pyjson5.Json5EOF) else None
+        if unfinished and _NUMBER.match(source.text, int(unfinished[1]) - 1):
+            problem = "this number is malformed or too large"
         if not source.text.strip():
             problem, where = "it is empty", ""
         elif source.text.lstrip().startswith("```"):
