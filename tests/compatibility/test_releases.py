@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 import clawc as package
-from clawc.cli.main import app
+from clawc.cli.main import program
 from tests.program import clawc
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
@@ -24,7 +24,7 @@ def surface(policy):
         return json.loads(clawc(*arguments, "--format", "json").stdout)
 
     difference = printed("diff", policy.with_name("empty.clawpolicy"), policy)
-    commands = get_command(app).commands
+    commands = get_command(program()).commands
     return {
         "python": sorted(package.__all__),
         **{
