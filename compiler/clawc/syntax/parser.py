@@ -80,7 +80,8 @@ class _Parser:
                 return tree
 
     def _feed_the_rest(self) -> None:
-        for token in self.lark.lexer_thread.lex(self.lark.parser_state):
+        tokens = self.lark.lexer_thread.lex(self.lark.parser_state)  # type: ignore[no-untyped-call]
+        for token in tokens:
             self._check_word(token)
             self.lark.feed_token(token)
             self._follow(token)
@@ -165,7 +166,7 @@ class _Parser:
     def _unwind_statement(self) -> None:
         state = self.lark.parser_state
         closed = 0  # a block that has just closed belongs to the statement, and goes with it
-        while closed or "BROKEN" not in self.lark.choices():
+        while closed or "BROKEN" not in self.lark.choices():  # type: ignore[no-untyped-call]
             state.state_stack.pop()
             popped = state.value_stack.pop()
             if isinstance(popped, Token):
@@ -180,7 +181,9 @@ class _Parser:
 
     def _resume_at(self, position: int) -> None:
         at = span_between(self.source, position, position)
-        counter = self.lark.lexer_thread.state.line_ctr
+        lexer_state = self.lark.lexer_thread.state
+        assert lexer_state is not None, "the lexer was given its text"
+        counter = lexer_state.line_ctr
         counter.char_pos, counter.line, counter.column = position, at.line, at.column
         counter.line_start_pos = position - at.column + 1
         self.statement_start, self.keyword = position, ""
