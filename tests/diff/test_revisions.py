@@ -9,7 +9,7 @@ from tests.diff.repository import Repository
 from tests.diff.running import READER, WRITER, diffed, refusal, verdict
 from tests.program import clawc
 
-IMPORTER = 'import "../shared/levels.clawpolicy"\nagent a: l\n'
+IMPORTER = 'import "../team/levels.clawpolicy"\nagent a: l\n'
 GUARDED = READER + 'ceiling l\nforbid elevated\nassert a never uses exec\ninstall-policy "/opt/v"\n'
 LOW, HIGH = (f"level top {{ tools {each} }}\nceiling top\n" for each in ("read", "read, write"))
 
@@ -17,7 +17,7 @@ LOW, HIGH = (f"level top {{ tools {each} }}\nceiling top\n" for each in ("read",
 @pytest.fixture
 def widened(repository):
     """Only the imported level changes, from the branch `base` to HEAD."""
-    levels = "shared/levels.clawpolicy"
+    levels = "team/levels.clawpolicy"
     repository.commit({"ops/p.clawpolicy": IMPORTER, levels: "level l { tools read }"})
     repository.git("branch", "base")
     repository.commit({levels: "level l { tools read, write }"})
@@ -27,7 +27,7 @@ def widened(repository):
 def test_imports_are_read_at_the_revision(widened):
     (change,) = diffed("base:ops/p.clawpolicy", "HEAD:ops/p.clawpolicy")["changes"]
     assert (change["direction"], change["after"]) == ("looser", "tools write")
-    assert change["new_place"]["file"] == "HEAD:shared/levels.clawpolicy"
+    assert change["new_place"]["file"] == "HEAD:team/levels.clawpolicy"
     assert verdict("ops/p.clawpolicy", "base:ops/p.clawpolicy") == "tighter"
 
 
@@ -85,15 +85,15 @@ def test_a_mistyped_path_is_not_a_deletion(repository):
 
 
 def test_a_sparse_checkout_is_not_a_deletion(widened):
-    widened.git("sparse-checkout", "set", "shared")
+    widened.git("sparse-checkout", "set", "team")
     assert "cannot read ops/p.clawpolicy" in refusal("base:ops/p.clawpolicy", "ops/p.clawpolicy")
 
 
 def test_an_import_that_is_absent_is_an_error_at_its_line(repository):
     repository.commit({"ops/p.clawpolicy": IMPORTER})
-    repository.write({"shared/levels.clawpolicy": "level l {}"})
+    repository.write({"team/levels.clawpolicy": "level l {}"})
     said = refusal("main:ops/p.clawpolicy", "ops/p.clawpolicy")
-    assert "cannot read main:shared/levels.clawpolicy" in said
+    assert "cannot read main:team/levels.clawpolicy" in said
     assert "main:ops/p.clawpolicy:1:8" in said
 
 
@@ -156,8 +156,8 @@ def test_links_are_followed_as_on_disk(widened, spec):
     (widened.path / "deep").mkdir()
     (widened.path / "deep/er").symlink_to("../ops")
     (widened.path / "ops/link").symlink_to("../deep/er/p.clawpolicy")
-    (widened.path / "shared").rename("moved")
-    (widened.path / "shared").symlink_to("moved")
+    (widened.path / "team").rename("moved")
+    (widened.path / "team").symlink_to("moved")
     widened.commit()
     assert diffed(f"main:{spec}", spec)["changes"] == []
 
@@ -178,10 +178,10 @@ def test_a_link_that_git_cannot_follow_is_refused(repository, target, reason):
 
 
 def test_a_submodule_is_refused(repository):
-    Repository.created(repository.path / "shared").commit({"levels.clawpolicy": "level l {}"})
+    Repository.created(repository.path / "team").commit({"levels.clawpolicy": "level l {}"})
     repository.commit({"ops/p.clawpolicy": IMPORTER})
-    for spec in ("main:ops/p.clawpolicy", "main:shared/levels.clawpolicy"):
-        assert "`shared` is a submodule" in refusal("ops/p.clawpolicy", spec)
+    for spec in ("main:ops/p.clawpolicy", "main:team/levels.clawpolicy"):
+        assert "`team` is a submodule" in refusal("ops/p.clawpolicy", spec)
 
 
 @pytest.mark.parametrize("command", [["check"], ["build", "-o", "out"]])
@@ -205,7 +205,7 @@ def test_a_ceiling_that_is_absent_is_an_error(repository):
 def test_annotations_name_files_from_the_top_folder(widened, monkeypatch, new):
     monkeypatch.chdir("ops")
     outcome = clawc("diff", "base:p.clawpolicy", new, "--format", "github")
-    assert outcome.stdout.startswith("::warning file=shared/levels.clawpolicy,line=1,")
+    assert outcome.stdout.startswith("::warning file=team/levels.clawpolicy,line=1,")
 
 
 @pytest.mark.parametrize(
