@@ -15,6 +15,10 @@ from clawc.pipeline import check_text
         ("/usr/bin/git log -n <int>", True),
         ("/usr/bin/git --no-pager log -n <int>", False),
         ("/usr/bin/git status", False),
+        ("/usr/bin/git branch --show-current", False),
+        ("/usr/bin/git branch [--show-current]", True),
+        ("/usr/bin/journalctl --disk-usage", False),
+        ("/usr/bin/journalctl --disk-usage ...", True),
     ],
 )
 def test_a_rule_that_leaves_the_pager_open_is_pointed_out(pattern, pages):

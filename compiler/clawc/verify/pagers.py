@@ -25,7 +25,8 @@ _PAGES = {
     "systemctl": _with_verb("status|show|cat|help|list-[a-z-]+"),
     "git": _with_verb("blame|branch|config|diff|grep|help|log|reflog|shortlog|show|tag"),
 }
-_PAGER_OFF = "(?:^|\0)--no-pager\0"
+# The flag, or one of two whole command lines that print a single line and never page.
+_PAGER_OFF = "(?:^|\0)--no-pager\0|^(?:branch\0--show-current|--disk-usage)\0$"
 
 
 def open_pagers(posture: Posture) -> Iterator[Diagnostic]:
