@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import InputError
@@ -55,7 +56,11 @@ class Document:
 
     @cached_property
     def imports(self) -> list[str]:
-        modules = (token for token in self.tokens if token.kind is Kind.MODULE)
+        """Each edit asks for them, so the scan stops after the last line that could hold one."""
+        text = self.source.text
+        last_line = text.count("\n", 0, text.rfind("import") + 1) + 1
+        tokens = takewhile(lambda token: token.span.line <= last_line, scan(self.source))
+        modules = (token for token in tokens if token.kind is Kind.MODULE)
         return [self.imported_by(module) for module in modules if module.text.isprintable()]
 
     @cached_property
