@@ -8,6 +8,11 @@ _CAPABILITIES = types.ClientCapabilities(
         did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(True)
     ),
     text_document=types.TextDocumentClientCapabilities(
+        code_action=types.CodeActionClientCapabilities(
+            code_action_literal_support=types.ClientCodeActionLiteralOptions(
+                types.ClientCodeActionKindOptions([types.CodeActionKind.QuickFix])
+            )
+        ),
         hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
         document_symbol=types.DocumentSymbolClientCapabilities(
             hierarchical_document_symbol_support=True

@@ -36,6 +36,11 @@ def test_positions_in_each_encoding_for_a_plain_client(tmp_path, encoding):
         params = types.DocumentSymbolParams(at["text_document"])
         symbols = editor.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, params)
         assert [each.location.range.start.line for each in symbols] == [0, 1]
+        [found] = editor.diagnostics[uri]
+        params = types.CodeActionParams(
+            at["text_document"], found.range, types.CodeActionContext([found])
+        )
+        assert not editor.request(types.TEXT_DOCUMENT_CODE_ACTION, params)
         assert formatted(editor, 'level "é🦞"  {} # 🦞') == 'level "é🦞" {} # 🦞\n'
 
 

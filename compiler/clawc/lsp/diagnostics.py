@@ -32,6 +32,9 @@ def diagnostics_by_uri(view: View) -> dict[str, list[types.Diagnostic]]:
 
 
 def quick_fixes(view: View, params: types.CodeActionParams) -> list[types.CodeAction]:
+    wishes = view.capabilities.code_action
+    if not wishes or not wishes.code_action_literal_support:
+        return []  # such a client takes only commands
     document = view.document(params.text_document)
     uri = view.workspace.uri_of(document.name)
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
