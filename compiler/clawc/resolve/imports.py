@@ -66,17 +66,19 @@ class _Importer:
         self.trees = {files.root: parse(files.read(files.root), problems)}
         self.keys = [files.root]
         self.key_by_identity = {files.identity(files.root): files.root}
+        self.importers_of_files: set[str] = set()
+        self.from_second_folder: list[tuple[Word, str]] = []
 
     def run(self) -> Imported:
         wanted = 0
         graph: dict[str, list[Edge]] = {}
         for key in self.keys:  # grows as files are found
             graph[key] = []
-            for statement in self.trees[key].statements:
-                if isinstance(statement, Statement) and statement.keyword.text == "import":
-                    wanted += 1
-                    with self.problems.collecting():
-                        graph[key].append((self._follow(statement, key), statement.span))
+            for statement in _imports(self.trees[key]):
+                wanted += 1
+                with self.problems.collecting():
+                    graph[key].append((self._follow(statement, key), statement.span))
+        self._refuse_second_folders()
         bases_first(graph, "imports", self.problems)
         return Imported(self.trees, wanted == sum(map(len, graph.values())))
 
@@ -90,6 +92,7 @@ class _Importer:
             hint = 'write it from this file\'s folder with `/`, as in "./team.clawpolicy"'
             raise bad_value(word, "an import's path must be relative", hint)
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer), word.text))
+        self.importers_of_files.add(importer)
         identity = self.files.identity(path)
         if identity not in self.key_by_identity:
             try:
@@ -99,7 +102,22 @@ class _Importer:
             key = f"./{path}" if path.startswith(STD_PREFIX) else path
             self.key_by_identity[identity] = key
             self._add(key, source)
-        return self.key_by_identity[identity]
+        key = self.key_by_identity[identity]
+        if key != path and self._folder(key) != self._folder(path):
+            self.from_second_folder.append((word, key))
+        return key
+
+    def _folder(self, path: str) -> str:
+        """One spelling for `.` and `../same`, but not for two links to one folder."""
+        return posixpath.normpath(posixpath.join(self.files.identity("."), path, ".."))
+
+    def _refuse_second_folders(self) -> None:
+        """A file counts once, so what it imports from its second folder would be left out."""
+        for word, key in self.from_second_folder:
+            if key in self.importers_of_files:
+                message = f"through a link this is {key} again, but its imports would start here"
+                with self.problems.collecting():
+                    raise bad_value(word, message, "import it by one path only")
 
     def _standard(self, word: Word) -> str:
         if word.text not in standard_names():
@@ -115,6 +133,11 @@ class _Importer:
     def _add(self, key: str, source: SourceText) -> None:
         self.trees[key] = parse(source, self.problems)
         self.keys.append(key)
+
+
+def _imports(tree: SyntaxTree) -> list[Statement]:
+    statements = (each for each in tree.statements if isinstance(each, Statement))
+    return [each for each in statements if each.keyword.text == "import"]
 
 
 def _at(word: Word, found: Diagnostic) -> Diagnostic:
