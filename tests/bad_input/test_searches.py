@@ -8,6 +8,7 @@ from clawc import limits
 from clawc.commands.budget import MOVES_A_STATE, Budget, OverBudgetError, counting_failed_searches
 from clawc.commands.matching import Command, matches
 from clawc.model.rule import Rule
+from clawc.verify.command_risks import command_runners
 from tests.bad_input.refusals import assert_refused, lines, write
 from tests.program import clawc
 
@@ -38,11 +39,34 @@ def test_after_two_searches_run_out_only_short_ones_go_on_until_the_run_ends():
         Budget().spend(WHOLE_SEARCH)
         run_out()
         short = Budget()
-        short.spend(limits.STATES_AFTER_FAILURES * MOVES_A_STATE)
+        short.spend(1_000 * MOVES_A_STATE)
         with pytest.raises(OverBudgetError):
             short.spend(1)
     with counting_failed_searches():
         short.spend(1)
+
+
+def test_after_a_hundred_short_searches_run_out_too_the_rest_are_shorter_still():
+    with counting_failed_searches():
+        for _ in range(2 + 99):
+            run_out()
+        Budget().spend(1_000 * MOVES_A_STATE)
+        run_out()
+        shortest = Budget()
+        shortest.spend(100 * MOVES_A_STATE)
+        with pytest.raises(OverBudgetError):
+            shortest.spend(1)
+
+
+def test_a_rule_that_was_cut_short_in_one_run_is_decided_in_the_next():
+    rules = [Rule("/usr/bin/find", "^/cut-short\0[a-z]{200}\0$")]
+    with counting_failed_searches():
+        for _ in range(2 + 100):
+            run_out()
+        [risky] = command_runners(rules, can_write=False)
+        assert "too intricate" in risky.reason
+    with counting_failed_searches():
+        assert command_runners(rules, can_write=False) == []
 
 
 @pytest.mark.usefixtures("short_searches")

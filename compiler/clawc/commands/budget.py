@@ -9,8 +9,11 @@ from clawc import limits
 # One state counts for this many moves, so that a search through large states ends as soon.
 MOVES_A_STATE = 8
 
-_SHORT_SEARCH = limits.STATES_AFTER_FAILURES * MOVES_A_STATE
-_MOST_WASTED = limits.FAILED_SEARCH_STATES * MOVES_A_STATE
+_SHORT_SEARCHES = [
+    (wasted * MOVES_A_STATE, allowed * MOVES_A_STATE)
+    for wasted, allowed in sorted(limits.STATES_AFTER_FAILURES.items(), reverse=True)
+]
+_SHORTEST_SEARCH = min(allowed for _, allowed in _SHORT_SEARCHES)
 _wasted: ContextVar[int | None] = ContextVar("moves of the searches that ran out", default=None)
 
 
@@ -35,12 +38,13 @@ class Budget:
 
     def spend(self, moves: int) -> None:
         self._spent += moves
-        if self._spent <= _SHORT_SEARCH:
+        if self._spent <= _SHORTEST_SEARCH:
             return
-        wasted = _wasted.get()
-        if self._spent > self._most:
-            if wasted is not None and self._spent - moves <= self._most:
-                _wasted.set(wasted + self._most)
-            raise OverBudgetError
-        if wasted is not None and wasted >= _MOST_WASTED:
+        wasted, most = _wasted.get(), self._most
+        for threshold, allowed in _SHORT_SEARCHES:
+            if wasted is not None and wasted >= threshold:
+                most = min(most, allowed)
+        if self._spent > most:
+            if wasted is not None and self._spent - moves <= most:
+                _wasted.set(wasted + most)
             raise OverBudgetError

@@ -26,33 +26,39 @@ class RiskyRule(NamedTuple):
 
 
 def command_runners(rules: Iterable[Rule], *, can_write: bool) -> list[RiskyRule]:
-    return _risky(rules, partial(_runner, can_write=can_write))
+    return _risky(rules, partial(_runner, can_write=can_write), "it runs nothing else")
 
 
 def writable_programs(rules: Iterable[Rule]) -> list[RiskyRule]:
-    return _risky(rules, _writable)
+    return _risky(rules, _writable, "it matches no writable file")
 
 
-def _risky(rules: Iterable[Rule], find: Callable[[Rule], _Finding | None]) -> list[RiskyRule]:
-    # Findings are cached by a rule's meaning, so they must not hold the rule with its place.
-    return [RiskyRule(rule, *found) for rule in rules if (found := find(rule))]
+def _risky(
+    rules: Iterable[Rule], find: Callable[[Rule], _Finding | None], claim: str
+) -> list[RiskyRule]:
+    """Findings are cached by a rule's meaning, so they hold no place and no spent budget."""
+    risky = []
+    for rule in rules:
+        try:
+            found = find(rule)
+        except OverBudgetError:
+            found = f"the rule is too intricate to show that {claim}", None
+        if found:
+            risky.append(RiskyRule(rule, *found))
+    return risky
 
 
 @lru_cache(maxsize=1 << 15)
 def _runner(rule: Rule, can_write: bool) -> _Finding | None:
-    program = read_program(rule.program)
     if is_hashed(rule):
         return None  # one whole command, which a person approved
-    try:
-        for name in known_names(name_glob(program)):
-            bounds = argument_bounds(rule)
-            found = danger(name, bounds.at_most, can_write)
-            typed = _typed(rule, name) if found else None
-            if found and typed:
-                witness = (typed, *found.arguments) if bounds.exact else None
-                return f"`{name}` {found.clause}", witness
-    except OverBudgetError:
-        return "the rule is too intricate to show that it runs nothing else", None
+    for name in known_names(name_glob(read_program(rule.program))):
+        bounds = argument_bounds(rule)
+        found = danger(name, bounds.at_most, can_write)
+        typed = _typed(rule, name) if found else None
+        if found and typed:
+            witness = (typed, *found.arguments) if bounds.exact else None
+            return f"`{name}` {found.clause}", witness
     return None
 
 
@@ -77,10 +83,7 @@ def _writable(rule: Rule) -> _Finding | None:
         glob = program.glob
     else:
         return None
-    try:
-        found = writable_place(glob)
-    except OverBudgetError:
-        return "the glob is too intricate to show that it matches no writable file", None
+    found = writable_place(glob)
     if found is None:
         return None
     path, place = found
