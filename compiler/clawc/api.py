@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, in_reading_order
-from clawc.emit.files import build_files, size_warnings
+from clawc.emit.files import build_files
+from clawc.emit.sizes import size_warnings
 from clawc.host.build_folder import plan_update
 from clawc.host.git_files import policy_files
 from clawc.host.policy_files import DiskFiles, find_policies

@@ -15,6 +15,7 @@ from clawc.diagnostics.place import SourceText, Span
 from clawc.diagnostics.problems import Problems
 from clawc.emit.documents import emit
 from clawc.emit.enforceable import check_enforceable
+from clawc.emit.sizes import require_writable_size
 from clawc.model.documents import Documents
 from clawc.model.policy import Policy
 from clawc.resolve.imports import LoneText, PolicyFiles
@@ -83,6 +84,7 @@ def proven_documents(policy: Policy) -> Documents:
         raise InputError(
             Diagnostic("no-agents", "this policy has no agent", Span(root, 1, 1, 1, 1), hint)
         )
+    require_writable_size(policy)
     documents = emit(policy)
     if widenings := self_check(policy, documents):
         raise CompilerBugError(

@@ -42,3 +42,8 @@ def test_errors_that_nobody_reads_still_fail(closed_pipe):
 def test_no_standard_output_at_all():
     finished = run("report", "sound", preexec_fn=lambda: os.close(1))
     assert (finished.returncode, finished.stderr) == (1, "error: standard output is closed\n")
+
+
+def test_no_standard_error_at_all():
+    finished = run("check", "sound", stdout=subprocess.PIPE, preexec_fn=lambda: os.close(2))
+    assert (finished.returncode, finished.stdout) == (0, "")

@@ -162,3 +162,14 @@ def test_what_is_not_a_file_is_refused(tmp_path):
     for name, cause in causes.items():
         refused = clawc("build", tmp_path / name, "-o", tmp_path / "out")
         assert (refused.status, cause in refused.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("stray", ["approvals/nodes/gone.json", "openclaw.json"])
+def test_a_deployable_file_that_the_manifest_does_not_list_is_stale(tmp_path, build, stray):
+    build(ONE_AGENT + "node kept {}")
+    (tmp_path / "out/approvals/nodes/notes.txt").write_text("not deployable")
+    assert build(ONE_AGENT + "node kept {}", "--check").status == 0
+    (tmp_path / "out" / stray).write_text("{}")
+    assert "edited-output" in build(ONE_AGENT + "node kept {}").stderr
+    checked = build(ONE_AGENT + "node kept {}", "--check")
+    assert (checked.status, checked.stdout.rstrip().endswith(stray)) == (3, True)

@@ -14,6 +14,7 @@ from clawc.cli.deploying import (
 )
 from clawc.cli.options import CeilingOption, PolicyArgument, TargetOption
 from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.cli.progress import showing_progress
 from clawc.cli.results import show_result
 from clawc.cli.state_options import ConfigOption, StateDirOption
 from clawc.render.results import Format
@@ -40,10 +41,11 @@ def apply(
     from clawc.pipeline import proven_documents
 
     require_consent_possible(dry_run=dry_run, yes=yes)
-    checked, skipped = checked_policy(policy, target, ceiling or ()), skip_node or []
-    sound = checked.required()
-    require_known_nodes(skipped, list(sound.deployment.nodes))
-    built = proven_documents(sound)
+    with showing_progress("building"):
+        checked, skipped = checked_policy(policy, target, ceiling or ()), skip_node or []
+        sound = checked.required()
+        require_known_nodes(skipped, list(sound.deployment.nodes))
+        built = proven_documents(sound)
     show_diagnostics(checked.diagnostics)
     with opened(locate_state(state_dir, config), sound.deployment.target, tell) as installation:
         plan = plan_apply(

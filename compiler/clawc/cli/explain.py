@@ -9,6 +9,7 @@ import typer
 
 from clawc.cli.options import TargetOption
 from clawc.cli.output import palette_for
+from clawc.cli.progress import showing_progress
 
 
 class Format(StrEnum):
@@ -59,7 +60,8 @@ def explain(
     from clawc.host.sources import load_source
     from clawc.render.json_data import printed_json
 
-    loaded = load_source(source, target)
+    with showing_progress("reading"):
+        loaded = load_source(source, target)
     deployment, palette = loaded.deployment, palette_for(sys.stdout)
     agent = find_agent(agent, deployment, loaded.name)
     if command is None:

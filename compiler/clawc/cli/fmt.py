@@ -9,6 +9,7 @@ import typer
 
 from clawc import limits
 from clawc.cli.output import Status, show_diagnostics, tell
+from clawc.cli.progress import showing_progress
 from clawc.diagnostics.diagnostic import InputError
 from clawc.render.terminal import inert
 
@@ -60,7 +61,8 @@ def _format_file(path: Path, check: bool) -> Status:
 
     try:
         source = read_text(path, limits.POLICY_BYTES)
-        formatted = format_policy(source)
+        with showing_progress("formatting"):
+            formatted = format_policy(source)
         if formatted.encode() == path.read_bytes():
             return Status.HOLDS
         if check:

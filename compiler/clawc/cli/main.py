@@ -69,6 +69,8 @@ def _options(
 def main() -> None:
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
+    if sys.stderr is None:  # or `print` would send messages to standard output
+        sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

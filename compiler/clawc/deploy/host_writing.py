@@ -9,17 +9,17 @@ from clawc.deploy.order import HostWrite
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
 from clawc.host.openclaw_program import OpenClawError
+from clawc.limits import APPROVALS_BYTES
 from clawc.model.documents import Document, JsonObject
 
 # A config change can restart the Gateway, and its nodes then take a while to come back.
 RECONNECT_SECONDS = 90
 _RETRY_SECONDS = 2
-_MOST_BYTES = 2**20  # all that `approvals set` reads
 _SOCKET_ALLOWANCE = 512
 
 
 def require_small_enough(write: HostWrite) -> None:
-    if len(_text(write.document.data)) + _SOCKET_ALLOWANCE > _MOST_BYTES:
+    if len(_text(write.document.data)) + _SOCKET_ALLOWANCE > APPROVALS_BYTES:
         message = f"the approvals of {write.host} are over the 1 MB that OpenClaw takes"
         hint = "put fewer agents or rules on this host"
         raise InputError(Diagnostic("too-large", message, Key(write.host), hint))

@@ -1,10 +1,5 @@
 """The contents of a build folder."""
 
-from collections.abc import Iterator, Mapping
-
-from clawc import limits
-from clawc.diagnostics.diagnostic import Diagnostic, Severity
-from clawc.diagnostics.place import Key
 from clawc.emit.layout import CONFIG_JSON, CONFIG_JSON5, GATEWAY_APPROVALS, MANIFEST, node_approvals
 from clawc.emit.manifest import manifest_data
 from clawc.emit.rendering import Comments, in_comment, json5_text, json_text
@@ -25,19 +20,6 @@ def build_files(policy: Policy, documents: Documents, *, as_json: bool) -> dict[
             texts[name] = json_text(document.data)
     files = {name: text.encode() for name, text in texts.items()}
     return {**files, MANIFEST: json_text(manifest_data(policy, files)).encode()}
-
-
-def size_warnings(files: Mapping[str, bytes]) -> Iterator[Diagnostic]:
-    for name, content in files.items():
-        if len(content) > limits.DOCUMENT_BYTES:
-            yield Diagnostic(
-                "too-large",
-                f"{name} is larger than {limits.DOCUMENT_BYTES // 2**20} MB, "
-                "so clawc's other commands will refuse to read it",
-                Key(name),
-                "spread the agents over several Gateways, or give them fewer rules",
-                severity=Severity.WARNING,
-            )
 
 
 def _comments(policy: Policy, config: JsonObject) -> Comments:

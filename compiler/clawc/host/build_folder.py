@@ -10,12 +10,13 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.emit.layout import MANIFEST
 from clawc.emit.manifest import digest
+from clawc.host.build_contents import deployable_names
 from clawc.host.text import read_text
 from clawc.host.writing import PRIVATE, PUBLIC, reporting_write_errors, write_files
 
 
 class FolderUpdate(NamedTuple):
-    """`left_over` files are no longer built. `edited` ones too, but someone has changed them."""
+    """`left_over` files are no longer built. Nor are `edited` ones, but they are someone else's."""
 
     folder: Path
     files: Mapping[str, bytes]
@@ -33,7 +34,7 @@ class FolderUpdate(NamedTuple):
         return [
             Diagnostic(
                 "edited-output",
-                f"{self.folder / name} is no longer built, but was edited, so it stays",
+                f"{self.folder / name} is not built, but someone edited or added it, so it stays",
                 Key(str(self.folder / name)),
                 "delete it, so that nobody deploys it",
                 severity=Severity.WARNING,
@@ -74,9 +75,15 @@ def plan_update(folder: Path, files: Mapping[str, bytes]) -> FolderUpdate:
         if os.path.lexists(folder / name) and (present[name] is None or name.casefold() not in ours)
     )
     dropped = {name: _content(folder / name) for name in recorded if name not in files}
-    intact = {name: digest(old) == recorded[name] for name, old in dropped.items() if old}
-    left_over = tuple(name for name, unchanged in intact.items() if unchanged)
-    edited = tuple(name for name, unchanged in intact.items() if not unchanged)
+    left_over = tuple(
+        name for name, old in dropped.items() if old and digest(old) == recorded[name]
+    )
+    unbuilt = sorted(set(deployable_names(folder)) - {*files, *left_over})
+    # On a disk that ignores case, a built file may be listed under its old spelling.
+    respelt = {name.casefold(): name for name in files if present[name] is not None}
+    edited = tuple(
+        name for name in unbuilt if not _same_file(folder, name, respelt.get(name.casefold(), ""))
+    )
     return FolderUpdate(folder, files, outdated, foreign, left_over, edited)
 
 

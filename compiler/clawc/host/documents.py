@@ -5,6 +5,7 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, SourceText
 from clawc.emit import layout
+from clawc.host.build_contents import CONFIG_NAMES, node_files
 from clawc.host.includes import with_includes
 from clawc.host.json_text import parse_json5
 from clawc.host.text import read_text, unreadable
@@ -52,31 +53,29 @@ def is_build_folder(path: Path) -> bool:
 
 
 def load_build_folder(path: Path) -> Documents:
-    """Every file that is there counts, whatever a manifest says, as each could be deployed."""
-    gateway, nodes = path / layout.GATEWAY_APPROVALS, path / layout.NODE_APPROVALS_FOLDER
+    gateway = path / layout.GATEWAY_APPROVALS
     try:
         config = load_config(_config_file(path))
-        node_files = sorted(nodes.iterdir()) if nodes.is_dir() else []
+        nodes = node_files(path)
         present = gateway.exists() or gateway.is_symlink()
     except OSError as error:
         raise unreadable(str(path), str(error.strerror).lower()) from None
     return Documents(
         config,
         load_approvals(gateway) if present else Document(str(gateway), {}),
-        {file.stem: load_approvals(file) for file in node_files if file.suffix == ".json"},
+        {file.stem: load_approvals(file) for file in nodes},
     )
 
 
 def _config_file(folder: Path) -> Path:
-    names = (layout.CONFIG_JSON5, layout.CONFIG_JSON)
-    found = [folder / name for name in names if (folder / name).exists()]
+    found = [folder / name for name in CONFIG_NAMES if (folder / name).exists()]
     if len(found) == 1:
         return found[0]
     if found:
-        message = f"{folder} has both {names[0]} and {names[1]}"
+        message = f"{folder} has both {' and '.join(CONFIG_NAMES)}"
         hint = "remove the one that is not deployed"
     else:
-        message = f"{folder} has no {names[0]} or {names[1]}"
+        message = f"{folder} has no {' or '.join(CONFIG_NAMES)}"
         hint = "give a folder that `clawc build` wrote"
     raise InputError(Diagnostic("not-a-build", message, Key(str(folder)), hint))
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, SourceText
-from clawc.host.json_text import parse_json5, values_at_most
+from clawc.host.json_text import parse_json5
 from clawc.host.text import read_text
 from clawc.limits import DOCUMENT_BYTES, DOCUMENT_VALUES, NESTING
+from clawc.model.documents import values_at_most
 
 _INCLUDE = "$include"
 _DEPTH = 10  # OpenClaw's own limit

@@ -7,6 +7,7 @@ import pyjson5
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key, SourceText
 from clawc.limits import DOCUMENT_VALUES, NESTING
+from clawc.model.documents import values_at_most
 
 _PROBLEMS: dict[type[Exception], str] = {
     pyjson5.Json5NestingTooDeep: f"it is nested more than {NESTING} deep",
@@ -16,11 +17,6 @@ _PROBLEMS: dict[type[Exception], str] = {
 _NUMBER = re.compile(r"[+-]?\.?[0-9]")
 # Python cannot write such a number out again, and pyjson5 refuses only decimal ones.
 _HUGE_NUMBER = re.compile(r"""0[xX](?<![\w"']..)[0-9a-fA-F]{3000}""")
-
-
-def values_at_most(text: str) -> int:
-    """Counted without parsing, so the marks inside strings count too."""
-    return sum(map(text.count, ",[{"))
 
 
 def parse_json5(source: SourceText) -> object:

@@ -1,7 +1,7 @@
 """Policy files on disk."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +35,8 @@ def find_policies(paths: Iterable[Path]) -> list[Path]:
     """Each file as given, and the policies below each folder, hidden folders aside."""
     found: list[Path] = []
     for path in paths:
-        inside = sorted(_walk(path)) if os.path.isdir(path) else [path]  # noqa: PTH112
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        inside = sorted(policies_below(path, _refuse)) if is_folder else [path]
         if not inside:
             hint = "name a policy file, or write one with `clawc init`"
             message = f"{path} holds no {SUFFIX} file"
@@ -44,10 +45,12 @@ def find_policies(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise unreadable(error.filename, str(error.strerror).lower())
-
-    for folder, children, names in os.walk(top, onerror=refuse):
+def policies_below(top: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+    """Without `on_error`, a folder that cannot be read is passed over."""
+    for folder, children, names in os.walk(top, onerror=on_error):
         children[:] = [each for each in children if each[0] != "." and each not in _NOT_SEARCHED]
         yield from (Path(folder, name) for name in names if name.lower().endswith(SUFFIX))
+
+
+def _refuse(error: OSError) -> None:
+    raise unreadable(error.filename, str(error.strerror).lower())

@@ -27,6 +27,9 @@ def read_database(path: Path, query: Callable[[sqlite3.Connection], _Found]) -> 
     try:
         if not path.is_file():
             raise unreadable(str(path), "it is not a file")
+        for companion in (_beside(path, suffix) for suffix in ("-journal", "-wal", "-shm")):
+            if companion.exists() and not companion.is_file():  # opening a pipe would wait forever
+                raise unreadable(str(companion), "it is not a file")
         for _ in range(_ATTEMPTS):
             if not _is_logging(path):
                 return _ask(path, "mode=ro", query)

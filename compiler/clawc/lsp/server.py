@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
-from clawc.host.policy_files import SUFFIX
+from clawc.host.policy_files import SUFFIX, policies_below
 from clawc.lsp.colours import LEGEND, semantic_tokens
 from clawc.lsp.completion import completions
 from clawc.lsp.diagnostics import diagnostics_by_uri, quick_fixes
@@ -18,7 +19,7 @@ from clawc.lsp.navigation import definition, highlights, references
 from clawc.lsp.renaming import prepare_rename, rename
 from clawc.lsp.symbols import document_symbols, workspace_symbols
 from clawc.lsp.view import View
-from clawc.lsp.workspace import Memory, Workspace, file_name, policies_below
+from clawc.lsp.workspace import Memory, Workspace, file_name
 from clawc.version import __version__
 
 _Feature = Callable[[View, Any], object]
@@ -108,7 +109,8 @@ class PolicyServer(LanguageServer):
         editor = self.workspace
         if self._on_disk is None:
             folders = [each.uri for each in editor.folders.values()] or [editor.root_uri or ""]
-            self._on_disk = [path for uri in folders for path in policies_below(file_name(uri))]
+            tops = [Path(file_name(uri)) for uri in folders if uri]
+            self._on_disk = [str(path) for top in tops for path in policies_below(top)]
         buffers = {each.uri: _text_of(each) for each in editor.text_documents.values()}
         workspace = Workspace(buffers, self._on_disk, self._memory)
         wishes = self.client_capabilities.text_document or types.TextDocumentClientCapabilities()

@@ -1,7 +1,7 @@
 """The policies that the editor has open or that lie near them, and which imports which."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -22,13 +22,6 @@ from clawc.resolve.standard_library import standard_paths
 
 def file_name(uri: str) -> str:
     return (uri.startswith("file:") and to_fs_path(uri)) or uri
-
-
-def policies_below(folder: str) -> Iterator[str]:
-    """Unlike `clawc check`, this passes over a folder that it cannot read."""
-    for parent, children, names in os.walk(folder):
-        children[:] = [each for each in children if each[0] != "." and each != "node_modules"]
-        yield from (str(Path(parent, name)) for name in names if name.lower().endswith(SUFFIX))
 
 
 @dataclass(slots=True)

@@ -26,3 +26,8 @@ class Documents:
     config: Document
     gateway: Document | None
     nodes: Mapping[str, Document | None] = field(default_factory=dict)
+
+
+def values_at_most(text: str) -> int:
+    """Counted without parsing, so the marks inside strings count too."""
+    return sum(map(text.count, ",[{"))

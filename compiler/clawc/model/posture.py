@@ -20,7 +20,7 @@ SELF = "self"
 
 @dataclass(frozen=True, slots=True)
 class Posture:
-    """Agents with the same settings share one object, so work can be cached by identity.
+    """Agents that take a level as it stands share one object, so work can be cached by identity.
 
     `delegates` names the agent itself as SELF.
     """
