@@ -11,7 +11,7 @@ MOVES_A_STATE = 8
 
 _SHORT_SEARCHES = [
     (wasted * MOVES_A_STATE, allowed * MOVES_A_STATE)
-    for wasted, allowed in sorted(limits.STATES_AFTER_FAILURES.items(), reverse=True)
+    for wasted, allowed in limits.STATES_AFTER_FAILURES.items()
 ]
 _SHORTEST_SEARCH = min(allowed for _, allowed in _SHORT_SEARCHES)
 _wasted: ContextVar[int | None] = ContextVar("moves of the searches that ran out", default=None)
@@ -41,9 +41,8 @@ class Budget:
         if self._spent <= _SHORTEST_SEARCH:
             return
         wasted, most = _wasted.get(), self._most
-        for threshold, allowed in _SHORT_SEARCHES:
-            if wasted is not None and wasted >= threshold:
-                most = min(most, allowed)
+        if wasted:
+            most = min([most, *(allowed for after, allowed in _SHORT_SEARCHES if wasted >= after)])
         if self._spent > most:
             if wasted is not None and self._spent - moves <= most:
                 _wasted.set(wasted + most)
