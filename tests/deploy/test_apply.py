@@ -329,6 +329,6 @@ def test_root_is_refused_on_another_users_state(site, monkeypatch):
 
 
 def test_approvals_over_openclaws_limit_are_refused(site, monkeypatch):
-    monkeypatch.setattr("clawc.deploy.host_writing._MOST_BYTES", 600)
+    monkeypatch.setattr("clawc.deploy.host_writing.APPROVALS_BYTES", 600)
     before = site.files()
     assert ("error[too-large]" in site.apply(ALONE).stderr, site.files()) == (True, before)
