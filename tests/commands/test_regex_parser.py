@@ -69,6 +69,7 @@ def test_the_corners_of_annex_b(source, matched, missed):
         ("(?P<a>b)", "no known kind"),
         ("(?<1>a)", "identifier"),
         (r"(?<a>.)\k<b>", "names no group"),
+        (r"(?<a>.)\k<b>\u0041", "names no group"),
         ("a{1001}", "over 1,000"),
         pytest.param("a{" + "9" * 5000 + "}", "over 1,000", id="huge count"),
         ("(a{1000}){1000}", "multiply"),
@@ -113,3 +114,8 @@ def test_a_regex_that_makes_engines_backtrack_is_decided():
 def test_running_gives_up_rather_than_guess():
     assert finds(parse_regex(r"^(a)\1$"), "aa") is None
     assert finds(parse_regex(r"^(a)\1$"), "b") is False
+
+
+@pytest.mark.parametrize("source", [r"x|(?<n>a)\k<^(\u>", r"x|(?<\u006e>a)\k<m>"])
+def test_a_regex_whose_validity_rests_on_an_escaped_name_is_undecided(source):
+    assert finds(parse_regex(source), "x") is None

@@ -111,7 +111,7 @@ class _Parser:
         tree = self.either(0)
         if self.at < len(self.source):
             raise InvalidRegexError("a `)` closes nothing")
-        # Whether repeated or non-ASCII group names are valid depends on the version of Node.
+        # Whether repeated, escaped or non-ASCII group names are valid is left to Node.
         if len(set(filter(_PLAIN_NAME.fullmatch, self.names))) < len(self.names):
             tree = self.opaque()
         return Regex(tree, self.regular, self.has_boundaries, self.deepest)
@@ -165,7 +165,9 @@ class _Parser:
     def escape(self, escape: re.Match[str]) -> Node:
         reference = _REFERENCE.match(self.source, escape.start())
         if escape[0] == r"\k" and (names := self.captures[1]):
-            if not reference or (reference[2] not in names and r"\u" not in self.source):
+            if reference and any(r"\u" in name for name in (reference[2], *names)):
+                self.names.append(reference[2])  # an escape may spell the same name
+            elif not reference or reference[2] not in names:
                 raise InvalidRegexError(r"a `\k` names no group")
         elif not (reference and reference[1] and int(reference[1]) <= self.captures[0]):
             return OneOf(escaped_characters(escape[0]))
