@@ -39,7 +39,7 @@ def test_imports_are_read_at_the_revision(widened):
         "base:p.clawpolicy",
         "base:../ops/p.clawpolicy",
         "HEAD~1:{top}/ops/p.clawpolicy",
-        "base@{{2999-01-01 10:00:00}}:p.clawpolicy",
+        "base@{{2099-01-01 10:00:00}}:p.clawpolicy",
     ],
 )
 def test_from_a_subfolder(widened, monkeypatch, old):
@@ -87,6 +87,60 @@ def test_a_mistyped_path_is_not_a_deletion(repository):
 def test_a_sparse_checkout_is_not_a_deletion(widened):
     widened.git("sparse-checkout", "set", "team")
     assert "cannot read ops/p.clawpolicy" in refusal("base:ops/p.clawpolicy", "ops/p.clawpolicy")
+
+
+@pytest.mark.parametrize("variable", ["LITERAL", "GLOB", "NOGLOB", "ICASE"])
+def test_nor_is_it_under_any_pathspec_setting(widened, monkeypatch, variable):
+    widened.git("sparse-checkout", "set", "--sparse-index", "team")
+    monkeypatch.setenv(f"GIT_{variable}_PATHSPECS", "1")
+    monkeypatch.chdir("team")
+    assert "no such file" in refusal("base:ops/p.clawpolicy", "../ops/p.clawpolicy")
+
+
+@pytest.mark.parametrize(("link", "target"), [("link", "ops"), ("deep/link", "../ops")])
+def test_nor_is_it_behind_a_link(repository, link, target):
+    repository.write({"ops/p": READER, "deep/other": ""})
+    (repository.path / link).symlink_to(target)
+    repository.commit()
+    repository.git("sparse-checkout", "set", "team")
+    assert "no such file" in refusal(f"main:{link}/p", f"{link}/p")
+
+
+def test_a_clone_without_a_checkout_is_not_a_deletion(widened, tmp_path, monkeypatch):
+    monkeypatch.chdir(widened.cloned(tmp_path / "empty", "--no-checkout").path)
+    assert "no such file" in refusal("origin/base:ops/p.clawpolicy", "ops/p.clawpolicy")
+
+
+def test_a_move_into_a_submodule_is_not_a_deletion(repository):
+    commit = repository.commit({"ops/p": READER})
+    repository.git("rm", "ops/p")
+    repository.git("update-index", "--add", "--cacheinfo", f"160000,{commit},ops")
+    assert "no such file" in refusal("main:ops/p", "ops/p")
+
+
+@pytest.mark.parametrize("revision", ["base", "base~0"])
+def test_a_tag_cannot_stand_in_for_a_branch(widened, revision):
+    widened.git("tag", "base", "HEAD")
+    widened.git("config", "core.warnAmbiguousRefs", "false")
+    assert "is ambiguous" in refusal(f"{revision}:ops/p.clawpolicy", "ops/p.clawpolicy")
+    assert verdict("refs/heads/base:ops/p.clawpolicy", "ops/p.clawpolicy") == "looser"
+
+
+def test_a_full_id_wins_over_a_ref_of_that_name(widened):
+    commit = widened.git("rev-parse", "base")
+    widened.git("tag", commit, "HEAD")
+    assert verdict(f"{commit}:ops/p.clawpolicy", "ops/p.clawpolicy") == "looser"
+
+
+def test_a_date_before_the_reflog_is_refused(widened):
+    said = refusal("main@{1999-01-01}:ops/p.clawpolicy", "ops/p.clawpolicy")
+    assert "only goes back" in said
+
+
+def test_a_replace_ref_is_ignored(widened):
+    widened.git("replace", "base", "HEAD")
+    widened.git("config", "core.useReplaceRefs", "true")
+    assert verdict("base:ops/p.clawpolicy", "ops/p.clawpolicy") == "looser"
 
 
 def test_an_import_that_is_absent_is_an_error_at_its_line(repository):
@@ -166,6 +220,7 @@ def test_links_are_followed_as_on_disk(widened, spec):
     ("target", "reason"),
     [
         ("nowhere", "a link to nothing"),
+        ("p/../p", "a link to nothing"),
         ("link", "never reach a file"),
         ("../p", "outside the repository"),
         ("/opt/p", "outside the repository"),

@@ -13,6 +13,14 @@ from typing import NamedTuple
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40,64}")
+# git answers all the same: with a tag in place of a branch, or with a reflog's oldest entry.
+_GUESS = re.compile(
+    r"^warning: (refname .* is ambiguous|log for .* only goes back .*)", re.I | re.M
+)
+# A replace ref shows content that a push or a merge does not carry.
+_SETTINGS = ("-c", "core.useReplaceRefs=false", "-c", "core.warnAmbiguousRefs=true")
+# Warnings are read in English, and `:/` must mean the top folder.
+_ENVIRONMENT = {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "0"}
 
 
 class Kind(StrEnum):
@@ -38,9 +46,10 @@ def work_tree() -> Path:
 def root_folder(revision: str) -> Entry:
     """The top folder at `revision`. An unknown revision is an error, never an empty folder."""
     if revision.isprintable() and not revision.startswith("-"):
-        found = _run("rev-parse", "--verify", "--quiet", f"{revision}^{{tree}}")
+        found = _run("rev-parse", "--verify", f"{revision}^{{tree}}")
         object_id = found.stdout.decode(errors="replace").strip()
         if found.returncode == 0 and _OBJECT_ID.fullmatch(object_id):
+            _refuse_a_guess(revision, found.stderr.decode(errors="replace"))
             return Entry(Kind.FOLDER, object_id)
     if _output("rev-parse", "--is-shallow-repository").strip() == b"true":
         message = f"this clone is shallow, and has no revision `{revision}`"
@@ -56,6 +65,14 @@ def root_folder(revision: str) -> Entry:
     raise InputError(
         Diagnostic("unknown-revision", f"git has no revision `{revision}`", None, hint)
     )
+
+
+def _refuse_a_guess(revision: str, warnings: str) -> None:
+    guess = _GUESS.search(warnings)
+    if guess and not _OBJECT_ID.fullmatch(revision):  # a full id wins over a ref of that name
+        message = f"git can only guess at `{revision}`: {guess[1]}"
+        hint = "name the commit, or the ref in full: `refs/heads/main`, `refs/remotes/origin/main`"
+        raise InputError(Diagnostic("unknown-revision", message, None, hint))
 
 
 def entries(folder: Entry) -> dict[str, Entry]:
@@ -76,8 +93,22 @@ def content(entry: Entry) -> bytes:
 
 
 def left_out_of_checkout(path: str) -> bool:
-    """Whether a sparse checkout keeps this path, from the top folder, off the disk."""
-    return _output("ls-files", "-t", "--", f":(top,literal){path}").startswith(b"S")
+    """Whether this path, from the top folder, may be off the disk without being deleted.
+
+    So it is in a sparse checkout, in a submodule, and after `git clone --no-checkout`.
+    """
+    index = _output("rev-parse", "--git-path", "index").removesuffix(b"\n")
+    if not Path(os.fsdecode(index)).exists():
+        return True
+    top = work_tree()
+    ends = top / path, Path(os.path.realpath(top / path))
+    on_the_way = {step for end in ends for step in (end, *end.parents)}
+    listed = _output("ls-files", "-z", "-t", "--stage", "--full-name", "--", ":/")
+    return any(
+        top / os.fsdecode(record.partition(b"\t")[2]) in on_the_way
+        for record in listed.split(b"\0")
+        if record.startswith((b"S ", b"H 160000 "))
+    )
 
 
 def _output(*arguments: str, hint: str = "mend the clone, or fetch what it lacks") -> bytes:
@@ -90,7 +121,12 @@ def _output(*arguments: str, hint: str = "mend the clone, or fetch what it lacks
 
 def _run(*arguments: str) -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True)
+        return subprocess.run(
+            ["git", *_SETTINGS, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=os.environ | _ENVIRONMENT,
+        )
     except OSError as error:
         message = f"cannot run git, which reads `REVISION:FILE`: {str(error.strerror).lower()}"
         raise InputError(Diagnostic("git-failed", message, None, "install git")) from None

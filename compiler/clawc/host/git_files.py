@@ -110,6 +110,8 @@ class RevisionFiles:
         links = 0
         while ahead:
             name, from_link = ahead.pop()
+            if from_link and trail[-1][1].kind is not Kind.FOLDER:  # as in `file/../other`
+                raise self._refusal(path, "it is a link to nothing", "commit its target")
             if name == "..":
                 trail.pop()
                 if not trail:
