@@ -13,6 +13,7 @@ _CAPABILITIES = types.ClientCapabilities(
                 types.ClientCodeActionKindOptions([types.CodeActionKind.QuickFix])
             )
         ),
+        publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
         hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
         document_symbol=types.DocumentSymbolClientCapabilities(
             hierarchical_document_symbol_support=True

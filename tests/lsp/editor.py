@@ -51,6 +51,7 @@ class Editor:
         )
         self.wait(client.start_io(sys.executable, "-m", "clawc", "lsp", "--stdio"))
         server = self.request(types.INITIALIZE, types.InitializeParams(capabilities))
+        self.offers = server.capabilities
         self.encoding = server.capabilities.position_encoding
         client.initialized(types.InitializedParams())
 

@@ -112,6 +112,7 @@ def test_a_quick_fix_mends_the_file(editor, typed, mended):
             types.CodeActionContext(editor.diagnostics[uri]),
         ),
     )
+    assert action.is_preferred is None  # this client has no `isPreferredSupport`
     assert editor.edited(uri, action.edit.changes[uri]) == mended
     editor.type(mended)
     assert editor.problems() == []

@@ -1,3 +1,6 @@
+import json
+import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -83,9 +86,53 @@ def test_the_server_keeps_up_while_a_policy_is_typed(editor):
     assert {code for code, _ in editor.problems()} == {"open-pager"}
 
 
-def test_a_position_past_the_end_of_a_line_is_its_end(editor):
-    at = editor.type("level a {}\nceiling a\n") | {"position": types.Position(1, 999)}
+@pytest.mark.parametrize("character", [9, 10, 11, 999])
+def test_a_position_past_the_end_of_a_line_is_its_end(editor, character):
+    at = editor.type("level a {}\nceiling a\n") | {"position": types.Position(1, character)}
     assert len(editor.request(types.TEXT_DOCUMENT_DEFINITION, types.DefinitionParams(**at))) == 1
+
+
+def test_a_client_gets_only_what_it_declares(tmp_path):
+    formats = [types.MarkupKind.PlainText, types.MarkupKind.Markdown]
+    wishes = types.TextDocumentClientCapabilities(
+        hover=types.HoverClientCapabilities(content_format=formats)
+    )
+    capabilities = types.ClientCapabilities(text_document=wishes)
+    with running_editor(capabilities) as editor, editor.working_in(tmp_path):
+        assert (editor.offers.code_action_provider, editor.offers.rename_provider) == (True, True)
+        at = editor.type("level a {}\nlevel a {}\nagent b: ‸a")
+        [found] = editor.diagnostics[at["text_document"].uri]
+        assert found.related_information is None
+        assert "main.clawpolicy:1:7: " in found.message
+        hover = editor.request(types.TEXT_DOCUMENT_HOVER, types.HoverParams(**at))
+        assert hover.contents.kind == types.MarkupKind.PlainText
+        symbols = editor.request(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("b"))
+        assert [each.kind for each in symbols] == [types.SymbolKind.Variable]
+        params = types.CompletionParams(**editor.type("level a { allow /bin/x <‸"))
+        items = editor.request(types.TEXT_DOCUMENT_COMPLETION, params)
+        assert {each.kind for each in items} == {types.CompletionItemKind.Variable}
+
+
+@pytest.mark.parametrize(
+    ("methods", "errors", "status"),
+    [
+        (["workspace/symbol", "initialize"], [-32002, None], 1),
+        (["initialize", "shutdown", "workspace/symbol"], [None, None, -32600], 0),
+    ],
+)
+def test_a_request_out_of_turn_and_the_exit_status(methods, errors, status):
+    params = {"initialize": {"capabilities": {}}, "workspace/symbol": {"query": ""}}
+    requests = [
+        {"id": number, "method": method, "params": params.get(method)}
+        for number, method in enumerate(methods)
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **each}) for each in [*requests, {"method": "exit"}]]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    command = [sys.executable, "-m", "clawc", "lsp"]
+    done = subprocess.run(command, input=sent.encode(), capture_output=True, timeout=60)
+    answers = map(json.loads, re.split(rb"(?:Content-.*\r\n)+\r\n", done.stdout)[1:])
+    assert [each.get("error", {}).get("code") for each in answers] == errors
+    assert done.returncode == status
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):

@@ -31,7 +31,7 @@ _EXAMPLES = {Kind.DURATION: ("15m", "30m", "1h", "6h", "1d"), Kind.HOURS: ("08:0
 @dataclass(frozen=True, slots=True)
 class _Offer:
     text: str
-    icon: Icon = Icon.Value
+    icon: Icon = Icon.Value  # kinds after `Reference` need the client's consent
     detail: str = ""
     needs_import: str = ""
 
@@ -99,7 +99,7 @@ def _offers(workspace: Workspace, document: Document, gap: _Gap) -> Iterator[_Of
             yield _Offer(keyword, Icon.Keyword, forms.get(keyword, ""))
     if step.kind is Kind.ARGUMENT and gap.typed[:1] in ("", "<"):
         slots = ("<path />" if slot is SlotKind.PATH else f"<{slot}>" for slot in SlotKind)
-        yield from (_Offer(slot, Icon.TypeParameter) for slot in slots)
+        yield from (_Offer(slot, Icon.Variable) for slot in slots)
     elif step.kind is Kind.MODULE:
         yield from _modules(workspace, document)
     elif step.kind and step.kind in DECLARED_BY.values():

@@ -43,7 +43,7 @@ def quick_fixes(view: View, params: types.CodeActionParams) -> list[types.CodeAc
             title,
             kind=types.CodeActionKind.QuickFix,
             diagnostics=[_shown(view, span, found)],
-            is_preferred=True,
+            is_preferred=wishes.is_preferred_support or None,
             edit=types.WorkspaceEdit({uri: [view.edit(fix.span, fix.text)]}),
         )
         for span, found in _problems(view, [document])
@@ -84,7 +84,16 @@ def _placed(found: Diagnostic, root: Document) -> tuple[Span, Diagnostic]:
 
 
 def _shown(view: View, span: Span, found: Diagnostic) -> types.Diagnostic:
-    lines = (found.message, found.label, found.hint and f"help: {found.hint}")
+    lines = [found.message, found.label, found.hint and f"help: {found.hint}"]
+    related = [
+        (label.place, label.text or "see here")
+        for label in found.related
+        if isinstance(label.place, Span)
+    ]
+    wishes = view.capabilities.publish_diagnostics
+    if not wishes or not wishes.related_information:
+        lines += [f"{at.file}:{at.line}:{at.column}: {text}" for at, text in related]
+        related = []
     return types.Diagnostic(
         view.range(span),
         "\n".join(filter(None, lines)),
@@ -92,8 +101,7 @@ def _shown(view: View, span: Span, found: Diagnostic) -> types.Diagnostic:
         code=found.code,
         source="clawc",
         related_information=[
-            types.DiagnosticRelatedInformation(view.location(label.place), label.text or "see here")
-            for label in found.related
-            if isinstance(label.place, Span)
-        ],
+            types.DiagnosticRelatedInformation(view.location(at), text) for at, text in related
+        ]
+        or None,
     )

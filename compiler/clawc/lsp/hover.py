@@ -92,7 +92,8 @@ def _as_written(workspace: Workspace, name: Token) -> list[str]:
 
 def _as_code(view: View, text: str) -> types.MarkupContent:
     wishes = view.capabilities.hover
-    if not wishes or types.MarkupKind.Markdown not in (wishes.content_format or ()):
+    formats = wishes.content_format if wishes else None
+    if not formats or formats[0] != types.MarkupKind.Markdown:  # in order of preference
         return types.MarkupContent(types.MarkupKind.PlainText, text)
     fence = "```" + max(re.findall("`+", text), key=len, default="")
     return types.MarkupContent(types.MarkupKind.Markdown, f"{fence}clawpolicy\n{text}\n{fence}")

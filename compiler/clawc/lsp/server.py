@@ -7,6 +7,7 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.workspace import TextDocument
 
 from clawc.host.policy_files import SUFFIX, policies_below
@@ -65,16 +66,35 @@ _SEARCH_AGAIN = frozenset(
 )
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """pygls fails on a message before `initialize`, and answers no request after `shutdown`."""
+        method = getattr(message, "method", None)
+        if self._shutdown:
+            error = types.ResponseError(types.ErrorCodes.InvalidRequest, "the server is shut down")
+        elif self._workspace is None and method != types.INITIALIZE:
+            error = types.ResponseError(types.ErrorCodes.ServerNotInitialized, "initialize first")
+        else:
+            error = None
+        if error is None or method in (None, types.EXIT):
+            super().handle_message(message)
+        elif hasattr(message, "id"):
+            self._send_response(message.id, None, error)
+
+
 class PolicyServer(LanguageServer):
     def __init__(self) -> None:
         # pygls applies a partial edit by `splitlines`, which a U+2028 in a comment would mislead.
-        super().__init__("clawc", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__(
+            "clawc", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol
+        )
         self._memory = Memory()
         self._on_disk: list[str] | None = None
         self._published: set[str] = set()
         self._changes = 0
         self.was_shut_down = False
         self.feature(types.SHUTDOWN)(lambda _: self._note_shutdown())
+        self.feature(types.INITIALIZE)(lambda params: self._fit_options(params.capabilities))
         self.feature(types.INITIALIZED)(lambda _: self._watch_policies())
         for method, (feature, options) in _REQUESTS.items():
             self._answer(method, feature, options)
@@ -97,6 +117,12 @@ class PolicyServer(LanguageServer):
                 self._publish()
 
         self.feature(method)(publish)
+
+    def _fit_options(self, client: types.ClientCapabilities) -> None:
+        """Only a client that takes code action literals may be told their kinds."""
+        wishes = client.text_document.code_action if client.text_document else None
+        if not wishes or not wishes.code_action_literal_support:
+            self.protocol.fm.feature_options.pop(types.TEXT_DOCUMENT_CODE_ACTION, None)
 
     def _note_shutdown(self) -> None:
         self.was_shut_down = True

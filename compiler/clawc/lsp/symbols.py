@@ -6,10 +6,11 @@ from clawc.editing.sentences import DECLARED_BY
 from clawc.lsp.view import View
 from clawc.syntax.tree import Declaration
 
+# Kinds after `Array` need the client's consent.
 _ICONS = {
     "level": types.SymbolKind.Class,
     "commands": types.SymbolKind.Array,
-    "agent": types.SymbolKind.Object,
+    "agent": types.SymbolKind.Variable,
     "node": types.SymbolKind.Module,
     "channel": types.SymbolKind.Interface,
 }

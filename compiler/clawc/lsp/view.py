@@ -22,8 +22,10 @@ class View:
         return self.workspace.document(file_name(identifier.uri))
 
     def cursor(self, document: Document, position: types.Position) -> Cursor:
-        at = self.codec.position_from_client_units(lines_of(document.source), position)
-        return at.line + 1, at.character + 1
+        lines = lines_of(document.source)
+        at = self.codec.position_from_client_units(lines, position)
+        # pygls can step over the line's end, which no position may do.
+        return at.line + 1, min(at.character + 1, len(lines[at.line]))
 
     def word(
         self, identifier: types.TextDocumentIdentifier, position: types.Position
