@@ -275,3 +275,11 @@ def test_a_line_that_is_not_in_the_checkout_annotates_the_file(repository, old, 
     repository.write({"p": new})
     outcome = clawc("diff", "main:p", "p", "--format", "github")
     assert outcome.stdout.startswith("::warning file=p,title=looser/")
+
+
+def test_one_path_cannot_mean_two_files(repository, monkeypatch):
+    old = repository.commit({"p.clawpolicy": WRITER, "ops/p.clawpolicy": READER})
+    repository.commit({"p.clawpolicy": None, "ops/p.clawpolicy": WRITER})
+    monkeypatch.chdir(repository.path / "ops")
+    assert "leads to two files" in refusal(f"{old}:p.clawpolicy", "HEAD:p.clawpolicy")
+    assert verdict(f"{old}:./p.clawpolicy", "HEAD:./p.clawpolicy") == "looser"

@@ -53,6 +53,7 @@ class RevisionFiles:
         self.work_tree = git.work_tree()
         self._top = git.root_folder(revision)
         self._entries = cache(git.entries)
+        self.typed_path = path
         self.path = self._from_top(path)
 
     @property

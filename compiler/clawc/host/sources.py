@@ -38,6 +38,8 @@ def load_source(spec: str, target: str | None = None) -> Source:
 def load_pair(old: str, new: str, target: str | None = None) -> tuple[Source | None, Source | None]:
     """The two sides of a comparison. At most one is None: a file that is new, or deleted."""
     before, after = policy_files(old), policy_files(new)
+    if isinstance(before, RevisionFiles) and isinstance(after, RevisionFiles):
+        _require_one_meaning(before, after)
     is_new, is_deleted = _is_absent(before, after), _is_absent(after, before)
     if is_new and is_deleted:
         hint = "check the path: after `REVISION:` it starts at the repository's top, or at `./`"
@@ -46,6 +48,13 @@ def load_pair(old: str, new: str, target: str | None = None) -> tuple[Source | N
         None if is_new else _load(old, before, target),
         None if is_deleted else _load(new, after, target),
     )
+
+
+def _require_one_meaning(before: RevisionFiles, after: RevisionFiles) -> None:
+    if before.typed_path == after.typed_path and before.path != after.path:
+        message = f"the same path leads to two files: {before.name} and {after.name}"
+        hint = "start it with `./` or `../`, or run clawc in the repository's top folder"
+        raise InputError(Diagnostic("unreadable", message, None, hint))
 
 
 def _load(spec: str, files: DiskFiles | RevisionFiles, target: str | None) -> Source:
