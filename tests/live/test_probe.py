@@ -21,6 +21,7 @@ from tests.live.examples import EXAMPLES
 
 # The steps that each example gives the probe something to try in. The command runs `starter`.
 STEPS = {
+    "gateway": {0, 1, 2, 3, 4, 6},
     "mac-node": {0, 1, 5, 6},
     "on-call": {0, 1, 2, 3, 4, 6},
     "personal-assistant": {0, 1, 2, 3, 4, 6},

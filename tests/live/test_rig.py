@@ -45,3 +45,9 @@ def test_a_config_that_openclaw_rejects_is_an_error(rig, line):
         rig.deploy({"no_such_key": True})
     with pytest.raises(RigError, match="older config"):
         rig.run_command("here", "/usr/bin/uname")
+
+
+def test_turns_in_one_session_each_reach_the_model(rig, line):
+    deploy(rig, line, "allowlist")
+    outcomes = {rig.run_command("here", "/usr/bin/id", session="same") for _ in range(12)}
+    assert outcomes == {"deny"}

@@ -11,7 +11,7 @@ from clawc.rig.installation import Installation, Json, Program
 from clawc.rig.node import Node
 from clawc.rig.scripted_model import ScriptedModel
 from clawc.rig.turn import Answer, Outcome, Turn, take_turn
-from clawc.rig.waiting import RigError
+from clawc.rig.waiting import RigError, wait_for
 
 
 @contextmanager
@@ -91,7 +91,8 @@ class Rig:
     ) -> Turn:
         """Have the model call a tool, offered or not. The session is a new one unless named."""
         script = self.model.script(tool, arguments)
-        key = f"agent:{agent}:{session or f'turn-{script.number}'}"
+        new_key = f"agent:{agent}:turn-{script.number}"
+        key = self._idle_session(agent, session) if session else new_key
         turn = take_turn(self.gateway, key, script.cue, script, answer)
         if not turn.requests:
             raise RigError(f"a message to {agent} never reached the model: {turn.reply}")
@@ -99,8 +100,19 @@ class Rig:
 
     def say(self, agent: str, text: str, *, session: str, answer: Answer | None = "deny") -> Turn:
         """Send the operator's own text, such as a slash command."""
-        key = f"agent:{agent}:{session}"
+        key = self._idle_session(agent, session)
         return take_turn(self.gateway, key, text, self.model.script(), answer)
+
+    def _idle_session(self, agent: str, session: str) -> str:
+        """A run outlasts its last event, and a message sent meanwhile is queued as another run."""
+        key = f"agent:{agent}:{session}"
+
+        def is_idle() -> bool:
+            rows = self.gateway.rpc.call("sessions.list", search=key)["sessions"]
+            return not any(row["key"] == key and row.get("hasActiveRun") for row in rows)
+
+        wait_for(f"the last turn in {key} to end", is_idle)
+        return key
 
     def offered_tools(self, agent: str, *, session: str | None = None) -> frozenset[str]:
         return self.call_tool(agent, None, session=session).offered
