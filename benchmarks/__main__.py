@@ -16,7 +16,8 @@ from benchmarks.tables import Goal, Growth, goals_table, growth_table
 from benchmarks.timing import Cost, side_by_side, timed
 
 _FLEET = 10_000
-_SMALL_ROUNDS = 5
+_SMALL_ROUNDS = 40  # with 5, a ratio varied by a fifth either way on a shared host
+_FLEET_ROUNDS = 5
 _LARGE_ROUNDS = 2
 _BARE_IMPORTS = "import json5, lark, pydantic, typer\nclass Model(pydantic.BaseModel): name: str"
 
@@ -61,7 +62,7 @@ def fleet_goal(folder: Path) -> Goal:
     model.write_text(cue_model(sample.output, _FLEET), encoding="utf-8")
     export = partial(timed, "cue", "export", model, "--force", "-o", folder / "exported.json")
     fleet = Project(folder / "whole", policies.fleet(_FLEET))
-    build, cue = side_by_side([fleet.build, export], _SMALL_ROUNDS)
+    build, cue = side_by_side([fleet.build, export], _FLEET_ROUNDS)
     return Goal(f"`build`, {_FLEET:,} agents", build, "`cue export`", cue, 1, 1_024)
 
 

@@ -9,10 +9,10 @@ from clawc.diagnostics.diagnostic import Diagnostic, in_reading_order
 from clawc.emit.files import build_files
 from clawc.emit.sizes import size_warnings
 from clawc.host.build_folder import plan_update
-from clawc.host.git_files import policy_files
 from clawc.host.policy_files import DiskFiles, find_policies
 from clawc.pipeline import Checked, check_policy, proven_documents
 from clawc.releases.catalog import RELEASES
+from clawc.resolve.imports import PolicyFiles
 
 StrPath = str | os.PathLike[str]
 
@@ -80,7 +80,13 @@ def build(
 def checked_policy(path: StrPath, target: str | None, ceilings: Iterable[StrPath]) -> Checked:
     if target is not None and target not in RELEASES:
         raise ValueError(f"unknown target {target!r}: choose from {', '.join(RELEASES)}")
-    return check_policy(DiskFiles(Path(path)), target, [policy_files(each) for each in ceilings])
+    return check_policy(DiskFiles(Path(path)), target, list(map(_ceiling_files, ceilings)))
+
+
+def _ceiling_files(ceiling: StrPath) -> PolicyFiles:
+    from clawc.host.git_files import policy_files
+
+    return policy_files(ceiling)
 
 
 def _imports(path: Path, checked: Checked) -> set[str]:
