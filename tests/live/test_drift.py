@@ -11,6 +11,7 @@ from clawc.releases.catalog import RELEASES
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import locate_state
 from tests.live.guarded import without_guard
+from tests.live.scratch_keys import scratch_keys
 from tests.policies import resolved
 from tests.program import clawc
 from tests.workflows.drift.states import copied, snapshot
@@ -41,8 +42,7 @@ def test_a_running_gateway_and_its_node(scratch, line, tmp_path, openclaw_on_pat
     built = emit(resolved(POLICY, line))
     nodes = {name: copied(node.data) for name, node in built.nodes.items()}
     scratch.deploy(copied(built.config.data), copied(built.gateway.data), nodes)
-    model = f'set models.providers.mock.baseUrl = "{scratch.model.url}{scratch.gateway.model_path}"'
-    policy.write_text(f'target "{line}"\n{POLICY}\ngateway {{ {model} }}')
+    policy.write_text(f'target "{line}"\n{POLICY}\ngateway {{ {scratch_keys(scratch)} }}')
     for name, value in scratch.installation.env.items():
         if name != "PATH":
             monkeypatch.setenv(name, value)

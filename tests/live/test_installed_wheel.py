@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from clawc.system.scratch_gateway.assembly import open_scratch_gateway
+from tests.live.scratch_keys import scratch_keys
 
 pytestmark = pytest.mark.matrix
 
@@ -59,9 +60,7 @@ def test_apply_leaves_no_drift_and_the_probe_passes(
             return done.stdout
 
         scratch.deploy({})
-        url = scratch.model.url + scratch.gateway.model_path
-        keys = f'set models.providers.mock.baseUrl = "{url}"; set gateway.controlUi.enabled = false'
-        policy.write_text(f'target "{line}"\n{POLICY}\ngateway {{ {keys} }}')
+        policy.write_text(f'target "{line}"\n{POLICY}\ngateway {{ {scratch_keys(scratch)} }}')
         assert scratch.run_command("main", "/usr/bin/id") == "run"
         clawc("drift", status=3)
 

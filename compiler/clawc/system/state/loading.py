@@ -154,7 +154,7 @@ class _StateReader:
         return Document(str(file), {})
 
     def _backups(self) -> Iterator[Document]:
-        for file in filter(is_present, self._paths.backups):
+        for file in self._paths.present_backups():
             try:
                 yield load_config(file, self._paths.include_roots)
             except InputError as error:

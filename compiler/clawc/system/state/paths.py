@@ -44,6 +44,10 @@ class StatePaths:
         """Return the two backups that OpenClaw may restore. It ignores `.bak.1` and so on."""
         return tuple(Path(f"{self.config}{suffix}") for suffix in _BACKUP_SUFFIXES)
 
+    def present_backups(self) -> tuple[Path, ...]:
+        """Return the backups that exist now. A running Gateway may add one at any time."""
+        return tuple(filter(is_present, self.backups))
+
 
 def locate_state(state_dir: Path | None, config: Path | None = None) -> StatePaths:
     """Return an installation's paths, from the arguments and OpenClaw's variables.
