@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from clawc.model.change import Change, Direction, grant_change, setting_change
@@ -71,6 +72,21 @@ class Fallback(StrEnum):
     FULL = "full"
 
 
+@cache
+def _verdicts(
+    mode: ExecMode, fallback: Fallback, listed: bool, exception: Verdict | None
+) -> Verdicts:
+    answered = _VERDICTS[mode][not listed]
+    if exception is not None:
+        return Verdicts(min(answered, exception), Verdict.DENY)
+    if answered in (Verdict.DENY, Verdict.RUN):
+        return Verdicts(answered, answered)
+    if fallback is Fallback.FULL or (listed and fallback is Fallback.ALLOWLIST):
+        return Verdicts(answered, Verdict.RUN)
+    # A reviewer needs nobody to answer.
+    return Verdicts(answered, Verdict.DENY if answered is Verdict.ASK else answered)
+
+
 class HostKind(StrEnum):
     GATEWAY = "gateway"
     SANDBOX = "sandbox"
@@ -117,15 +133,7 @@ class Execution:
 
     def verdicts(self, listed: bool, exception: Verdict | None = None) -> Verdicts:
         """Return what a command gets. `exception` is that of the strictest one that matches it."""
-        answered = _VERDICTS[self.mode][not listed]
-        if exception is not None:
-            return Verdicts(min(answered, exception), Verdict.DENY)
-        if answered in (Verdict.DENY, Verdict.RUN):
-            return Verdicts(answered, answered)
-        if self.fallback is Fallback.FULL or (listed and self.fallback is Fallback.ALLOWLIST):
-            return Verdicts(answered, Verdict.RUN)
-        # A reviewer needs nobody to answer.
-        return Verdicts(answered, Verdict.DENY if answered is Verdict.ASK else answered)
+        return _verdicts(self.mode, self.fallback, listed, exception)
 
     @property
     def rules_matter(self) -> bool:

@@ -62,7 +62,13 @@ def inherited_keys(block: KeyPath) -> Iterator[OwnedKey]:
 
 
 def roster_settings(deployment: Deployment, release: Release) -> Iterator[Setting]:
-    entries = per_agent(deployment.agents, lambda posture: _entry(posture, release))
+    distinct: dict[str, JsonObject] = {}
+
+    def shared_entry(posture: Posture) -> JsonObject:
+        entry = _entry(posture, release)  # it has no rules, so many postures give the same
+        return distinct.setdefault(repr(entry), entry)
+
+    entries = per_agent(deployment.agents, shared_entry)
     if not entries:
         return
     for agent, posture in deployment.agents.items():

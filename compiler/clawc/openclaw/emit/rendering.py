@@ -19,6 +19,7 @@ Comments = Mapping[tuple[str | int, ...], str]
 _Spelling = Callable[[Any, bool], str]
 
 _ONE_LINE_WIDTH = 80
+_BLOCKS = (dict, list, tuple)
 _JSON5 = json5.JSON5Encoder()
 
 
@@ -55,31 +56,36 @@ class _Layout:
         self._comments = comments
         self._spelt = lru_cache(maxsize=None, typed=True)(spelling)
         self._blocks: dict[tuple[int, int], str] = {}
+        self._commented = {path[:-1] for path in comments}
 
     def text(self, value: Any, path: tuple[str | int, ...]) -> str:
-        if not isinstance(value, dict | list | tuple):
-            return self._spelt(value, False)
-        same_block = id(value), len(path)
-        if same_block not in self._blocks:
-            self._blocks[same_block] = self._block(value, path)
-        return self._blocks[same_block]
+        return self._block(value, path) if isinstance(value, _BLOCKS) else self._spelt(value, False)
 
     def _block(self, block: JsonObject | Sequence[Any], path: tuple[str | int, ...]) -> str:
-        is_object = isinstance(block, dict)
+        same_block = id(block), len(path)
+        if text := self._blocks.get(same_block):
+            return text
+        is_object, spelt = isinstance(block, dict), self._spelt
         members = block.items() if isinstance(block, dict) else enumerate(block)
         indent = "\n" + "  " * (len(path) + 1)
-        lines = [self._member((*path, name), value, indent) for name, value in members]
-        opening, closing = "{}" if is_object else "[]"
-        if sum(map(len, lines)) <= _ONE_LINE_WIDTH - len(indent):
-            one_line = ", ".join(lines)
-            if "\n" not in one_line:
-                padding = " " if is_object and lines else ""
-                return f"{opening}{padding}{one_line}{padding}{closing}"
-        return f"{opening}{indent}{(',' + indent).join(lines)}{indent[:-2]}{closing}"
+        lines = []
+        for name, value in members:
+            is_block = isinstance(value, _BLOCKS)
+            line = self._block(value, (*path, name)) if is_block else spelt(value, False)
+            if is_object:
+                line = f"{spelt(name, True)}: {line}"
+            if path in self._commented and (comment := self._comments.get((*path, name))):
+                line = f"// {comment}{indent}{line}"
+            lines.append(line)
+        text = self._blocks[same_block] = _enclosed(lines, "{}" if is_object else "[]", indent)
+        return text
 
-    def _member(self, path: tuple[str | int, ...], value: Any, indent: str) -> str:
-        name, line = path[-1], self.text(value, path)
-        if isinstance(name, str):
-            line = f"{self._spelt(name, True)}: {line}"
-        comment = self._comments.get(path)
-        return line if comment is None else f"// {comment}{indent}{line}"
+
+def _enclosed(lines: list[str], brackets: str, indent: str) -> str:
+    """Return the members in their brackets, on one line if they fit."""
+    if sum(map(len, lines)) <= _ONE_LINE_WIDTH - len(indent):
+        one_line = ", ".join(lines)
+        if "\n" not in one_line:
+            padding = " " if brackets == "{}" and lines else ""
+            return f"{brackets[0]}{padding}{one_line}{padding}{brackets[1]}"
+    return f"{brackets[0]}{indent}{(',' + indent).join(lines)}{indent[:-2]}{brackets[1]}"

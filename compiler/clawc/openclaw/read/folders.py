@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
@@ -204,7 +204,7 @@ def _held_files(
     document: Document,
 ) -> Iterator[Exposure]:
     """Yield each agent that can rewrite the Gateway's code, and note credentials in its reach."""
-    code, stores = dict(_loaded_code(gateway.config)), dict(_agent_stores(gateway))
+    code, stores = _holders(_loaded_code(gateway.config)), _holders(_agent_stores(gateway))
     for agent, named in folders.items() if code or stores else ():
         posture = postures[agent]
         roots = [path for one in named for path in one.paths]
@@ -229,7 +229,7 @@ def _loaded_code(config: Section) -> Iterator[tuple[str, Key]]:
         *((server, "command") for server in servers),
         *((server, "args") for server in servers),
     ):
-        value = section.data.get(name)
+        value = section.data.get(name) or []
         for path in map(str, value if isinstance(value, list) else [value]):
             if name != "args" or re.search(SCRIPT, path):
                 yield path, section.key(name)
@@ -242,10 +242,17 @@ def _agent_stores(gateway: Gateway) -> Iterator[tuple[str, Key]]:
             yield str(entry["agentDir"]), Key(place.file, f"{place.path}.agentDir")
 
 
-def _first_inside(paths: Mapping[str, Key], folders: list[str]) -> Key | None:
-    roots = set(map(folded_path, folders))
-    above = ((_upwards(folded_path(normal_path(path))), key) for path, key in paths.items())
-    return next((key for holders, key in above if not roots.isdisjoint(holders)), None)
+def _holders(paths: Iterable[tuple[str, Key]]) -> dict[str, Key]:
+    """Return each folder that holds one of the paths, with the key of the first that it holds."""
+    found: dict[str, Key] = {}
+    for path, key in paths:
+        for folder in _upwards(folded_path(normal_path(path))):
+            found.setdefault(folder, key)
+    return found
+
+
+def _first_inside(holders: Mapping[str, Key], folders: list[str]) -> Key | None:
+    return next(filter(None, (holders.get(folded_path(folder)) for folder in folders)), None)
 
 
 def _writes(posture: Posture) -> bool:

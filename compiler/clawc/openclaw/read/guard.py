@@ -196,6 +196,8 @@ def _text(section: Section, name: str) -> str:
 
 def _as_guard_sees(section: Section, name: str, value: object) -> str:
     """Return a string with its spaces kept, which in a path or a regex have a meaning."""
+    if isinstance(value, str) and "${" not in value:
+        return value
     if isinstance(value, str) and not REFERENCE.search(value):
         return unescaped(value)
     section.unreadable(name, "plain text")

@@ -42,7 +42,7 @@ class Section:
         return found
 
     def key(self, name: str = "") -> Key:
-        return Key(self.file, f"{self.path}.{name}" if self.path and name else self.path + name)
+        return Key(self.file, self._path_of(name))
 
     def child(self, name: str) -> "Section":
         if name not in self._children:
@@ -115,11 +115,14 @@ class Section:
         else:
             self.findings.unknown(f"`{name}` should be {expected}", self.key(name), inert=inert)
 
+    def _path_of(self, name: str) -> str:
+        return f"{self.path}.{name}" if self.path and name else self.path + name
+
     def _nested(self, name: str, value: object) -> "Section":
         if not isinstance(value, dict):
             self.unreadable(name, "an object", inert=value == [])
             value = {}
-        return Section(value, self.file, self.key(name).path, self.findings)
+        return Section(value, self.file, self._path_of(name), self.findings)
 
     def _literal(self, name: str, text: str) -> str:
         if REFERENCE.search(text):
