@@ -1,6 +1,7 @@
 """The readers of a state directory agree with what real OpenClaw wrote there."""
 
 import json
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -10,6 +11,7 @@ from clawc.openclaw.emit.documents import emit
 from clawc.releases.catalog import RELEASES
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import locate_state
+from clawc.system.state.variables import parse_variables
 from tests.live.guarded import without_guard
 from tests.live.scratch_keys import scratch_keys
 from tests.policies import resolved
@@ -35,6 +37,7 @@ for (const file of readdirSync(dist).filter((name) => /^pairing-store-.*js$/.tes
 }
 process.exit(1);
 """
+PARSE_VARIABLES = "JSON.stringify(JSON.parse(fs.readFileSync(0)).map(require('dotenv').parse))"
 
 
 def test_a_running_gateway_and_its_node(scratch, line, tmp_path, openclaw_on_path, monkeypatch):
@@ -93,9 +96,21 @@ def test_a_stopped_installation_in_a_read_only_folder(
     assert [(one.channel, one.account, one.sender) for one in state.pairings] == [
         ("telegram", "night-shift", "666")
     ]
+    assert [one.plugin for one in with_a_plugin_grant(installation).plugin_grants] == ["codex"]
     if RELEASES[line].approvals_in_database:
         assert state.version == version
         assert [grant.id for grant in with_a_grant(installation, dist).grants] == ["g-1"]
+
+
+def with_a_plugin_grant(installation):
+    """Return the state after a row is added to OpenClaw's own table."""
+    paths = locate_state(installation.state_dir)
+    with closing(sqlite3.connect(paths.database)) as store, store:
+        store.execute(
+            "INSERT INTO plugin_binding_approvals (plugin_root, channel, account_id, plugin_id, "
+            "approved_at) VALUES ('/opt/codex', 'telegram', 'default', 'codex', 1)"
+        )
+    return load_state(paths)
 
 
 def with_a_grant(installation, dist):
@@ -115,6 +130,21 @@ def with_a_grant(installation, dist):
             "VALUES ('g-1', 'a', 'ops', 'job', 'r', '{}', 1)"
         )
     return load_state(paths)
+
+
+def test_variables_are_read_as_openclaws_dotenv_reads_them(program):
+    parts = ["A", "b.1", "export ", "\\n", *"==: \t\n\n#*\\'\"`"]
+    draw = random.Random(1)
+    texts = ["A" + "".join(draw.choices(parts, k=draw.randint(1, 12))) for _ in range(20_000)]
+    node = shutil.which("node", path=program.search_path())
+    parsed = subprocess.check_output(
+        [node, "-p", PARSE_VARIABLES],
+        input=json.dumps(texts),
+        cwd=program.path.resolve().parent,
+        text=True,
+    )
+    expected = dict(zip(texts, json.loads(parsed), strict=True))
+    assert {text: found for text, found in expected.items() if parse_variables(text) != found} == {}
 
 
 def test_a_profile_in_the_environment_does_not_move_the_state(installation, monkeypatch):

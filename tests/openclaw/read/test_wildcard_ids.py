@@ -1,9 +1,11 @@
 """An id that the policy leaves to a variable, where clawc can see the variable's value."""
 
 import json
+import os
 
 import pytest
 
+from clawc.diagnostics.limits import DOCUMENT_BYTES
 from tests.program import clawc
 from tests.workflows.drift.states import Deployed
 
@@ -37,5 +39,9 @@ def test_a_wildcard_in_the_configs_own_env(env, verdict, tmp_path):
 def test_a_wildcard_in_the_state_directorys_env_file(tmp_path):
     deployed = Deployed(tmp_path, "2026.9", POLICY)
     assert deployed.drift()[1]["verdict"] == "same"
-    (deployed.state_dir / ".env").write_text('export WHO="*"\r\n')
-    assert deployed.drift()[1]["verdict"] == "looser"
+    file = deployed.state_dir / ".env"
+    for content in (b'export WHO="*"\r\n', b"# caf\xe9\nWHO: *#for now"):
+        file.write_bytes(content)
+        assert deployed.drift()[1]["verdict"] == "looser"
+    os.truncate(file, DOCUMENT_BYTES + 1)
+    assert deployed.drift()[1]["verdict"] == "unknown"

@@ -41,6 +41,7 @@ CREATE TABLE exec_approvals_config (config_key PRIMARY KEY, raw_json);
 CREATE TABLE channel_pairing_allow_entries (channel_key, account_id, entry);
 CREATE TABLE device_pairing_paired
   (device_id, display_name, platform, role, roles_json, scopes_json);
+CREATE TABLE plugin_binding_approvals (plugin_root, channel, account_id, plugin_id);
 CREATE TABLE cron_jobs (job_id, name, enabled, agent_id, job_json);
 """
 _GRANTS_TABLE = """

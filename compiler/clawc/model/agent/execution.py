@@ -40,9 +40,6 @@ class Verdicts(NamedTuple):
     def exceeds(self, other: "Verdicts") -> bool:
         return self.answered > other.answered or self.unanswered > other.unanswered
 
-    def direction_from(self, old: "Verdicts") -> Direction:
-        return Direction.of(gains=self.exceeds(old), loses=old.exceeds(self))
-
 
 class ExecMode(StrEnum):
     DENY = "deny"

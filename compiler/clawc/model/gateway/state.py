@@ -61,6 +61,16 @@ class StandingGrant:
 
 
 @dataclass(frozen=True, slots=True)
+class PluginGrant:
+    """An "Always allow" that lets a plugin answer any chat of an account in its agent's place."""
+
+    plugin: str
+    channel: str
+    account: str
+    place: Key
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     """What was read from an installation.
 
@@ -82,6 +92,7 @@ class State:
     pairings: tuple[Pairing, ...] = ()
     paired_nodes: tuple[PairedNode, ...] = ()
     grants: tuple[StandingGrant, ...] = ()
+    plugin_grants: tuple[PluginGrant, ...] = ()
     jobs: tuple[StoredJob, ...] = ()
     operators: tuple[OperatorDevice, ...] = ()
     unread: tuple[Unknown, ...] = ()

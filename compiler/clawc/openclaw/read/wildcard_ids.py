@@ -19,12 +19,14 @@ def visible_variables(config: Section, stored: Mapping[str, str]) -> Iterator[tu
             yield from ((name, value) for name, value in block.items() if isinstance(value, str))
 
 
+def is_wildcard(sender: str) -> bool:
+    """Return whether an id stands for everyone, as `*` and `telegram:*` do."""
+    return sender.rpartition(":")[2].strip() == "*"
+
+
 def find_wildcard_ids(config: Section, stored: Mapping[str, str]) -> None:
-    wildcards = {
-        f"${{{name}}}"
-        for name, value in visible_variables(config, stored)
-        if value.rpartition(":")[2].strip() == "*"
-    }
+    variables = visible_variables(config, stored)
+    wildcards = {f"${{{name}}}" for name, value in variables if is_wildcard(value)}
     for root in _WITH_IDS if wildcards else ():
         for path, text in _listed_texts(config.data.get(root), root):
             for reference in wildcards.intersection(REFERENCE.findall(text)):

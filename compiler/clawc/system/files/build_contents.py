@@ -1,10 +1,10 @@
-"""What a build folder holds, whatever its manifest says: any of it could be deployed."""
+"""Lists the files in a build folder that could be deployed, whatever its manifest says."""
 
 import os
 from pathlib import Path
 
 from clawc.openclaw.emit import layout
-from clawc.system.files.text import unreadable
+from clawc.system.files.text import folder_entries, unreadable
 
 CONFIG_NAMES = (layout.CONFIG_JSON5, layout.CONFIG_JSON)
 
@@ -16,11 +16,7 @@ def node_files(folder: Path) -> list[Path]:
     ]
     if blocked:
         raise unreadable(str(blocked[0]), "it is not a folder")
-    try:
-        files = sorted(nodes.iterdir()) if nodes.is_dir() else []
-    except OSError as error:
-        raise unreadable(str(nodes), str(error.strerror).lower()) from None
-    return [file for file in files if file.suffix == ".json"]
+    return [file for file in folder_entries(nodes) if file.suffix == ".json"]
 
 
 def deployable_names(folder: Path) -> list[str]:

@@ -10,7 +10,7 @@ from clawc.openclaw.emit import layout
 from clawc.system.files.build_contents import CONFIG_NAMES, node_files
 from clawc.system.files.includes import with_includes
 from clawc.system.files.json_text import parse_json5
-from clawc.system.files.text import read_text, unreadable
+from clawc.system.files.text import read_text, reporting_read_errors
 
 
 def parse_document(name: str, text: str) -> Document:
@@ -57,12 +57,10 @@ def is_build_folder(path: Path) -> bool:
 
 def load_build_folder(path: Path) -> Documents:
     gateway = path / layout.GATEWAY_APPROVALS
-    try:
+    with reporting_read_errors(path):
         config = load_config(_config_file(path))
         nodes = node_files(path)
         present = gateway.exists() or gateway.is_symlink()
-    except OSError as error:
-        raise unreadable(str(path), str(error.strerror).lower()) from None
     return Documents(
         config,
         load_approvals(gateway) if present else Document(str(gateway), {}),

@@ -1,6 +1,8 @@
-"""Reads a text file within a size limit."""
+"""Reads a text file within a size limit, or lists a folder, and says why it cannot."""
 
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
@@ -9,17 +11,29 @@ from clawc.diagnostics.place import Key, SourceText
 
 def read_text(path: Path, limit: int) -> SourceText:
     name = str(path)
-    try:
+    with reporting_read_errors(path):
         # Opening a pipe or a device could block for ever.
         if not stat.S_ISREG(path.stat().st_mode):
             kind = "a folder" if path.is_dir() else "a device or a pipe"
             raise unreadable(name, f"it is {kind}, not a file")
         with path.open("rb") as file:
             return decode_text(name, file.read(limit + 1), limit)
+
+
+def folder_entries(folder: Path) -> list[Path]:
+    """Return what a folder holds, in order, or nothing if it is absent."""
+    with reporting_read_errors(folder):
+        return sorted(folder.iterdir()) if folder.is_symlink() or folder.exists() else []
+
+
+@contextmanager
+def reporting_read_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         dangling = isinstance(error, FileNotFoundError) and path.is_symlink()
         reason = "it is a link to nothing" if dangling else str(error.strerror).lower()
-        raise unreadable(name, reason) from None
+        raise unreadable(str(path), reason) from None
 
 
 def decode_text(name: str, content: bytes, limit: int) -> SourceText:

@@ -19,9 +19,12 @@ _STAGED_PREFIX, _STAGED_SUFFIX = ".clawc-staged-", ".tmp"
 def write_files(files: Mapping[Path, tuple[bytes, int]]) -> None:
     """Give each path its content and mode, replacing none until all are on the disk.
 
-    A file that is replaced keeps its owner and group, as far as this user may set them.
+    A file that is replaced keeps its owner and group, as far as this user may set them. A failure
+    leaves no folder that was made for the files.
     """
     staged: dict[Path, Path] = {}
+    folders = {folder for path in files for folder in path.parents}
+    missing = [folder for folder in folders if not os.path.lexists(folder)]
     try:
         for path, (content, mode) in files.items():
             with reporting_write_errors(path):
@@ -38,9 +41,18 @@ def write_files(files: Mapping[Path, tuple[bytes, int]]) -> None:
             with reporting_write_errors(path):
                 staged[path].replace(path)
                 del staged[path]
-    finally:
+    except BaseException:
         for leftover in staged.values():
             leftover.unlink(missing_ok=True)
+        for folder in sorted(missing, reverse=True):
+            with suppress(OSError):  # it was never made, or is not empty
+                folder.rmdir()
+        raise
+
+
+def rewrite_file(path: Path, content: bytes) -> None:
+    """Replace a file's content and keep its mode. A link stays, and its target is replaced."""
+    write_files({path.resolve(): (content, stat.S_IMODE(path.stat().st_mode))})
 
 
 def remove_staged_files(folder: Path) -> None:

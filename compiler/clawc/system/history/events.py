@@ -9,7 +9,7 @@ from zstandard import ZstdDecompressor, ZstdError
 
 from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.openclaw.transcript import Json
-from clawc.system.files.text import unreadable
+from clawc.system.files.text import reporting_read_errors, unreadable
 
 _CHUNK = 1 << 16
 # Four bytes can stand for 128 KB, so this many yield at most 8 MB.
@@ -19,14 +19,12 @@ _COMPRESSED_STEP = 256
 def file_events(path: Path) -> Iterator[Json]:
     """Yield the events of a JSONL file, which is compressed if its name ends in `.zst`."""
     name = str(path)
-    try:
+    with reporting_read_errors(path):
         if not path.is_file():  # opening a pipe would wait for ever
             raise unreadable(name, "it is missing, or is not a file")
         with path.open("rb") as file:
             chunks = iter(partial(file.read, _CHUNK), b"")
             yield from events_in(name, chunks, is_compressed=path.suffix == ".zst")
-    except OSError as error:
-        raise unreadable(name, str(error.strerror).lower()) from None
 
 
 def events_in(name: str, chunks: Iterable[bytes], *, is_compressed: bool) -> Iterator[Json]:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from clawc.openclaw.transcript import Json, as_object
-from clawc.system.files.text import unreadable
+from clawc.system.files.text import folder_entries, unreadable
 from clawc.system.history.events import decoded_event, decompressed_event, events_in, file_events
 from clawc.system.history.tables import Row, columns_of, rows
 from clawc.system.state.paths import is_present
@@ -27,7 +27,7 @@ def sessions_of(agent_folder: Path, *, in_database: bool) -> Iterator[Session]:
     """
     database, files = agent_folder / "agent" / "openclaw-agent.sqlite", agent_folder / "sessions"
     for folder in (agent_folder, database.parent):
-        listed(folder)  # a link to a missing disk would look like an agent with no history
+        folder_entries(folder)  # a link to a missing disk would look like an agent with no history
     if is_present(database):
         if columns := columns_of(database, _EVENTS):
             yield from _live(database, columns)
@@ -35,16 +35,9 @@ def sessions_of(agent_folder: Path, *, in_database: bool) -> Iterator[Session]:
             yield from _cold(database, files / "cold")
         elif in_database:
             raise unreadable(str(database), f"it has no table `{_EVENTS}`")
-    for path in listed(files):
+    for path in folder_entries(files):
         if _TRANSCRIPT_FILE.fullmatch(path.name):
             yield file_events(path)
-
-
-def listed(folder: Path) -> list[Path]:
-    try:
-        return sorted(folder.iterdir()) if is_present(folder) else []
-    except OSError as error:
-        raise unreadable(str(folder), str(error.strerror).lower()) from None
 
 
 def _live(database: Path, columns: set[str]) -> Iterator[Session]:

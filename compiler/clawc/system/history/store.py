@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from clawc.model.gateway.state import State
 from clawc.openclaw.transcript import Call, Outcome, as_object, calls_in
-from clawc.system.files.text import unreadable
+from clawc.system.files.text import folder_entries, unreadable
 from clawc.system.history.events import decoded_event
-from clawc.system.history.sessions import listed, sessions_of
+from clawc.system.history.sessions import sessions_of
 from clawc.system.history.tables import columns_of, rows
 from clawc.system.state.paths import StatePaths, is_present
 
@@ -24,7 +24,7 @@ class _Prompt(NamedTuple):
 
 
 class History:
-    """Raises InputError for any part that cannot be read."""
+    """The stored calls of one installation. Raises InputError for a part that cannot be read."""
 
     def __init__(self, paths: StatePaths, state: State) -> None:
         self._folder, self._database = paths.state_dir / "agents", paths.database
@@ -35,9 +35,9 @@ class History:
         )
 
     def calls(self) -> Iterator[tuple[str, Call]]:
-        """Yield each call with its agent. A command whose transcript is gone may have a prompt."""
+        """Yield each call with its agent, and then each command that only a prompt remembers."""
         prompts = self._prompts()
-        for folder in listed(self._folder):
+        for folder in folder_entries(self._folder):
             if os.path.isfile(folder):  # noqa: PTH113 (Path's own can raise)
                 continue
             for call in self._distinct_calls(folder):

@@ -1,13 +1,15 @@
 """Loads the config that a build is merged into, and finds where its agents' workspaces are."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from clawc.model.gateway.documents import Document
 from clawc.proof.merge.workspaces import StateFolders
 from clawc.releases.catalog import RELEASES
 from clawc.system.files.documents import load_config
-from clawc.system.state.paths import include_roots, is_present
+from clawc.system.state.paths import StatePaths, include_roots, is_present
+from clawc.system.state.variables import read_variables
 from clawc.system.state.workspaces import located
 
 
@@ -16,10 +18,11 @@ def load_base(config: Path, target: str) -> tuple[Document, StateFolders]:
 
     With no `workspace` beside the config, the installation is assumed to be in the usual place.
     """
-    is_installed = is_present(config.parent / "workspace")
-    folders = workspace_folders(config.parent, target) if is_installed else StateFolders()
-    document = load_config(config, include_roots())
-    return located(document, (config.parent, config)) if is_installed else document, folders
+    document, paths = load_config(config, include_roots()), StatePaths(config.parent, config)
+    if not is_present(paths.state_dir / "workspace"):
+        return document, StateFolders()
+    document = replace(document, variables=read_variables(paths.variables_file))
+    return located(document, (paths.state_dir, config)), workspace_folders(paths.state_dir, target)
 
 
 def workspace_folders(state_dir: Path, target: str) -> StateFolders:

@@ -9,7 +9,14 @@ from typing import Any
 
 from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.diagnostics.place import Key
-from clawc.model.gateway.state import OperatorDevice, PairedNode, Pairing, StandingGrant, StoredJob
+from clawc.model.gateway.state import (
+    OperatorDevice,
+    PairedNode,
+    Pairing,
+    PluginGrant,
+    StandingGrant,
+    StoredJob,
+)
 from clawc.system.files.text import too_large
 from clawc.system.state.sqlite_reading import read_database
 
@@ -18,6 +25,7 @@ _SENDERS_TABLE = "channel_pairing_allow_entries"
 _DEVICES_TABLE = "device_pairing_paired"
 _JOBS_TABLE = "cron_jobs"
 _GRANTS_TABLE = "operator_approval_standing_grants"
+_PLUGIN_GRANTS_TABLE = "plugin_binding_approvals"
 # The line that keeps approvals in a file has the same tables, leaves them empty, and stays at 1.
 _FILE_LINE_SCHEMA = 1
 
@@ -37,6 +45,7 @@ class Stored:
     grants: tuple[StandingGrant, ...] = ()
     jobs: tuple[StoredJob, ...] = ()
     operators: tuple[OperatorDevice, ...] = ()
+    plugin_grants: tuple[PluginGrant, ...] = ()
 
     @property
     def keeps_approvals(self) -> bool | None:
@@ -69,6 +78,7 @@ class _Tables:
             self._grants(),
             self._jobs(),
             self._operators(),
+            self._plugin_grants(),
         )
 
     def _pairings(self) -> tuple[Pairing, ...]:
@@ -94,6 +104,11 @@ class _Tables:
             StandingGrant(str(grant), str(agent), str(job), _command(binding), place)
             for grant, agent, job, binding in self._rows(_GRANTS_TABLE, columns, in_force)
         )
+
+    def _plugin_grants(self) -> tuple[PluginGrant, ...]:
+        place = Key(self._file, _PLUGIN_GRANTS_TABLE)
+        rows = self._rows(_PLUGIN_GRANTS_TABLE, "DISTINCT plugin_id, channel, account_id")
+        return tuple(PluginGrant(str(one), str(two), str(three), place) for one, two, three in rows)
 
     def _jobs(self) -> tuple[StoredJob, ...]:
         place = Key(self._file, _JOBS_TABLE)

@@ -4,6 +4,7 @@ import codecs
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
@@ -29,6 +30,7 @@ from clawc.system.state.paths import (
     profile_state_dir,
 )
 from clawc.system.state.rollback import sign_of_damage
+from clawc.system.state.variables import read_variables
 from clawc.system.state.workspaces import located
 
 _GATEWAY = Key(GATEWAY_LAYER)
@@ -57,6 +59,15 @@ def load_files(config: Path, approvals: Path | None, target: str | None = None) 
     )
 
 
+def gateway_approvals(state: State) -> Document:
+    """Return the gateway's approvals, or raise InputError with why they were not read."""
+    if state.documents.gateway is None:
+        reason = "; ".join(one.reason for one in state.unread if one.place == _GATEWAY)
+        hint = "run clawc as OpenClaw's user, and try again if the store was busy"
+        raise InputError(Diagnostic("unreadable", reason, Key(state.name), hint))
+    return state.documents.gateway
+
+
 class _StateReader:
     def __init__(self, paths: StatePaths) -> None:
         self._paths = paths
@@ -82,6 +93,7 @@ class _StateReader:
             pairings=(*known.pairings, *self._pairings(config, release)),
             paired_nodes=(*known.nodes, *self._nodes()),
             grants=known.grants,
+            plugin_grants=known.plugin_grants,
             jobs=known.jobs,
             operators=(*known.operators, *self._operators()),
             # Last, as everything above adds to them.
@@ -98,6 +110,8 @@ class _StateReader:
                 paths.config,
                 *included_files(paths.config, paths.include_roots),
             )
+            with self._reading(Key(str(paths.variables_file))):
+                config = replace(config, variables=read_variables(paths.variables_file))
             return located(config, own)
         missing = paths.config if is_present(paths.state_dir) else paths.state_dir
         message = f"found no OpenClaw installation: {missing} does not exist"

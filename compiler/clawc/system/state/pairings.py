@@ -8,19 +8,14 @@ from clawc.diagnostics.place import Key
 from clawc.model.gateway.documents import JsonObject
 from clawc.model.gateway.state import DEFAULT_ACCOUNT, OperatorDevice, PairedNode, Pairing
 from clawc.system.files.documents import parse_document
-from clawc.system.files.text import read_text, unreadable
+from clawc.system.files.text import folder_entries, read_text
 from clawc.system.state.paths import StatePaths, is_present
 
 _SENDERS_SUFFIX = "-allowFrom.json"
 
 
 def sender_files(paths: StatePaths) -> list[Path]:
-    if not is_present(paths.credentials):
-        return []
-    try:
-        files = sorted(paths.credentials.iterdir())
-    except OSError as error:
-        raise unreadable(str(paths.credentials), str(error.strerror).lower()) from None
+    files = folder_entries(paths.credentials)
     return [file for file in files if file.name.endswith(_SENDERS_SUFFIX)]
 
 

@@ -32,6 +32,10 @@ class StatePaths:
         return self.state_dir / "state" / "openclaw.sqlite"
 
     @property
+    def variables_file(self) -> Path:
+        return self.state_dir / ".env"
+
+    @property
     def guard(self) -> Path:
         return self.state_dir / "extensions" / PLUGIN_ID
 

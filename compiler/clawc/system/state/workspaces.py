@@ -13,22 +13,17 @@ from clawc.openclaw.read.section import Section
 from clawc.proof.merge.workspaces import Move
 from clawc.system.files.policy_files import typed_path
 from clawc.system.state.paths import is_present, spellings
-from clawc.system.state.variables import variables_in
 
 
 def located(config: Document, own_files: tuple[Path, ...]) -> Document:
-    """Return an installation's config, with what only its machine can tell about it.
-
-    The first of `own_files` is the state directory.
-    """
+    """Return an installation's config, with the real places of its files and workspaces."""
     named = {one: _path(one) for one in written_folders(Section.of(config, Findings()))}
     links = {
         written: real
         for written, path in named.items()
         if path.is_absolute() and (real := os.path.realpath(path)) != str(path)
     }
-    variables = variables_in(own_files[0] / ".env")
-    return replace(config, own_paths=spellings(own_files), real_paths=links, variables=variables)
+    return replace(config, own_paths=spellings(own_files), real_paths=links)
 
 
 def require_movable(move: Move) -> None:

@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.diagnostics.place import Key
 from clawc.diagnostics.secrets import KnownSecrets
 from clawc.model.agent.execution import ExecMode, Fallback, Verdict
 from clawc.model.gateway.state import State
@@ -19,6 +17,7 @@ from clawc.openclaw.read.section import Section
 from clawc.openclaw.transcript import Call, Outcome
 from clawc.system.files.programs import this_machine
 from clawc.system.history.store import History
+from clawc.system.state.loading import gateway_approvals
 from clawc.system.state.paths import StatePaths
 from clawc.workflows.audit.environment import Environment
 from clawc.workflows.audit.skill_folders import SkillFolders
@@ -43,10 +42,7 @@ class Record:
     """Calls count from `start`, in milliseconds since 1970. `reviewed` agents have `exec auto`."""
 
     def __init__(self, state: State, paths: StatePaths, window_ms: int) -> None:
-        if state.documents.gateway is None:
-            hint = "run clawc as OpenClaw's user, and try again if the store was busy"
-            place = Key(str(paths.state_dir))
-            raise InputError(Diagnostic("unreadable", state.unread[0].reason, place, hint))
+        gateway_approvals(state)  # without them, no past verdict is known
         self.state, self._paths = state, paths
         self._now = int(time.time() * 1000)
         self.start = self._now - window_ms

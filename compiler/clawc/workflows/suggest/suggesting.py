@@ -3,7 +3,6 @@
 import codecs
 import difflib
 import re
-import stat
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import add
@@ -15,7 +14,7 @@ from clawc.diagnostics.place import Key
 from clawc.diagnostics.secrets import masked
 from clawc.system.files.policy_files import DiskFiles
 from clawc.system.files.text import decode_text
-from clawc.system.files.writing import write_files
+from clawc.system.files.writing import rewrite_file
 from clawc.system.git.revision_files import policy_files
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import StatePaths
@@ -55,8 +54,7 @@ class Suggestion:
         if decode_text(str(self.path), content, len(content)).text != self.old:
             message = f"{self.path} changed while clawc read the history, so it was left alone"
             raise InputError(Diagnostic("unwritable", message, Key(str(self.path)), "run it again"))
-        mode = stat.S_IMODE(self.path.stat().st_mode)
-        write_files({self.path.resolve(): (_saved_like(content, self.new).encode(), mode)})
+        rewrite_file(self.path, _saved_like(content, self.new).encode())
 
     def _diff(self, context: int) -> list[str]:
         content, name = self.path.read_bytes(), inert(str(self.path))
