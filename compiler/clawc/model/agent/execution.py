@@ -93,22 +93,36 @@ class HostKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    """Where commands run. `node` is None on a NODE host if a config leaves the choice open."""
+    """Where commands run. `node` is None on a NODE host if a config leaves the choice open.
+
+    With `or_sandbox`, a sandboxed session runs any command in its sandbox instead.
+    """
 
     kind: HostKind = HostKind.GATEWAY
     node: str | None = None
+    or_sandbox: bool = False
 
     def within(self, other: "Host", *, hosts_alike: bool) -> bool:
-        if self == other or self.kind is HostKind.SANDBOX or other.kind is HostKind.AUTO:
+        if self == other or self.kind is HostKind.SANDBOX:
+            return True
+        if other.or_sandbox and not self.or_sandbox:  # sandboxed sessions would reach a computer
+            return False
+        if other.kind is HostKind.AUTO or self.kind is other.kind is HostKind.GATEWAY:
             return True
         if self.kind is HostKind.AUTO or other.kind is HostKind.SANDBOX:
             return False
         return hosts_alike or (self.kind is HostKind.NODE and other == Host(HostKind.NODE))
 
     def __str__(self) -> str:
+        if self == BY_SESSION:
+            return "session"
         if self.kind is not HostKind.NODE:
             return self.kind.value
         return "any node" if self.node is None else f"node {name_text(self.node)}"
+
+
+# `on session`: the sandbox for a sandboxed session, and the gateway for the rest.
+BY_SESSION = Host(HostKind.GATEWAY, or_sandbox=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +131,7 @@ class Execution:
 
     A command is listed when one of `rules` matches it, or it is a safe bin's use.
     `ask_rules` and `deny_rules` are the exceptions, which can only make a verdict stricter.
+    With `skill_programs`, a node also lists the programs that skills name.
     """
 
     mode: ExecMode = ExecMode.DENY
@@ -127,6 +142,7 @@ class Execution:
     host: Host = Host()
     ask_rules: tuple[Rule, ...] = ()
     deny_rules: tuple[Rule, ...] = ()
+    skill_programs: bool = False
 
     def verdicts(self, listed: bool, exception: Verdict | None = None) -> Verdicts:
         """Return what a command gets. `exception` is that of the strictest one that matches it."""
@@ -140,6 +156,28 @@ class Execution:
     def runs_unprompted(self) -> bool:
         """Return whether any command can run without a person's approval."""
         return self.verdicts(listed=True).unanswered is Verdict.RUN
+
+    def in_sandbox(self) -> "Execution":
+        """Return the settings as they apply in a sandbox, where only the exceptions limit."""
+        return Execution(
+            ExecMode.FULL,
+            inline_eval_asks=self.inline_eval_asks,
+            host=Host(HostKind.SANDBOX),
+            ask_rules=self.ask_rules,
+            deny_rules=self.deny_rules,
+        )
+
+    @property
+    def lists_skill_programs(self) -> bool:
+        """Return whether `skill_programs` has an effect. OpenClaw's gateway never reads it."""
+        return self.skill_programs and self.rules_matter and self.host.kind is HostKind.NODE
+
+    def wider_cases(self) -> Iterator["Execution"]:
+        """Yield the settings that some calls get instead of these, and that may run more."""
+        if self.host.or_sandbox and self.mode is not ExecMode.DENY:
+            yield self.in_sandbox()
+        if self.lists_skill_programs:
+            yield replace(self, rules=(Rule("*", None),), skill_programs=False)
 
     def listing(self) -> list[Rule]:
         """Return its rules, and rules for what is listed without one."""
@@ -166,11 +204,13 @@ class Execution:
         """
         if self == old:
             return []
+        before, after = _comparable(old, self), _comparable(self, old)
         return [
-            *_mode_changes(old, self),
-            *_listing_changes(old, self),
-            *_exception_changes(old, self),
-            *_inline_eval_changes(old, self),
+            *_mode_changes(before, after),
+            *_listing_changes(before, after),
+            *_skill_program_changes(before, after),
+            *_exception_changes(before, after),
+            *_inline_eval_changes(before, after),
             *_host_changes(old, self, hosts_alike),
         ]
 
@@ -183,6 +223,7 @@ class Execution:
         if self.rules_matter:
             rows += [Row("allow", shown_rule(rule), place=rule.place) for rule in self.rules]
             rows += [Row("safe-bins", name_text(name), name) for name in sorted(self.safe_bins)]
+            rows += [Row("skill-programs", "listed")] * self.skill_programs
         for keyword, rules in (("ask", self.ask_rules), ("deny", self.deny_rules)):
             rows += [Row(keyword, shown_rule(rule), place=rule.place) for rule in rules]
         if self.verdicts(listed=False).answered in (Verdict.ASK, Verdict.REVIEW):
@@ -190,6 +231,13 @@ class Execution:
         if self.runs_unprompted:
             rows.append(Row("inline-eval", _inline_eval(self)))
         return rows
+
+
+def _comparable(side: Execution, other: Execution) -> Execution:
+    """Return the part of `side` to compare with `other`, if that runs only in the sandbox."""
+    only_in_sandbox = other.host.kind is HostKind.SANDBOX and other.mode is ExecMode.FULL
+    has_both = side.host.or_sandbox and side.mode is not ExecMode.DENY
+    return side.in_sandbox() if only_in_sandbox and has_both else side
 
 
 def _mode_changes(old: Execution, new: Execution) -> list[Change]:
@@ -273,6 +321,12 @@ def _beyond(
     return found
 
 
+def _skill_program_changes(old: Execution, new: Execution) -> list[Change]:
+    if old.skill_programs == new.skill_programs or not (old.rules_matter and new.rules_matter):
+        return []
+    return [grant_change("skill-programs", "listed", gained=new.skill_programs)]
+
+
 def _exception_changes(old: Execution, new: Execution) -> list[Change]:
     dropped = _lifted_exceptions(old, new)
     added = _lifted_exceptions(new, old)
@@ -286,6 +340,7 @@ def _exception_changes(old: Execution, new: Execution) -> list[Change]:
 def _lifted_exceptions(strict: Execution, other: Execution) -> list[Change]:
     """Return a change for each exception of `strict` where `other` gives a command more."""
     changes = []
+    other = next(other.wider_cases(), other)
     for verdict, exceptions in ((Verdict.DENY, strict.deny_rules), (Verdict.ASK, strict.ask_rules)):
         limit = Verdicts(verdict, Verdict.DENY)
         if not (exceptions and other.verdicts(listed=True).exceeds(limit)):
@@ -376,10 +431,14 @@ def _inline_eval_changes(old: Execution, new: Execution) -> list[Change]:
 def _host_changes(old: Execution, new: Execution, hosts_alike: bool) -> list[Change]:
     if ExecMode.DENY in (old.mode, new.mode):
         return []
-    direction = Direction.of(
-        gains=not new.host.within(old.host, hosts_alike=hosts_alike),
-        loses=not old.host.within(new.host, hosts_alike=hosts_alike),
-    )
+
+    def exceeds(side: Execution, other: Execution) -> bool:
+        adds_sandbox = side.host.or_sandbox and not other.host.or_sandbox
+        if adds_sandbox and other.mode is not ExecMode.FULL:
+            return True
+        return not side.host.within(other.host, hosts_alike=hosts_alike)
+
+    direction = Direction.of(gains=exceeds(new, old), loses=exceeds(old, new))
     return (
         [] if direction is Direction.SAME else [setting_change("on", old.host, new.host, direction)]
     )
