@@ -7,6 +7,7 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.deployment import Deployment, Unknown
+from clawc.model.gateway.documents import Document
 from clawc.model.gateway.state import State
 from clawc.model.policy import Policy
 from clawc.openclaw.emit.layout import GUARD_FOLDER
@@ -18,7 +19,8 @@ from clawc.system.files.documents import is_build_folder, load_build_folder
 from clawc.system.files.policy_files import DiskFiles
 from clawc.system.git import repository as git
 from clawc.system.git.revision_files import RevisionFiles, policy_files
-from clawc.system.state.guard_folder import holds_own_guard
+from clawc.system.state.guard_folder import known_digest
+from clawc.system.state.interlock import expected_digests, foreign_interlock, interlock_command
 from clawc.system.state.paths import StatePaths, is_present, locate_state
 from clawc.workflows.fleet import Files, gateways_in, is_fleet
 
@@ -28,6 +30,7 @@ class Source:
     """A loaded SOURCE argument.
 
     It has a `policy` or a `reading`, by what it was loaded from, and perhaps a `state`.
+    `interlock` is the path that a build folder gives the guard's interlock.
     """
 
     name: str
@@ -35,27 +38,31 @@ class Source:
     policy: Policy | None = None
     reading: Reading | None = None
     state: State | None = None
+    interlock: str | None = None
 
 
 def load_source(spec: str, target: str | None = None) -> Source:
-    """A policy is taken for what it means, even if `check` would refuse it for a risk."""
+    """Load one source. A policy loads even if `check` would refuse it for a risk."""
     return _load(spec, policy_files(spec), target)
 
 
 def load_pair(
     before: Files, after: Files, specs: tuple[str, str], target: str | None
 ) -> tuple[Source | None, Source | None]:
-    """The two sides of a comparison. At most one is None: a file that is new, or deleted."""
+    """Load both sides of a comparison. At most one is None: a file that is new, or deleted."""
     old, new = specs
     require_one_meaning(before, after)
     is_new, is_deleted = is_absent(before, after), is_absent(after, before)
     if is_new and is_deleted:
         hint = "check the path: after `REVISION:` it starts at the repository's top, or at `./`"
         raise InputError(Diagnostic("unreadable", f"neither {old} nor {new} exists", None, hint))
-    return (
-        None if is_new else _load(old, before, target),
-        None if is_deleted else _load(new, after, target),
-    )
+    first = None if is_new else _load(old, before, target)
+    second = None if is_deleted else _load(new, after, target)
+    if first and second and first.interlock and second.interlock not in (None, first.interlock):
+        # Only the Gateway's host can tell whether that path is its guard's.
+        reason = f"the guard's interlock moved from {first.interlock} to {second.interlock}"
+        second = _with_guard_unknown(second, reason, Key(new))
+    return first, second
 
 
 def load_fleet(spec: str, target: str | None = None) -> dict[str, Policy]:
@@ -80,33 +87,53 @@ def require_one_meaning(before: Files, after: Files) -> None:
 
 def _load(spec: str, files: Files, target: str | None) -> Source:
     if isinstance(files, DiskFiles) and files.is_folder():
-        reading, state = _read_folder(files.path, target)
-        jobs = stored_automations(state) if state else ()
-        return Source(
-            spec, replace(reading.effective, automations=jobs), reading=reading, state=state
-        )
+        return _load_folder(spec, files.path, target)
     policy = resolve_policy(files, target).required()
     return Source(spec, policy.deployment, policy=policy)
 
 
-def _read_folder(folder: Path, target: str | None) -> tuple[Reading, State | None]:
-    """Every SOURCE that is a folder is read here."""
+def _load_folder(spec: str, folder: Path, target: str | None) -> Source:
+    """Load a build folder or a state directory."""
     paths = locate_state(folder)
     has_store = is_present(paths.database) or is_present(paths.approvals_file)
     if not has_store and (is_build_folder(folder) or not is_present(paths.config)):
-        reading = read(load_build_folder(folder), RELEASES[target] if target else None)
-        return _doubting_other_guard(reading, folder / GUARD_FOLDER), None
+        documents = load_build_folder(folder)
+        reading = read(documents, RELEASES[target] if target else None)
+        interlock = interlock_command(documents.config)
+        source = Source(spec, reading.effective, reading=reading, interlock=interlock)
+        return _checking_guard(source, documents.config, folder / GUARD_FOLDER)
     reading, state = _read_state(paths, target)
-    return _doubting_other_guard(reading, paths.guard), state
+    deployment = replace(reading.effective, automations=stored_automations(state))
+    source = Source(spec, deployment, reading=reading, state=state)
+    if command := foreign_interlock(state.documents.config, paths):
+        reason = f"the guard's interlock is {command}, which is not this installation's"
+        source = _with_guard_unknown(source, reason, Key(str(paths.config)))
+    return _checking_guard(source, state.documents.config, paths.guard)
 
 
-def _doubting_other_guard(reading: Reading, folder: Path) -> Reading:
-    """Return the reading with an unknown, if its guard's code is not this clawc's."""
-    if reading.guard is None or holds_own_guard(folder):
-        return reading
-    reason = "the guard's files are missing, changed, or from another version of clawc"
-    unknowns = (*reading.effective.unknowns, Unknown(reason, Key(str(folder))))
-    return replace(reading, effective=replace(reading.effective, unknowns=unknowns))
+def _checking_guard(source: Source, config: Document, folder: Path) -> Source:
+    """Add an unknown unless the folder has a guard that clawc knows and the config expects."""
+    digest = known_digest(folder)
+    if digest is None:
+        reason = "the guard's files are missing, changed, or from an unknown version of clawc"
+    elif expected_digests(config) - {digest}:
+        reason = "the config was built for another version of the guard"
+    else:
+        return source
+    return _with_guard_unknown(source, reason, Key(str(folder)))
+
+
+def _with_guard_unknown(source: Source, reason: str, place: Key) -> Source:
+    """Return the source with one more unknown, if it relies on a guard."""
+    if source.reading is None or source.reading.guard is None:
+        return source
+    unknowns = (*source.deployment.unknowns, Unknown(reason, place))
+    effective = replace(source.reading.effective, unknowns=unknowns)
+    return replace(
+        source,
+        deployment=replace(source.deployment, unknowns=unknowns),
+        reading=replace(source.reading, effective=effective),
+    )
 
 
 def _read_state(paths: StatePaths, target: str | None) -> tuple[Reading, State]:

@@ -53,6 +53,12 @@ def test_a_guard_that_was_switched_off_comes_back():
     assert config(GUARDED, broken)["plugins"] == config(GUARDED, {})["plugins"]
 
 
+def test_the_policys_own_list_of_plugins_gets_the_guard_back():
+    broken = config(GUARDED + ALLOWING, {})
+    broken["plugins"]["allow"] = ["telegram"]
+    assert config(GUARDED + ALLOWING, broken)["plugins"]["allow"] == ["telegram", "clawc-guard"]
+
+
 def test_a_fetch_provider_that_would_follow_redirects_is_refused():
     base = {"tools": {"web": {"fetch": {"provider": "firecrawl"}}}}
     assert refusal(GUARDED, base) == ("kept-key-widens", "tools.web.fetch.provider")

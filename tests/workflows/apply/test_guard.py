@@ -4,10 +4,11 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from clawc.openclaw.guard_plugin import files_digest, plugin_files
+from clawc.openclaw.guard_plugin import RELEASED_GUARDS, files_digest, plugin_files
 from clawc.system.state.guard_folder import files_in
 from tests.program import clawc
 from tests.workflows.apply.site import ALONE
@@ -67,6 +68,7 @@ def test_the_config_names_the_interlock_where_it_is(site):
     assert script in site.config.read_text()
     site.config.write_text(site.config.read_text().replace(script, f"/elsewhere{script}"))
     assert "/elsewhere" in guard_findings(site)[0][1]
+    assert clawc("diff", site.policy(ALONE), site.state_dir).stdout.startswith("unknown")
 
 
 def to_a_link(path):
@@ -109,6 +111,22 @@ def as_of_an_earlier_clawc(site):
     (folder(site) / "index.mjs").write_text("// of an earlier clawc")
     now, then = files_digest(plugin_files()), files_digest(files_in(folder(site)))
     site.config.write_text(site.config.read_text().replace(now, then))
+
+
+def test_each_releases_guard_is_known():
+    stored = (Path(__file__).parents[2] / "compatibility").glob("*/*/guard")
+    found = {(path.parts[-3], files_digest(files_in(path))) for path in stored}
+    assert found == set(RELEASED_GUARDS.items())
+
+
+def test_a_released_guard_is_understood_but_stale(site, monkeypatch):
+    site.apply(ALONE)
+    as_of_an_earlier_clawc(site)
+    compared = "diff", site.policy(ALONE), site.state_dir
+    assert clawc(*compared).stdout.startswith("unknown")
+    monkeypatch.setitem(RELEASED_GUARDS, "0.0", files_digest(files_in(folder(site))))
+    assert clawc(*compared).stdout.startswith("same")
+    assert {direction for direction, _ in guard_findings(site)} == {"looser"}
 
 
 def test_the_right_files_beside_a_config_for_others_are_drift(site):
@@ -196,7 +214,7 @@ def test_a_gateway_that_may_restart_itself_is_restarted_to_load_it(running, mode
 
 SWITCHES = [
     {"enabled": False},
-    {"allow": ["memory-core"]},
+    {"allow": ["mine"]},
     {"deny": ["Clawc-Guard", "browser"]},
     {"entries": {"clawc-guard": {"enabled": False}}},
     {"entries": {}},
@@ -205,9 +223,7 @@ SWITCHES = [
 
 @pytest.mark.parametrize("switch", SWITCHES, ids=str)
 def test_one_apply_switches_it_on_again(site, switch):
-    policy = ALONE + 'gateway { set plugins.allow = ["memory-core", "clawc-guard"] }' * (
-        "allow" in switch
-    )
+    policy = ALONE + "gateway { set plugins.entries.mine.enabled = true }"
     first = site.apply(policy)
     assert first.status == 0, first.stderr
     config = json.loads(site.config.read_text())
@@ -216,8 +232,9 @@ def test_one_apply_switches_it_on_again(site, switch):
     outcome = site.apply(policy)
     assert outcome.status == 0, outcome.stderr
     assert site.reading().guard
-    if switch == {"enabled": False}:
-        assert json.loads(site.config.read_text())["plugins"] == config["plugins"]
+    plugins = json.loads(site.config.read_text())["plugins"]
+    assert plugins == config["plugins"] | ({"deny": ["browser"]} if "deny" in switch else {})
+    assert ('set plugins.allow = ["mine"]' in outcome.stderr) == ("allow" in switch)
 
 
 @pytest.mark.parametrize("restarts", [True, False])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from clawc.openclaw.guard_plugin import files_digest, plugin_files
 from clawc.workflows.formats.results import Format
 from tests.program import clawc
 from tests.proof.compare.pairs import BOTH_WAYS, PAIRS
@@ -79,6 +80,14 @@ def test_a_build_whose_guard_has_other_code_is_not_understood(tmp_path, damage, 
     folder = built(policy)
     damage(folder / "guard")
     assert verdict(policy, folder) == expected
+
+
+@pytest.mark.parametrize("old", ["${HOME}/.openclaw", files_digest(plugin_files())[:8]])
+def test_a_build_whose_interlock_has_another_path_or_digest_is_not_understood(tmp_path, old):
+    before, after = map(built, written(tmp_path, RUNNER, RUNNER))
+    config = after / "openclaw.json5"
+    config.write_text(config.read_text().replace(old, "/other"))
+    assert verdict(before, after) == "unknown"
 
 
 def test_an_accept_for_a_kept_config_is_no_change_from_the_build(tmp_path):

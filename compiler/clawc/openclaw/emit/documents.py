@@ -18,7 +18,7 @@ from clawc.openclaw.emit.floor import (
     node_settings,
     talk_settings,
 )
-from clawc.openclaw.emit.guard import admitting_guard, guard_keys, guard_settings
+from clawc.openclaw.emit.guard import guard_keys, guard_settings
 from clawc.openclaw.emit.keys import Merge, OwnedKey, key, nest, owning
 from clawc.openclaw.emit.layout import CONFIG_JSON5, GATEWAY_APPROVALS, node_approvals
 from clawc.openclaw.emit.settings import setting_keys, with_settings
@@ -74,7 +74,7 @@ def _config(deployment: Deployment) -> JsonObject:
             guard_settings(deployment, release),
         )
     )
-    return admitting_guard(with_settings(config, deployment, release))
+    return with_settings(config, deployment, release)
 
 
 def _gateway_approvals(deployment: Deployment) -> JsonObject:

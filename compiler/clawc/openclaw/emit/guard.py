@@ -61,15 +61,6 @@ def guard_settings(deployment: Deployment, release: Release) -> Iterator[Setting
         yield REDIRECTS, 0
 
 
-def admitting_guard(config: JsonObject) -> JsonObject:
-    """Return the config with the guard among the plugins that a `set plugins.allow` lets load."""
-    plugins = config.get("plugins", {})
-    allowed = plugins.get("allow")
-    if not allowed or PLUGIN_ID in allowed or PLUGIN_ID not in plugins.get("entries", {}):
-        return config
-    return {**config, "plugins": {**plugins, "allow": [*allowed, PLUGIN_ID]}}
-
-
 def loopback_url(port: object) -> str:
     return f"ws://127.0.0.1:{port}"
 

@@ -1,8 +1,9 @@
 """Fits the guard into the keys of a base that clawc shares with its user."""
 
-from clawc.diagnostics.diagnostic import Diagnostic, InputError
+from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.documents import Document, JsonObject
+from clawc.model.keys.settings import set_line
 from clawc.openclaw.emit import guard
 from clawc.openclaw.guard_plugin import INTERLOCK_PROVIDER, PLUGIN_ID
 from clawc.proof.merge.blocks import list_at, put, take, value_at
@@ -15,8 +16,8 @@ _REMOTE_SECRETS = ("password", "token")
 _COMMAND = (*guard.PROVIDER, "command")
 
 
-def fit_guard(base: Document, built: JsonObject, merged: JsonObject) -> None:
-    """Take the base's earlier guard out of `merged`, and put the build's in."""
+def fit_guard(base: Document, built: JsonObject, merged: JsonObject) -> list[Diagnostic]:
+    """Take the base's earlier guard out of `merged`, and put the build's in. Return warnings."""
     had_guard = value_at(base.data, guard.ENTRY) is not None
     if not value_at(base.data, (*_REMOTE, "url")):
         take(merged, (*_REMOTE, "url"))  # the build's has the default port
@@ -30,9 +31,9 @@ def fit_guard(base: Document, built: JsonObject, merged: JsonObject) -> None:
         # An empty list would let every plugin load.
         if others := [name for name in list_at(merged, _ALLOWED_PLUGINS) if name != PLUGIN_ID]:
             put(merged, _ALLOWED_PLUGINS, others)
-        return
-    if had_guard or value_at(base.data, guard.PROVIDER):
-        _switch_on_again(merged)
+        return []
+    was_deployed = had_guard or value_at(base.data, guard.PROVIDER)
+    warnings = _switch_on_again(merged, base.name) if was_deployed else []
     allowed = list_at(merged, _ALLOWED_PLUGINS)
     if allowed and PLUGIN_ID not in allowed:
         put(merged, _ALLOWED_PLUGINS, [*allowed, PLUGIN_ID])
@@ -41,15 +42,30 @@ def fit_guard(base: Document, built: JsonObject, merged: JsonObject) -> None:
         command = value_at(base.data, _COMMAND)
         if isinstance(command, str) and command.endswith(guard.INTERLOCK_SCRIPT):
             put(merged, guard.PROVIDER, {**value_at(built, guard.PROVIDER), "command": command})
+    return warnings
 
 
-def _switch_on_again(config: JsonObject) -> None:
+def _switch_on_again(config: JsonObject, file: str) -> list[Diagnostic]:
     """Undo an edit that switched a deployed guard off, which the Gateway has refused."""
     if config["plugins"].get("enabled") is False:
         take(config, ("plugins", "enabled"))
     if denied := list_at(config, _DENIED_PLUGINS):
         others = [name for name in denied if str(name).strip().lower() != PLUGIN_ID]
         put(config, _DENIED_PLUGINS, others or None)
+    allowed = list_at(config, _ALLOWED_PLUGINS)
+    if not allowed or PLUGIN_ID in allowed:
+        return []
+    # With the guard added the list would take effect, and load plugins that the policy lacks.
+    take(config, _ALLOWED_PLUGINS)
+    return [
+        Diagnostic(
+            "dropped-plugin-list",
+            "`plugins.allow` is removed, as it keeps the guard out and the policy has no such list",
+            Key(file, ".".join(_ALLOWED_PLUGINS)),
+            f"to keep it, write `{set_line(_ALLOWED_PLUGINS, allowed)}` in `gateway {{ … }}`",
+            severity=Severity.WARNING,
+        )
+    ]
 
 
 def _limited_web(config: JsonObject) -> bool:

@@ -43,7 +43,7 @@ def merge(
     """`built` has passed the self-check, so whatever widens now is the base's: an InputError."""
     try:
         config = overlaid(base.data, built.config.data, policy.deployment)
-        fit_guard(base, built.config.data, config)
+        undone = fit_guard(base, built.config.data, config)
         pins = pin_workspaces(base.data, config, folders)
     except ShapeError as error:
         raise InputError(_misshapen(error, base.name)) from None
@@ -71,7 +71,7 @@ def merge(
         and change.agents != (UNLISTED_AGENT,)
     )
     pinned = (_pinned(agent, workspace, base.name) for agent, workspace in pins.items())
-    warnings = (*_other_line(base, release), *narrowings, *pinned, *reading.notes)
+    warnings = (*_other_line(base, release), *undone, *narrowings, *pinned, *reading.notes)
     return Merged(documents, tuple(dict.fromkeys(warnings)), tuple(moves))
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
-from clawc.openclaw.guard_plugin import EXECUTABLE, plugin_files
+from clawc.openclaw.guard_plugin import EXECUTABLE, RELEASED_GUARDS, files_digest, plugin_files
 from clawc.system.files.writing import PUBLIC, RUNNABLE, reporting_write_errors, write_files
 from clawc.system.state.paths import StatePaths, is_present
 
@@ -30,10 +30,12 @@ def files_in(folder: Path) -> GuardFiles:
     }
 
 
-def holds_own_guard(folder: Path) -> bool:
-    """Return whether a folder has this clawc's guard. The interlock ignores dot files too."""
+def known_digest(folder: Path) -> str | None:
+    """Return the digest of the folder's guard if that is this clawc's or a released one."""
+    # The interlock ignores dot files too.
     found = {name: data for name, data in files_in(folder).items() if not name.startswith(".")}
-    return found == plugin_files()
+    digest = files_digest(found)
+    return digest if digest in (files_digest(plugin_files()), *RELEASED_GUARDS.values()) else None
 
 
 def guard_flaw(paths: StatePaths, wanted: GuardFiles) -> str | None:

@@ -21,6 +21,7 @@ from clawc.proof.verify.self_check import self_check
 from clawc.releases.release import Release
 from clawc.system.state.base_config import workspace_folders
 from clawc.system.state.guard_folder import files_in
+from clawc.system.state.interlock import INTERLOCK_COMMAND
 from clawc.system.state.paths import StatePaths
 from clawc.system.state.workspaces import require_movable
 from clawc.workflows.apply.config_text import rewritten
@@ -33,7 +34,6 @@ from clawc.workflows.apply.order import is_within
 from clawc.workflows.apply.plan import ConfigFile, Goal, Plan, plan_for
 from clawc.workflows.drift.comparison import drift
 from clawc.workflows.drift.dead_rules import dead_rule_warnings
-from clawc.workflows.drift.guard import INTERLOCK_COMMAND
 from clawc.workflows.formats.results import Comparison
 
 _OWNER_BITS = 0o700

@@ -3,7 +3,7 @@
 from clawc.model.gateway.documents import Document
 from clawc.openclaw.emit.files import guard_files
 from clawc.system.state.guard_folder import GuardFiles
-from clawc.workflows.drift.guard import is_built_for
+from clawc.system.state.interlock import is_built_for
 
 
 def guard_for(config: Document, other: GuardFiles) -> GuardFiles:

@@ -8,10 +8,11 @@ from clawc.model.gateway.documents import Document, Documents
 from clawc.openclaw.read.reading import read
 from clawc.proof.merge.blocks import value_at
 from clawc.system.state.guard_folder import GuardFiles
+from clawc.system.state.interlock import is_built_for
 from clawc.system.state.openclaw_program import OpenClawError
 from clawc.system.state.running_gateway import gateway_lock, is_gateway_running
 from clawc.workflows.apply.installation import Installation
-from clawc.workflows.drift.guard import GuardStatus, guard_status, is_built_for
+from clawc.workflows.drift.guard import GuardStatus, guard_status
 
 RELOAD_SECONDS, RESTART_SECONDS = 45, 90
 _RETRY_SECONDS = 1

@@ -9,27 +9,25 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import InputError
 from clawc.diagnostics.place import Key
 from clawc.model.change import Change, Direction
-from clawc.model.gateway.documents import Document, JsonObject
+from clawc.model.gateway.documents import JsonObject
 from clawc.model.gateway.state import State
 from clawc.openclaw.emit.files import guard_files
 from clawc.openclaw.guard_plugin import (
     EXECUTABLE,
-    INTERLOCK_PROVIDER,
     PLUGIN_ID,
     STATUS_METHOD,
     files_digest,
 )
 from clawc.proof.merge.blocks import value_at
 from clawc.system.state.guard_folder import GuardFiles, guard_flaw
+from clawc.system.state.interlock import INTERLOCK_COMMAND, foreign_interlock, is_built_for
 from clawc.system.state.openclaw_program import OpenClaw, OpenClawError, require_openclaw
 from clawc.system.state.paths import StatePaths
 from clawc.system.state.running_gateway import is_gateway_running
 from clawc.workflows.drift.advice import Advised
 
 CAPABILITY = "guard"
-INTERLOCK_COMMAND = ("secrets", "providers", INTERLOCK_PROVIDER, "command")
 RESTART = "restart the Gateway (`openclaw gateway restart`)"
-_USUAL_STATE = Path("${HOME}/.openclaw")
 
 
 class GuardStatus(StrEnum):
@@ -54,7 +52,7 @@ def guard_changes(state: State, paths: StatePaths) -> Iterator[Advised]:
         after = "the config was built for another version of the guard"
         advice = "`clawc apply` corrects it; build a read-only config again with this clawc"
         yield _change(Direction.LOOSER, after, "version", paths.config), advice
-    if command := _foreign_interlock(config, paths):
+    if command := foreign_interlock(state.documents.config, paths):
         after, own = f"the config looks for the guard at {command}", paths.guard / EXECUTABLE
         advice = (
             "`clawc apply` corrects it; for a read-only config, set "
@@ -63,11 +61,6 @@ def guard_changes(state: State, paths: StatePaths) -> Iterator[Advised]:
         yield _change(Direction.LOOSER, after, "interlock", paths.config), advice
     if is_gateway_running(paths):
         yield from _running_changes(state, paths, files)
-
-
-def is_built_for(config: Document, files: GuardFiles) -> bool:
-    """Say whether the config's interlock has the digest of these files."""
-    return files_digest(files) in json.dumps(config.data)
 
 
 def guard_status(openclaw: OpenClaw, config: JsonObject, files: GuardFiles) -> GuardStatus:
@@ -108,21 +101,6 @@ def _running_changes(state: State, paths: StatePaths, files: GuardFiles) -> Iter
             Direction.LOOSER, f"the running Gateway {status}", "running", paths.state_dir
         )
         yield change, f"run `clawc apply`; if it has just run, {RESTART}"
-
-
-def _foreign_interlock(config: JsonObject, paths: StatePaths) -> str | None:
-    """Return the interlock's path in the config, if that is not the one in this installation."""
-    command = value_at(config, INTERLOCK_COMMAND)
-    if not isinstance(command, str):
-        return None
-    script = Path(command)
-    if script.is_relative_to(_USUAL_STATE):
-        # The Gateway's HOME is out of sight, and need not be this user's.
-        is_usual = paths.state_dir.absolute().name == _USUAL_STATE.name
-        home = paths.state_dir.absolute().parent if is_usual else Path.home()
-        script = home.joinpath(*script.parts[1:])
-    is_ours = os.path.realpath(script) == os.path.realpath(paths.guard / EXECUTABLE)
-    return None if is_ours else command
 
 
 def _change(direction: Direction, after: str, item: str, place: Path) -> Change:
