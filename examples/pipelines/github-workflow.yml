@@ -1,4 +1,4 @@
-# Save as .github/workflows/policy.yml, and replace OWNER and VERSION.
+# Save as .github/workflows/policy.yml. It needs a copy of clawc in .clawc/.
 name: Policy
 
 on: pull_request
@@ -13,7 +13,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - id: clawc
-        uses: OWNER/clawc@VERSION
+        uses: ./.clawc
         with:
           policy: team.clawpolicy
           ceiling: ceiling.clawpolicy

@@ -1,4 +1,4 @@
-# Add to .gitlab-ci.yml, and replace OWNER and VERSION.
+# Add to .gitlab-ci.yml. It needs a copy of clawc in .clawc/.
 policy:
   image: python:3.12
   rules:
@@ -8,7 +8,7 @@ policy:
     POLICY: team.clawpolicy
     CEILING: ceiling.clawpolicy
   before_script:
-    - pip install "git+https://github.com/OWNER/clawc@VERSION"
+    - pip install --constraint .clawc/constraints.txt ./.clawc
   script:
     # The ceiling is the target branch's as it is now: the branch point may have an older, wider one.
     - git fetch --no-tags -- origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"

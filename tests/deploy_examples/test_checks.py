@@ -1,6 +1,7 @@
 """Each file against the program that reads it, as far as that goes with no engine or cluster."""
 
 import json
+import shutil
 import sys
 
 import kubernetes_validate
@@ -8,7 +9,7 @@ import pytest
 import yaml
 
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
-from tests.deploy_examples.project import ROOT, SECRETS, play, prepared, run
+from tests.deploy_examples.project import ROOT, SECRETS, play, prepared, roll_out, run
 
 pytestmark = pytest.mark.tools
 
@@ -52,6 +53,16 @@ def test_kustomize_makes_objects_that_fit_their_schemas(project):
     assert set(config["data"]) == {"gateway.clawpolicy", "openclaw.json"}
     mounted = {"name": "config", "configMap": {"name": config["metadata"]["name"]}}
     assert mounted in objects["Deployment"]["spec"]["template"]["spec"]["volumes"]
+
+
+def test_ansible_refuses_to_choose_between_wheels(tmp_path, capsys):
+    project = shutil.copytree(ROOT / "examples/deploy", tmp_path / "project")
+    (project / "wheels").mkdir()
+    for version in ("0.9.0", "0.10.0"):
+        (project / f"wheels/clawc-{version}-py3-none-any.whl").touch()
+    roll_out(project, {tmp_path / "host": {}}, "--tags", "install", status=2)
+    assert "wheels/ holds 2 wheels" in capsys.readouterr().out
+    assert not any((tmp_path / "host/clawc").iterdir())
 
 
 def test_ansible_installs_clawc_once_and_units_that_systemd_accepts(project, tmp_path):

@@ -1,8 +1,10 @@
+import os
 import shutil
+import subprocess
 
 import pytest
 
-from tests.pipelines.files import ROOT
+from tests.pipelines.files import ROOT, guide_block
 from tests.workflows.diff.repository import Repository
 
 PUBLISHED = [
@@ -15,7 +17,7 @@ PUBLISHED = [
 @pytest.fixture(scope="session")
 def published(tmp_path_factory):
     """This working tree as a repository that others can use."""
-    repository = Repository.created(tmp_path_factory.mktemp("clawc"))
+    repository = Repository.created(tmp_path_factory.mktemp("home") / "clawc")
     for name in PUBLISHED:
         if (ROOT / name).is_dir():
             leave_out = shutil.ignore_patterns("__pycache__")
@@ -24,6 +26,16 @@ def published(tmp_path_factory):
             shutil.copy(ROOT / name, repository.path)
     repository.commit()
     return repository
+
+
+@pytest.fixture(scope="session")
+def copied(published, tmp_path_factory):
+    """The `.clawc` folder that the guide's commands make."""
+    folder = tmp_path_factory.mktemp("copy")
+    env = os.environ | {"HOME": str(published.path.parent)}
+    commands = ["bash", "-eo", "pipefail", "-c", guide_block("mkdir .clawc")]
+    subprocess.run(commands, cwd=folder, env=env, check=True)
+    return folder / ".clawc"
 
 
 @pytest.fixture

@@ -17,6 +17,12 @@ def loaded(name):
     return yaml.safe_load((ROOT / name).read_text())
 
 
+def guide_block(start):
+    """Return the guide's code block that starts with this text."""
+    guide = (ROOT / "docs/guides/pipelines.md").read_text()
+    return guide[guide.index(f"\n{start}") :].partition("```")[0]
+
+
 def commit_edits(repository, *edits):
     for name, old, new in edits:
         text = (repository.path / name).read_text()

@@ -1,5 +1,6 @@
 """The GitHub Action's own steps, on a shallow clone such as actions/checkout makes."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,11 +24,11 @@ EXAMPLE = loaded("examples/pipelines/github-workflow.yml")["jobs"]["review"]["st
 
 
 @pytest.fixture(scope="module")
-def installed(published, tmp_path_factory):
+def installed(copied, tmp_path_factory):
     workspace = tmp_path_factory.mktemp("workspace")
     for module in ("venv", "pip"):
         (workspace / f"{module}.py").write_text("raise SystemExit('the change ran its own code')")
-    job = Job(published.path, workspace, tmp_path_factory.mktemp("runner"), {}).run(INSTALLING)
+    job = Job(copied, workspace, tmp_path_factory.mktemp("runner"), {}).run(INSTALLING)
     assert job.status == 0, job.log
     return job
 
@@ -60,7 +61,8 @@ def test_a_tightening_passes(origin, review):
     assert outcome(review()) == (0, "tighter", "same")
 
 
-def test_a_folder_gives_one_verdict_and_one_comment(origin, review):
+def test_a_folder_gives_one_verdict_and_one_comment(origin, copied, review):
+    shutil.copytree(copied, origin.path / ".clawc")
     commit_edits(origin, LOOSER)
     job = review({"policy": "."})
     assert outcome(job) == (3, "looser", "same")

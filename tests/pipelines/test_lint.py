@@ -24,9 +24,8 @@ def test_actionlint_on_the_example_with_the_actions_inputs_and_outputs(tmp_path)
     example = (ROOT / "examples/pipelines/github-workflow.yml").read_text()
     Repository.created(tmp_path).write(
         {
-            "clawc/action.yml": (ROOT / "action.yml").read_text(),
-            ".github/workflows/as-written.yml": example,
-            ".github/workflows/local.yml": example.replace("OWNER/clawc@VERSION", "./clawc"),
+            ".clawc/action.yml": (ROOT / "action.yml").read_text(),
+            ".github/workflows/policy.yml": example,
         }
     )
     assert_passes("actionlint", folder=tmp_path)

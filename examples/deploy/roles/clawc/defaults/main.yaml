@@ -6,7 +6,8 @@ openclaw_environment:
 # On the control machine, beside the playbook. A policy imports from `shared/`.
 clawc_policy: gateway.clawpolicy
 clawc_shared: "{{ query('ansible.builtin.fileglob', playbook_dir ~ '/shared/*.clawpolicy') }}"
-clawc_wheel: "{{ query('ansible.builtin.fileglob', playbook_dir ~ '/wheels/clawc-*.whl') | sort | last }}"
+clawc_wheels: "{{ query('ansible.builtin.fileglob', playbook_dir ~ '/wheels/clawc-*.whl') }}"
+clawc_wheel: "{{ clawc_wheels | first if clawc_wheels | length == 1 else '' }}"
 
 # On each host.
 clawc_home: /opt/clawc

@@ -9,6 +9,14 @@
 - name: Install clawc
   tags: install
   block:
+    - name: Require one wheel, so that the version is never a guess
+      ansible.builtin.assert:
+        that: clawc_wheel | length > 0
+        fail_msg: >-
+          wheels/ holds {{ clawc_wheels | length }} wheels of clawc.
+          Keep exactly one there, or set `clawc_wheel`.
+        quiet: true
+
     - name: Copy the wheel
       ansible.builtin.copy:
         src: "{{ clawc_wheel }}"
