@@ -77,7 +77,7 @@ def test_a_flood_a_chain_or_a_cycle(make, code, cause):
 def test_long_lists_that_multiply(users, monkeypatch):
     monkeypatch.setattr(limits, "LONG_LIST_ENTRIES", 5_000)
     write(p=f"commands c {{ {lines('/x/pN', 250)} }}\nlevel l {{ exec ask; allow @c }}\n{users}")
-    assert_refused("check p", "too-large", "multiply to more than 5,000")
+    assert_refused("check p", "too-large", "inherit more than 5,000")
 
 
 def test_short_lists_are_not_counted(monkeypatch):

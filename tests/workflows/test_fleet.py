@@ -134,4 +134,4 @@ def test_builds_that_would_overlap_are_refused(fleet, name):
 def test_the_report_has_every_gateway(fleet, source, output):
     sheet = clawc("report", source, "--format", output).stdout
     assert all(name in sheet for name in ALL)
-    assert sheet.count("These come from how OpenClaw works") == 1
+    assert sheet.count("These limits come from how OpenClaw works") == 1

@@ -30,7 +30,7 @@ def apply(
         bool,
         typer.Option(
             "--approvals-only",
-            help="Install only the approvals and the guard, for a read-only config.",
+            help="Install only the approvals and the guard. Use this if the config is read-only.",
         ),
     ] = False,
     skip_node: SkipNodeOption = None,
@@ -57,13 +57,16 @@ def apply(
             installation, sound, built, approvals_only=approvals_only, skipped=skipped
         )
         if dry_run and not plan.is_empty and (stored := left_alone(plan, sound)).changes:
-            tell("the policy would not be in force, because of what apply cannot change:")
+            tell(
+                "the policy would not be fully in force, because `apply` cannot change the "
+                "following:"
+            )
             show_result(stored, Format.TEXT)
         rollout = deploy(plan, dry_run=dry_run, yes=yes, verbose=verbose)
         held_back = [write.node for write in rollout.held_back] if rollout else []
         remaining = still_looser(plan, sound, held_back)
     if remaining.changes:
-        tell("the policy is not yet in force, because of what apply cannot change:")
+        tell("the policy is not yet fully in force, because `apply` cannot change the following:")
         show_result(remaining, Format.TEXT)
     else:
         show_diagnostics(remaining.diagnostics)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from clawc.cli.options import TargetOption
+from clawc.cli.options import PolicyOrRevisionArgument, TargetOption
 from clawc.cli.output import Status, palette_for, show_diagnostics
 from clawc.cli.progress import showing_progress
 from clawc.cli.results import FormatOption, failing_as, show_result
@@ -14,13 +14,15 @@ from clawc.workflows.formats.results import Findings, Format
 
 
 def audit(
-    policy: Annotated[str, typer.Argument(metavar="POLICY", help="A policy, or REVISION:POLICY.")],
+    policy: PolicyOrRevisionArgument,
     state_dir: StateDirOption = None,
     config: ConfigOption = None,
     node: NodeOption = None,
     on_node: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Check this machine as the node NAME."),
+        typer.Option(
+            metavar="NAME", help="Audit this machine as the node NAME, not as the Gateway's host."
+        ),
     ] = None,
     output_format: FormatOption = Format.TEXT,
     target: TargetOption = None,
@@ -31,7 +33,10 @@ def audit(
     from clawc.workflows.audit.output import as_findings, checklist_text
 
     if on_node is not None and node:
-        raise typer.BadParameter("it is for the Gateway's host, not --on-node", param_hint="--node")
+        raise typer.BadParameter(
+            "use it on the Gateway's host; it cannot be combined with --on-node",
+            param_hint="--node",
+        )
     nodes, paths = node_requests(node), locate_state(state_dir, config)
     with failing_as(Findings((), "audit"), output_format), showing_progress("auditing"):
         if on_node is None:

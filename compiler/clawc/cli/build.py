@@ -15,7 +15,13 @@ def build(
     policy: PolicyArgument,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="DIR", help="The build folder.", readable=False),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            help="The folder to write the build to.",
+            readable=False,
+        ),
     ],
     target: TargetOption = None,
     base: Annotated[
@@ -31,7 +37,7 @@ def build(
         bool, typer.Option("--json", help="Write openclaw.json, without comments.")
     ] = False,
     only_check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and exit 3 if DIR is stale.")
+        bool, typer.Option("--check", help="Write nothing, and exit 3 if DIR is out of date.")
     ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite outputs that were edited by hand.")
@@ -44,7 +50,10 @@ def build(
 
     is_fleet = DiskFiles(policy).is_folder()
     if is_fleet and base:
-        raise typer.BadParameter("a config belongs to one gateway", param_hint="--base")
+        raise typer.BadParameter(
+            "it takes one Gateway's config, so give one policy and not a folder",
+            param_hint="--base",
+        )
     with showing_progress("building"):
         if is_fleet:
             builds, warnings = api.build_fleet(policy, target, ceiling or (), as_json)
@@ -73,4 +82,4 @@ def build(
         for name in update.left_over:
             tell(f"removed {update.folder / name}")
     lines = " and ".join(sorted({built.target for built in builds.values()}))
-    tell(f"built for OpenClaw {lines}, and read back as no looser than the policy")
+    tell(f"built for OpenClaw {lines}, and checked that the result is no looser than the policy")

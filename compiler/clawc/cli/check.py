@@ -22,7 +22,7 @@ def check(
     ceiling: CeilingOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
-    """Find mistakes, risks and broken limits in policies."""
+    """Check policies for mistakes, risks, exceeded ceilings and false assertions."""
     from clawc.workflows import api
 
     with failing_as(Findings(()), output_format), showing_progress("checking"):
@@ -30,5 +30,5 @@ def check(
     show_result(Findings(diagnostics), output_format)
     if diagnostics and output_format is Format.TEXT:
         first = min(diagnostics, key=lambda found: found.severity is not Severity.ERROR)
-        tell(f"For a wrong and a right example, run `clawc errors {first.code}`.")
+        tell(f"To see an example of this mistake and its fix, run `clawc errors {first.code}`.")
     raise typer.Exit(Status.BAD_INPUT if has_errors(diagnostics) else Status.HOLDS)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from clawc.workflows.apply.rollout import Rollout
 
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the change, and stop.")]
-YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
 SkipNodeOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -25,7 +25,10 @@ SkipNodeOption = Annotated[
 
 def require_consent_possible(*, dry_run: bool, yes: bool) -> None:
     if not (dry_run or yes or (sys.stdin and sys.stdin.isatty())):
-        raise typer.BadParameter("there is no terminal to ask on", param_hint="--yes or --dry-run")
+        raise typer.BadParameter(
+            "there is no terminal to ask for confirmation, so give one of these",
+            param_hint="--yes or --dry-run",
+        )
 
 
 def require_known_nodes(skipped: list[str], known: list[str]) -> None:
@@ -57,7 +60,10 @@ def deploy(plan: "Plan", *, dry_run: bool, yes: bool, verbose: bool) -> "Rollout
         tell("nothing was changed")
         raise typer.Exit(Status.BAD_INPUT)
     rollout.run()
-    tell(f"written and read back; `clawc restore {rollout.backup_id}` undoes it")
+    tell(
+        "the changes are written and verified; to undo them, run `clawc restore "
+        f"{rollout.backup_id}`"
+    )
     if news := _gateway_news(plan, rollout):
         tell(news)
     return rollout
@@ -77,7 +83,7 @@ def _gateway_news(plan: "Plan", rollout: "Rollout") -> str:
     if not plan.goal.config:
         return ""
     if rollout.reload is Reload.TAKEN:
-        return "the running Gateway has taken the new config"
+        return "the running Gateway has loaded the new config"
     if reloads_by_itself(plan.old.config):
-        return "a Gateway takes the new config by itself, and restarts if that is needed"
-    return "the Gateway takes the new config when it next starts"
+        return "a running Gateway loads the new config by itself, and restarts if it needs to"
+    return "the Gateway loads the new config when it next starts"

@@ -16,7 +16,7 @@ from clawc.cli.results import (
 )
 from clawc.workflows.formats.results import Comparison, Format
 
-_SOURCE = "A policy or a folder of them, REVISION:PATH, a build or a state directory."
+_SOURCE = "A policy, a folder of policies, a git REVISION:PATH, a build or a state directory."
 
 
 def diff(

@@ -1,10 +1,8 @@
 """`clawc drift`."""
 
-from typing import Annotated
-
 import typer
 
-from clawc.cli.options import TargetOption
+from clawc.cli.options import PolicyOrRevisionArgument, TargetOption
 from clawc.cli.progress import showing_progress
 from clawc.cli.results import (
     FailOn,
@@ -26,7 +24,7 @@ from clawc.workflows.formats.results import Comparison, Format
 
 
 def drift(
-    policy: Annotated[str, typer.Argument(metavar="POLICY", help="A policy, or REVISION:POLICY.")],
+    policy: PolicyOrRevisionArgument,
     state_dir: StateDirOption = None,
     config: ConfigOption = None,
     approvals: ApprovalsOption = None,

@@ -20,7 +20,9 @@ def errors(
     code: Annotated[
         str | None,
         typer.Argument(
-            metavar="[CODE]", help="A code. Leave it out to list them all.", autocompletion=_codes
+            metavar="[CODE]",
+            help="An error code. Leave it out to list them all.",
+            autocompletion=_codes,
         ),
     ] = None,
 ) -> None:

@@ -1,20 +1,14 @@
 """`clawc explain`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from clawc.cli.options import TargetOption
+from clawc.cli.options import TargetOption, TextOrJson, TextOrJsonOption
 from clawc.cli.output import palette_for
 from clawc.cli.progress import showing_progress
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def _some_command(line: str | None) -> str | None:
@@ -31,7 +25,7 @@ def _tool_arguments(
     arguments = {name: value for name, value in {**given, "action": action}.items() if value}
     if tool is None:
         if arguments:
-            raise typer.BadParameter("--path, --url and --action go with --tool")
+            raise typer.BadParameter("--path, --url and --action need --tool")
         return {}
     name = tool.strip().lower()
     if command is not None or name in ("exec", "bash"):
@@ -49,7 +43,8 @@ def explain(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help="A policy, REVISION:POLICY, a build folder or a state directory."
+            metavar="SOURCE",
+            help="A policy, a git REVISION:PATH, a build folder or a state directory.",
         ),
     ],
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="The agent's id.")],
@@ -58,31 +53,48 @@ def explain(
         typer.Option(
             "--command",
             metavar="LINE",
-            help="Judge this shell line. It is never run.",
+            help="Show what would happen to this command line. It is never run.",
             callback=_some_command,
         ),
     ] = None,
     variables: Annotated[
         list[str] | None,
-        typer.Option("--env", metavar="NAME", help="The command is given this variable."),
+        typer.Option(
+            "--env",
+            metavar="NAME",
+            help="With --command: an environment variable that the call sets.",
+        ),
     ] = None,
-    pty: Annotated[bool, typer.Option("--pty", help="The command asks for a terminal.")] = False,
+    pty: Annotated[
+        bool, typer.Option("--pty", help="With --command: the call asks for a terminal.")
+    ] = False,
     workdir: Annotated[
-        str | None, typer.Option("--workdir", metavar="DIR", help="The command starts here.")
+        str | None,
+        typer.Option(
+            "--workdir", metavar="DIR", help="With --command: the folder that it starts in."
+        ),
     ] = None,
     tool: Annotated[
-        str | None, typer.Option("--tool", metavar="NAME", help="Judge a call of this tool.")
+        str | None,
+        typer.Option(
+            "--tool", metavar="NAME", help="Show what would happen to a call of this tool."
+        ),
     ] = None,
     path: Annotated[
-        str | None, typer.Option("--path", metavar="PATH", help="The file that the tool is given.")
+        str | None,
+        typer.Option("--path", metavar="PATH", help="With --tool: the file that it is given."),
     ] = None,
     url: Annotated[
         str | None,
-        typer.Option("--url", metavar="URL", help="The address or host that the tool is given."),
+        typer.Option(
+            "--url", metavar="URL", help="With --tool: the address or host that it is given."
+        ),
     ] = None,
     action: Annotated[
         str | None,
-        typer.Option("--action", metavar="NAME", help="What `browser` or `process` is to do."),
+        typer.Option(
+            "--action", metavar="NAME", help="With --tool browser or process: the action."
+        ),
     ] = None,
     directory: Annotated[
         Path,
@@ -93,7 +105,7 @@ def explain(
             readable=False,
         ),
     ] = Path(),
-    output_format: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    output_format: TextOrJsonOption = TextOrJson.TEXT,
     target: TargetOption = None,
 ) -> None:
     """Show what an agent may do, or what happens to one call, and why."""
@@ -106,7 +118,7 @@ def explain(
     from clawc.workflows.sources import load_source
 
     if command is None and (variables or pty or workdir):
-        raise typer.BadParameter("--env, --pty and --workdir go with --command")
+        raise typer.BadParameter("--env, --pty and --workdir need --command")
     arguments = _tool_arguments(tool, command, path, url, action)
     with showing_progress("reading"):
         loaded = load_source(source, target)
@@ -125,7 +137,7 @@ def explain(
         sections = agent_table(agent, deployment, loaded.policy)
         heading = f"agent {agent} in {loaded.name}, on OpenClaw {deployment.target}"
         text, data = output.table_text(heading, sections, palette), output.table_data(sections)
-    if output_format is Format.JSON:
+    if output_format is TextOrJson.JSON:
         print(printed_json({"agent": agent, "target": deployment.target, **data}), end="")
     else:
         print(text)

@@ -1,6 +1,5 @@
 """`clawc fmt`."""
 
-import stat
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -57,7 +56,7 @@ def _format_standard_input(check: bool) -> Status:
 def _format_file(path: Path, check: bool) -> Status:
     from clawc.language.formatting.formatter import format_policy
     from clawc.system.files.text import read_text
-    from clawc.system.files.writing import write_files
+    from clawc.system.files.writing import rewrite_file
 
     try:
         source = read_text(path, limits.POLICY_BYTES)
@@ -68,7 +67,7 @@ def _format_file(path: Path, check: bool) -> Status:
         if check:
             return _unformatted(source.name, source.text, formatted)
         # A link stays a link: the file that it leads to is replaced.
-        write_files({path.resolve(): (formatted.encode(), stat.S_IMODE(path.stat().st_mode))})
+        rewrite_file(path, formatted.encode())
     except InputError as error:
         show_diagnostics(error.diagnostics)
         return Status.BAD_INPUT
@@ -80,7 +79,7 @@ def _unformatted(name: str, text: str, formatted: str) -> Status:
     pairs = zip([*text.split("\n"), None], [*formatted.split("\n"), None], strict=False)
     line = next((number for number, (old, new) in enumerate(pairs, 1) if old != new), None)
     if line is None:
-        print(inert(f"{name}: not formatted: it has CR in its line ends, or a byte order mark"))
+        print(inert(f"{name}: not formatted: it has Windows line endings or a byte order mark"))
     else:
         last_line = text.count("\n") + 1
         print(inert(f"{name}:{min(line, last_line)}: not formatted"))

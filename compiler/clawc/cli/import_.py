@@ -27,7 +27,10 @@ def import_(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="The gateway's approvals, in place of a state directory. --config may go with it.",
+            help=(
+                "The Gateway host's exec-approvals file, in place of --state-dir. "
+                "You may add --config."
+            ),
             readable=False,
         ),
     ] = None,
@@ -40,7 +43,7 @@ def import_(
     from clawc.workflows.importer.installation import import_installation
 
     if approvals and state_dir:
-        raise typer.BadParameter("it stands in place of --state-dir", param_hint="--approvals")
+        raise typer.BadParameter("it cannot be combined with --state-dir", param_hint="--approvals")
     nodes = node_requests(node)
     _refuse_overwriting(output, force=force)
     with showing_progress("importing"):
@@ -52,16 +55,19 @@ def import_(
     print(inert(str(output)))
     compared = "the same as" if adoption.verdict == "same" else "tighter than"
     tell(
-        f"It passes `check`, and is {compared} what could be read. Review each `accept`, then run:"
+        f"The policy passes `check`, and is {compared} the settings that clawc could read. "
+        "Review each `accept`, then run:"
     )
     tell(f"  clawc apply {shlex.quote(str(output))} --dry-run")
 
 
 def _refuse_overwriting(output: Path, *, force: bool) -> None:
-    """Refuse to overwrite a file. --force replaces only a policy, never the config by a slip."""
+    """Refuse to overwrite a file. --force replaces only a policy, so a slip cannot hit a config."""
     if not os.path.lexists(output) or (force and output.suffix == ".clawpolicy"):
         return
     hint = "choose another name" + (
         ": --force replaces only a .clawpolicy file" if force else ", or replace it with --force"
     )
-    raise InputError(Diagnostic("would-overwrite", f"{output} is taken", Key(str(output)), hint))
+    raise InputError(
+        Diagnostic("would-overwrite", f"{output} already exists", Key(str(output)), hint)
+    )

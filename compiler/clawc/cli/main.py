@@ -54,9 +54,9 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Write what your OpenClaw agents may do without asking, and deploy no more than that.
+    """Write down what your OpenClaw agents may do without asking, and deploy no more than that.
 
-    Start with `clawc init`, or with `clawc import` if OpenClaw already runs.
+    Start with `clawc init`, or with `clawc import` if you already run OpenClaw.
     """
 
 

@@ -1,6 +1,7 @@
 """Options that several commands take."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,11 @@ import typer
 
 from clawc.releases.catalog import RELEASES
 from clawc.system.files.policy_files import typed_path
+
+
+class TextOrJson(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 def with_home_expanded(command: Callable[..., None]) -> Callable[..., None]:
@@ -35,12 +41,19 @@ def _known_target(target: str | None) -> str | None:
 PolicyArgument = Annotated[
     Path, typer.Argument(metavar="POLICY", help="A .clawpolicy file.", readable=False)
 ]
+PolicyOrRevisionArgument = Annotated[
+    str, typer.Argument(metavar="POLICY", help="A policy file, or a git REVISION:PATH.")
+]
+TextOrJsonOption = Annotated[TextOrJson, typer.Option("--format", help="How to print the result.")]
 TargetOption = Annotated[
     str | None,
     typer.Option(
         "--target",
         metavar="LINE",
-        help=f"Override the policy's OpenClaw release line: {' or '.join(RELEASES)}.",
+        help=(
+            "The OpenClaw release line to use in place of the policy's `target`: "
+            f"{' or '.join(RELEASES)}."
+        ),
         callback=_known_target,
         autocompletion=lambda: list(RELEASES),
     ),
@@ -50,6 +63,9 @@ CeilingOption = Annotated[
     typer.Option(
         "--ceiling",
         metavar="FILE",
-        help="Also enforce the limits in FILE, or in REVISION:FILE. May be repeated.",
+        help=(
+            "Also enforce the ceilings, `forbid` lines and assertions in FILE, or in a git "
+            "REVISION:FILE. May be repeated."
+        ),
     ),
 ]

@@ -13,7 +13,6 @@ from clawc.workflows.formats.terminal import Palette, diagnostics_text, inert
 class Status(IntEnum):
     HOLDS = 0
     BAD_INPUT = 1
-    USAGE = 2
     DOES_NOT_HOLD = 3
     BUG = 70
 

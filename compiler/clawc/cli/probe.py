@@ -1,38 +1,31 @@
 """`clawc probe`."""
 
-import json
 import os
 import signal
 import sys
-from enum import StrEnum
 from types import FrameType
 from typing import Annotated
 
 import typer
 
-from clawc.cli.options import PolicyArgument, TargetOption
+from clawc.cli.options import PolicyArgument, TargetOption, TextOrJson, TextOrJsonOption
 from clawc.cli.output import Status, palette_for, show_diagnostics, tell
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def probe(
     policy: PolicyArgument,
     target: TargetOption = None,
-    output_format: Annotated[
-        Format, typer.Option("--format", help="`json` gives a record to keep.")
-    ] = Format.TEXT,
+    output_format: TextOrJsonOption = TextOrJson.TEXT,
     rules: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Try at most N rules of each kind per agent.")
+        int,
+        typer.Option(metavar="N", min=1, help="For each agent, test at most N rules of each kind."),
     ] = 10,
 ) -> None:
-    """Try a policy on a scratch copy of your OpenClaw. It needs no API key."""
+    """Test a policy on a temporary Gateway, run by your OpenClaw. It needs no API key."""
     from clawc.proof.pipeline import proven_documents
     from clawc.system.scratch_gateway.waiting import ScratchError
     from clawc.workflows import api
+    from clawc.workflows.formats.json_data import printed_json
     from clawc.workflows.probe import run
     from clawc.workflows.probe.evidence import evidence_data, evidence_text
 
@@ -50,8 +43,8 @@ def probe(
         for line in f"error: {error}".splitlines():
             tell(line)
         raise typer.Exit(Status.BAD_INPUT) from error
-    if output_format is Format.JSON:
-        print(json.dumps(evidence_data(evidence), indent=2))
+    if output_format is TextOrJson.JSON:
+        print(printed_json(evidence_data(evidence)), end="")
     else:
         print(evidence_text(evidence, palette_for(sys.stdout)))
     raise typer.Exit(Status.HOLDS if evidence.holds else Status.DOES_NOT_HOLD)

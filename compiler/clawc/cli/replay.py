@@ -1,11 +1,9 @@
 """`clawc replay`."""
 
-from typing import Annotated
-
 import typer
 
 from clawc.cli.history_options import SinceOption, window_ms
-from clawc.cli.options import TargetOption
+from clawc.cli.options import PolicyOrRevisionArgument, TargetOption
 from clawc.cli.progress import showing_progress
 from clawc.cli.results import FailOn, FailOnOption, FormatOption, failing_as, show_result
 from clawc.cli.state_options import ConfigOption, StateDirOption
@@ -13,7 +11,7 @@ from clawc.workflows.formats.results import Comparison, Format
 
 
 def replay(
-    policy: Annotated[str, typer.Argument(metavar="POLICY", help="A policy, or REVISION:POLICY.")],
+    policy: PolicyOrRevisionArgument,
     state_dir: StateDirOption = None,
     config: ConfigOption = None,
     since: SinceOption = "30d",
@@ -21,7 +19,7 @@ def replay(
     output_format: FormatOption = Format.TEXT,
     target: TargetOption = None,
 ) -> None:
-    """Show what a policy would have done to your agents' past calls. It only reads."""
+    """Show what a policy would have done to your agents' past tool calls. It only reads."""
     from clawc.proof.pipeline import resolve_policy
     from clawc.system.git.revision_files import policy_files
     from clawc.system.state.loading import load_state

@@ -20,7 +20,9 @@ def report(
         str,
         typer.Argument(
             metavar="SOURCE",
-            help="A policy or a folder of them, REVISION:PATH, a build or a state directory.",
+            help=(
+                "A policy, a folder of policies, a git REVISION:PATH, a build or a state directory."
+            ),
         ),
     ],
     output_format: Annotated[SheetFormat, typer.Option("--format")] = SheetFormat.TEXT,

@@ -23,7 +23,9 @@ from clawc.workflows.formats.terminal import inert
 def restore(
     backup: Annotated[
         str | None,
-        typer.Argument(metavar="[BACKUP]", help="An id or `latest`. Leave it out to list them."),
+        typer.Argument(
+            metavar="[BACKUP]", help="A backup's id, or `latest`. Leave it out to list the backups."
+        ),
     ] = None,
     state_dir: StateDirOption = None,
     config: ConfigOption = None,
@@ -69,4 +71,4 @@ def _list_backups(state_dir: Path) -> None:
         except InputError as error:
             about = str(error)
         print(inert(f"{backup_id}  {about}"))
-    tell("`clawc restore ID` goes back to one" if ids else f"{state_dir} has no backup")
+    tell("to go back to one, run `clawc restore ID`" if ids else f"{state_dir} has no backup")

@@ -31,7 +31,8 @@ class FailOn(StrEnum):
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 VerboseOption = Annotated[
-    bool, typer.Option("--verbose", "-v", help="List every change and its place, without folding.")
+    bool,
+    typer.Option("--verbose", "-v", help="List every change separately, with where it is set."),
 ]
 FailOnOption = Annotated[
     FailOn,
@@ -60,7 +61,7 @@ def show_result(result: Result, output_format: Format, *, verbose: bool = False)
 
 @contextmanager
 def failing_as(empty: Result, output_format: Format) -> Iterator[None]:
-    """On an InputError, print it as the result `empty` in a non-text format, and raise it again."""
+    """Print an InputError in the requested machine format, as part of `empty`, and re-raise it."""
     try:
         yield
     except InputError as error:

@@ -30,7 +30,9 @@ ApprovalsOption = Annotated[
     typer.Option(
         "--approvals",
         metavar="FILE",
-        help="The gateway's approvals, to go with --config in place of a state directory.",
+        help=(
+            "The Gateway host's exec-approvals file. Use it with --config, in place of --state-dir."
+        ),
         readable=False,
     ),
 ]
@@ -53,7 +55,9 @@ def node_requests(given: list[str] | None) -> dict[str, Path | None]:
             raise typer.BadParameter("write NAME or NAME=FILE", param_hint="--node")
         path = typed_path(file) if file else None
         if requests.setdefault(name, path) != path:
-            raise typer.BadParameter(f"{name!r} is given two sources", param_hint="--node")
+            raise typer.BadParameter(
+                f"{name!r} is given twice, with different sources", param_hint="--node"
+            )
     return requests
 
 
@@ -61,5 +65,5 @@ def refuse_mixed_sources(
     state_dir: Path | None, config: Path | None, approvals: Path | None
 ) -> None:
     if approvals is not None and (state_dir is not None or config is None):
-        message = "it goes with --config, in place of --state-dir"
+        message = "use it with --config, and without --state-dir"
         raise typer.BadParameter(message, param_hint="--approvals")

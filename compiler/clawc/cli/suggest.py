@@ -21,7 +21,7 @@ def suggest(
     target: TargetOption = None,
     ceiling: CeilingOption = None,
 ) -> None:
-    """Propose a patch that allows what people approved, and removes what was never used."""
+    """Print a patch that allows what people approved, and removes grants that were never used."""
     from clawc.system.state.paths import locate_state
     from clawc.workflows.suggest import suggesting
 

@@ -41,7 +41,7 @@ class Diagnostic:
     fix: Replacement | None = None
 
     def __post_init__(self) -> None:
-        """Mask secrets here, so that no output format can forget to."""
+        """Mask secrets once, for every output format."""
         for name in ("message", "hint", "label"):
             object.__setattr__(self, name, quotes_masked(getattr(self, name)))
         if self.witness and may_hold_secret(" ".join(self.witness)):

@@ -24,7 +24,7 @@ class Problems:
                 "too-many-errors",
                 f"stopped after {limits.REPORTED_ERRORS} errors",
                 diagnostics[-1].place,
-                hint="check that this file is a policy, mend the errors above and run again",
+                hint="check that this file is a policy, fix the errors above and run again",
             )
             raise FinalError(*in_reading_order(self.found), last)
 

@@ -25,10 +25,10 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
 
 
 def misspelt(typed: str, known: Iterable[str]) -> str | None:
-    """Return the name of which `typed` is a slip of the fingers.
+    """Return the known name that `typed` is a typo of, or None.
 
-    In a policy a wrong guess can grant what nobody wanted: `none` is near `nodes`, and
-    `restricted` is near `unrestricted`.
+    This is stricter than `nearest`, because in a policy a wrong guess can grant what nobody wanted:
+    `none` is near `nodes`, and `restricted` is near `unrestricted`.
     """
     meant = nearest(typed, known)
     if meant is None:

@@ -43,7 +43,7 @@ class Outcome(StrEnum):
 
 @dataclass(slots=True)
 class Call:
-    """Times are milliseconds since 1970. `ended` is None without a result."""
+    """One stored tool call. Times are milliseconds since 1970; `ended` is None with no result."""
 
     id: str
     at: int

@@ -1,1 +1,1 @@
-"""The order on deployments, and the checks and builds that stand on it."""
+"""Compares deployments, and runs the checks and builds that rely on that."""

@@ -24,5 +24,5 @@ def untested_release(version: str | None) -> list[Diagnostic]:
     named = f"OpenClaw {version}" if VERSION.fullmatch(version) else "this release of OpenClaw"
     tested = f"the stable releases from {VERSIONS[0]} to {VERSIONS[-1]}"
     message = f"clawc has not been tested with {named}, only with {tested}"
-    hint = "run `clawc probe POLICY` to see that this release obeys the policy"
+    hint = "run `clawc probe POLICY` to check that this release obeys the policy"
     return [Diagnostic("untested-release", message, None, hint, severity=Severity.WARNING)]

@@ -34,7 +34,10 @@ def copy_starter(starter: Path, policy: Path) -> list[Path]:
         ]
     for copy, original in copies:
         if os.path.lexists(copy) or (copy == policy and original != starter):
-            message, hint = f"{copy} is taken", "choose another name or folder, or delete it first"
+            message, hint = (
+                f"{copy} already exists",
+                "choose another name or folder, or delete it first",
+            )
             raise InputError(Diagnostic("would-overwrite", message, Key(str(copy)), hint))
     write_files({copy: (original.read_bytes(), PUBLIC) for copy, original in copies})
     return [copy for copy, _ in copies]

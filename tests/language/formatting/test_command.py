@@ -38,7 +38,7 @@ def test_crlf_and_a_bom_are_named_and_removed(policy, content):
     policy.write_bytes(content.encode())
     status, stdout, _ = clawc("fmt", "--check", policy)
     assert status == 3
-    assert "line ends, or a byte order mark" in stdout
+    assert "Windows line endings or a byte order mark" in stdout
     assert clawc("fmt", policy).status == 0
     assert policy.read_bytes() == TIDY.encode()
 

@@ -369,7 +369,7 @@ def test_a_rule_for_a_link_is_called_dead_unless_its_real_path_has_the_rule_too(
     for rules, is_dead in (("~/uname -s", True), (f"~/uname -s; allow {real} -s", False)):
         policy = site.policy(ALONE.replace("/usr/bin/df -h", rules))
         said = site.run(command[0], policy, *command[1:]).stderr
-        assert (f"are dead here, as it is a link to {real}" in said) == is_dead, said
+        assert (f"on this machine, because it is a link to {real}" in said) == is_dead, said
 
 
 def test_a_backup_that_the_gateway_makes_meanwhile_is_replaced_too(site, monkeypatch):

@@ -14,7 +14,7 @@ def beating(host, target="none", groups="groups off", **options):
 def test_passes(host, line):
     ops = beating(host, 'telegram "1"', line=line)
     assert ops.status("heartbeats") == ops.status("delivery") == "pass"
-    assert ops.said("heartbeats") == 'beats every 30m, 08:00-22:00 "Europe/Helsinki"'
+    assert ops.said("heartbeats") == 'wakes every 30m, 08:00-22:00 "Europe/Helsinki"'
 
 
 def test_hours_must_be_chosen(host):

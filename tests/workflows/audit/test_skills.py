@@ -32,7 +32,7 @@ def test_a_missing_skill_fails_and_an_unused_one_is_listed(host):
     failure = ops.failure("skills")
     assert (failure["message"], failure["line"]) == ("skill notes is not installed", 3)
     assert str(ops.workspace / "skills") in failure["fix"]
-    assert "nobody may use skill spare" in ops.said("skills")
+    assert "no agent may use skill spare" in ops.said("skills")
 
 
 def test_the_front_matter_names_a_skill(host):

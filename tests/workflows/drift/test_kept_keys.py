@@ -116,5 +116,5 @@ def test_apply_is_not_promised_for_a_config_that_it_refuses(newer):
     newer.save()
     said = " ".join(newer.run().stdout.split())
     assert "undoes it" not in said
-    assert "once you settle `gateway.bind`" in said
+    assert "only after you fix `gateway.bind`" in said
     assert '"loopback"' in said

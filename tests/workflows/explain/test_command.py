@@ -58,7 +58,7 @@ def test_a_build_folder_names_keys_and_words_its_rules_as_patterns(build):
     assert (found["verdict"], found["unanswered"]) == ("ask", "deny")
     assert found["reasons"][0]["key"] == "agents.entries.ops.tools.exec.mode"
     assert found["reasons"][-1]["key"] == "agents.ops.allowlist[0]"
-    assert "<word>` admits other arguments" in found["because"][-1]
+    assert "<word>` needs other arguments" in found["because"][-1]
 
 
 def test_a_relative_program_starts_from_the_given_folder(tool, tmp_path):

@@ -104,7 +104,7 @@ def test_policies_share_a_name_only_through_a_file_that_mentions_it(editor):
         ("import std.levels\nlevel ‸a {}", "locked", "already declared"),
         ("agent ‸a: b", "Big", "lower-case"),
         ("agent ‸a: b", "self", "cannot be named"),
-        ("node ‸a", "../b", "cannot name"),
+        ("node ‸a", "../b", "not a valid node name"),
         ("level ‸a {}", "", "empty"),
         ("‸level a {}", "x", "only a level"),
         ("ceiling ‸a", "x", "not declared"),

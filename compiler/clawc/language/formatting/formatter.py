@@ -19,7 +19,7 @@ def format_policy(source: SourceText) -> str:
     text = styled(layout.file)
     if text != source.text and not _says_the_same(text, tree, layout):
         raise CompilerBugError(
-            f"formatting would change what {source.name} says, so it was left as it is"
+            f"formatting would change the meaning of {source.name}, so it was left as it is"
         )
     return text
 

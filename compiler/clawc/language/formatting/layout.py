@@ -42,7 +42,7 @@ class Entry:
 
 
 class Layout:
-    """Of a text without syntax errors. `comments` is keyed by line."""
+    """The layout of a text that has no syntax errors. `comments` is keyed by line."""
 
     def __init__(self, text: str) -> None:
         text += "\n"

@@ -1,1 +1,1 @@
-"""Syntax trees to a policy: imports, names, inheritance and values."""
+"""Turns syntax trees into a policy, by resolving imports, names, inheritance and values."""

@@ -19,7 +19,8 @@ from clawc.model.policy import Agent, Level
 class Agents:
     """Resolves a policy's agents.
 
-    An agent in `unsound` lost a setting to an error. It stands in `resolved` with no grant.
+    `unsound` names the agents that lost a setting to an error. They are in `resolved` too, with
+    nothing granted.
     """
 
     def __init__(self, scope: Scope, sets: CommandSets, levels: Levels) -> None:
@@ -82,7 +83,7 @@ class Agents:
             if statement.keyword.text != "default":
                 continue
             if self.default_span:
-                message = "only one agent can be `default`, once"
+                message = "`default` is written twice, but only one agent can be the default"
                 found = written_twice("set-twice", message, statement.span, self.default_span)
                 self._scope.problems.add(found)
             else:
@@ -98,7 +99,7 @@ def _host_is_open(draft: Draft) -> bool:
 def _host_needed(draft: Draft) -> Diagnostic:
     return Diagnostic(
         "host-needed",
-        "under `sandbox non-main`, say where commands run",
+        "with `sandbox non-main`, the policy must say where commands run",
         draft.places["sandbox", ""],
         "add `on sandbox`, `on gateway` or `on node NAME`",
         related=(Label(draft.places["exec", ""], "commands are granted here"),),

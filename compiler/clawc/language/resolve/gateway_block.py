@@ -35,7 +35,7 @@ _NO_SECRETS = 'write `${NAME}` or a secret reference, or "***" to keep what the 
 
 
 class GatewayBlock:
-    """What a policy's blocks say together. An object is split into a setting for each key."""
+    """Reads all of a policy's `gateway` blocks. An object becomes one setting for each key."""
 
     def __init__(self, scope: Scope, sets: CommandSets) -> None:
         self.settings: dict[KeyPath, Setting] = {}
@@ -95,13 +95,15 @@ class GatewayBlock:
         entry: KeyClass | Table | None = table_for(self._line)
         for depth, word in enumerate(words):
             if isinstance(entry, Watched) and entry.whole:
-                message = f"`{key_text(path[:depth])}` is compared as one value"
-                raise InputError(Diagnostic("bad-value", message, word.span, "set all of it"))
+                message = f"`{key_text(path[:depth])}` cannot be set in parts"
+                raise InputError(
+                    Diagnostic("bad-value", message, word.span, "set the whole value in one `set`")
+                )
             table, entry = entry, entry_below(entry, word.text)
             if entry is None:
                 raise InputError(_unknown_key(word, table))
         if (newest := unspelt(path, self._line)) != path:
-            message = "a policy spells each key as the newest release line does"
+            message = "a policy must use the newest OpenClaw's name for this key"
             span = words[0].span.to(words[-1].span)
             raise InputError(
                 Diagnostic("unknown-key", message, span, f"write `{key_text(newest)}`")
@@ -109,7 +111,7 @@ class GatewayBlock:
         return path
 
     def _check_holder(self, path: KeyPath, statement: Statement) -> None:
-        """Refuse a key below an undeclared agent or channel, which setting it would create."""
+        """Refuse a key below an undeclared agent or channel, since setting it would create one."""
         words = statement.values
         if path[:2] == ROSTER and len(path) > 2:
             self._scope.require("agent", Word(path[2], words[min(2, len(words) - 1)].span))
@@ -125,7 +127,14 @@ class GatewayBlock:
         name, span = key_text(path), statement.span
         if isinstance(entry, Owned):
             hint = f"write `{entry.setting}` instead, or remove this line"
-            raise InputError(Diagnostic("owned-key", f"`{name}` is the language's own", span, hint))
+            raise InputError(
+                Diagnostic(
+                    "owned-key",
+                    f"`{name}` cannot be `set`, because a policy setting controls it",
+                    span,
+                    hint,
+                )
+            )
         if entry is None:
             found = _unknown_key(Word(path[-1], span), entry_at(path[:-1], self._line))
             raise InputError(replace(found, fix=None))
@@ -156,11 +165,11 @@ class GatewayBlock:
         is_misshapen = isinstance(entry, dict) or value is None
         if is_misshapen or (isinstance(entry, Watched) and not is_readable(value, entry)):
             message = f"clawc cannot tell what this value of `{key_text(path)}` permits"
-            hint = "write the value itself"
+            hint = "write an explicit value, of the type that this key takes"
             raise InputError(Diagnostic("bad-value", message, statement.json.span, hint))
         if rejecting:
             message = f"OpenClaw {listing(rejecting, 'and')} would reject `{key_text(path)}`"
-            hint = "deploy this policy only on another release of the line"
+            hint = "deploy this policy only on other releases of that line, or remove the key"
             self._scope.problems.add(
                 Diagnostic("rejected-key", message, statement.span, hint, severity=Severity.WARNING)
             )
@@ -169,7 +178,10 @@ class GatewayBlock:
         assert fault and statement.json
         name = key_text(fault.path)
         if not fault.is_unknown_key:
-            message, hint = f"`{name}` {fault.reason}", "OpenClaw would reject the config"
+            message, hint = (
+                f"`{name}` {fault.reason}",
+                "correct the value, or OpenClaw will reject the config",
+            )
             return Diagnostic("bad-value", message, statement.json.span, hint)
         message = f"OpenClaw {self._line} has no key `{name}`"
         hint = (

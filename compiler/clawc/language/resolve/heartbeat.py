@@ -53,7 +53,7 @@ def _duration_ms(values: Values) -> int:
         message = f"`{word.text}` is not a duration"
         hint = "write a number and `s`, `m`, `h` or `d`, as in `30m` or `1h30m`"
     elif not _UNIT_MS["s"] <= total <= _LONGEST_MS:
-        message = "a heartbeat's interval is from a second to 365 days"
+        message = "a heartbeat's interval must be between 1 second and 365 days"
         hint = "write an interval such as `30m`, or `heartbeat off`"
     else:
         return round(total)
@@ -66,7 +66,11 @@ def _hours(heartbeat: Heartbeat, values: Values, _: Draft) -> Heartbeat:
     if not match:
         values.refuse_known_stray(word)
     if not match or match[1] == match[2]:
-        problem = "start and end together, so it never runs" if match else "are not HH:MM-HH:MM"
+        problem = (
+            "start and end at the same time, so the heartbeat never runs"
+            if match
+            else "are not HH:MM-HH:MM"
+        )
         hint = 'write `hours 08:00-22:00 "Europe/Berlin"`; for all day, leave `hours` out'
         values.problems.add(Diagnostic("bad-hours", f"these hours {problem}", word.span, hint))
     if not match and len(values.statement.values) != 2:

@@ -20,7 +20,7 @@ _ID_RULE = "use up to 64 lower-case letters, digits, `-` and `_`, starting with 
 
 def check_id(word: Word, what: str) -> Iterator[Diagnostic]:
     if not OPENCLAW_ID.fullmatch(word.text):
-        message = f"OpenClaw would change the {what} id `{word.text}`"
+        message = f"`{word.text}` is not a valid {what} id, so OpenClaw would rewrite it"
         yield Diagnostic("bad-name", message, word.span, _ID_RULE)
 
 
@@ -33,7 +33,7 @@ def check_agent_id(word: Word) -> Iterator[Diagnostic]:
 
 def check_people_name(word: Word) -> Iterator[Diagnostic]:
     if not PEOPLE_NAME.fullmatch(word.text):
-        message = f"`@{word.text}` could not be written among senders"
+        message = f"`{word.text}` is not a valid name for a group of people"
         yield Diagnostic("bad-name", message, word.span, "use letters, digits, `-` and `_`")
 
 
@@ -44,9 +44,7 @@ def check_node_names(words: Iterable[Word]) -> Iterator[Diagnostic]:
             hint = (
                 "use up to 64 letters, digits, spaces and `-_.'()`, starting with a letter or digit"
             )
-            yield Diagnostic(
-                "bad-name", f"`{word.text}` cannot name a node's file", word.span, hint
-            )
+            yield Diagnostic("bad-name", f"`{word.text}` is not a valid node name", word.span, hint)
         # OpenClaw looks a node up in any case or punctuation, and some disks ignore case.
         folded = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", word.text).casefold())
         twin = first.setdefault(folded.strip("-"), word)

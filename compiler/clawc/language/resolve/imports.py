@@ -50,7 +50,7 @@ class LoneText:
 
 
 class Imported(NamedTuple):
-    """Every file by its key (see `Policy.sources`), the root first, and whether all were found."""
+    """The parsed files by key (see `Policy.sources`), root first, and whether all were found."""
 
     trees: dict[str, SyntaxTree]
     complete: bool
@@ -116,7 +116,10 @@ class _Importer:
         """Refuse a file that is linked into two folders, and imports other files from each."""
         for word, key in self.from_second_folder:
             if key in self.importers_of_files:
-                message = f"through a link this is {key} again, but its imports would start here"
+                message = (
+                    f"this link leads to {key}, which is already imported from another folder, so "
+                    "its own imports are ambiguous"
+                )
                 with self.problems.collecting():
                     raise bad_value(word, message, "import it by one path only")
 
@@ -124,7 +127,7 @@ class _Importer:
         if word.text not in standard_names():
             found = unknown_name("unknown-import", "module", word, standard_names())
             if not word.text.startswith("std"):
-                own_file = 'a file of your own is written "./NAME.clawpolicy"'
+                own_file = 'to import your own file, write "./NAME.clawpolicy"'
                 found = replace(found, hint=f"{own_file}; otherwise, {found.hint}")
             raise InputError(found)
         if word.text not in self.trees:

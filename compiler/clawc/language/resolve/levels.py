@@ -29,7 +29,7 @@ class Levels:
             self._resolve(declared[name])
 
     def draft_of(self, word: Word) -> Draft:
-        """Return a level's draft: an unsound, empty one if it is missing, so checking goes on."""
+        """Return a level's draft, or an empty and unsound one if the level is unknown."""
         with self._scope.problems.collecting():
             if self._scope.require("level", word) in self.drafts:
                 return self.drafts[word.text]

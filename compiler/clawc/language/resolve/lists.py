@@ -16,8 +16,13 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def nothing_to_drop(what: str, span: Span) -> InputError:
-    hint = "`drop` removes a whole entry as it was written; drop that, then add what stays"
-    return InputError(Diagnostic("nothing-to-drop", f"{what} is not there to drop", span, hint))
+    hint = (
+        "`drop` removes a whole entry, exactly as an earlier line wrote it; "
+        "drop that entry, then add what you want to keep"
+    )
+    return InputError(
+        Diagnostic("nothing-to-drop", f"cannot drop {what}: no earlier line adds it", span, hint)
+    )
 
 
 def apply_safe_bins(draft: Draft, values: Values) -> None:
@@ -98,7 +103,7 @@ def _edited_names(
     def entries_of(word: Word) -> set[str]:
         name = name_of(word)
         if dropped and before.every:
-            message = f"OpenClaw cannot enforce `{keyword} any` with an exception"
+            message = f"OpenClaw cannot make an exception to `{keyword} any`"
             hint = f"write `drop {keyword} any`, then list what is allowed"
             raise InputError(Diagnostic("cannot-except", message, word.span, hint))
         return {name}

@@ -1,4 +1,4 @@
-"""Warns of a line that does nothing, given the other settings of its level or agent."""
+"""Warns of a line that has no effect, given the other settings of its level or agent."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def moot_lines(statements: list[Statement], draft: Draft) -> Iterator[Diagnostic
 
 
 def _moot_confirmations(words: list[Word], draft: Draft) -> Iterator[Diagnostic]:
-    """Warn of each name that reaches no tool: a misspelt one leaves the real tool unconfirmed."""
+    """Warn of each `confirm` name that matches no granted tool, as a misspelt one would."""
     posture = draft.posture
     tools = posture.confirmations.tools
     offered = posture.confirmations.offered(posture.may_use, posture.tools.external)
@@ -44,11 +44,15 @@ def _cause(keyword: str, posture: Posture) -> tuple[str, str, str] | None:
         return "without `web_fetch`", "add `tools web_fetch` to use it, or remove it", "tools"
     binds = {"hide": posture.uses_any(TOOLS_UNDER_HIDE), "folder": files or listing}
     if not binds.get(keyword, True):
-        return "without a file tool", "move it to where `tools read` is, or remove it", "tools"
+        return (
+            "without a file tool",
+            "move it to a level or agent that has `tools read`, or remove it",
+            "tools",
+        )
     if keyword == "folder" and posture.files is FileScope.ANYWHERE and (files or not listing):
         return (
             "for file tools under `files anywhere`",
-            "write `files workspace` to keep them to the folders",
+            "write `files workspace` to limit them to the workspace and the listed folders",
             "files",
         )
     return None
@@ -58,9 +62,9 @@ def _warning(span: Span, why: str, hint: str, decider: str, draft: Draft) -> Dia
     decided = draft.places.get((decider, ""))
     return Diagnostic(
         "moot-rule",
-        f"this does nothing {why}",
+        f"this has no effect {why}",
         span,
         hint,
-        related=(Label(decided, "decided here"),) if decided else (),
+        related=(Label(decided, "because of this setting"),) if decided else (),
         severity=Severity.WARNING,
     )

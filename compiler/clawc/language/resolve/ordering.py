@@ -36,6 +36,6 @@ def _cycle(name: str, verb: str, base: str, followed: Mapping[str, Span]) -> Dia
         "cycle",
         f"`{name}` {verb} `{base}`, which leads back to it",
         followed[name],
-        "move what they share into a third one that both build on",
+        "move what they share into a third one, and have both use that",
         related=(Label(followed[base], "the cycle starts here"),),
     )

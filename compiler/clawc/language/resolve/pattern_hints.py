@@ -1,7 +1,7 @@
 """Advice on arguments that were written as for a shell or another tool.
 
-No advice here grants more than the author evidently meant. A narrower pattern makes an exception
-looser, so `ask` and `deny` get their own.
+No advice here grants more than the author evidently meant. A narrow pattern is safe in `allow` but
+lets more through in `ask` and `deny`, so those get separate advice.
 """
 
 import re
@@ -30,8 +30,8 @@ def dots_hint(start: str) -> str:
         return "list the addresses as `(a | b)`"
     if start[-1].isalnum():
         return (
-            f"`({start})...` repeats it; a space before `...` admits any further arguments, "
-            "options too"
+            f"`({start})...` repeats the argument; a space before `...` allows any further "
+            "arguments, including options"
         )
     return _instead(f"{start}<word>", f"{start}<any>")
 
@@ -40,7 +40,8 @@ def star_hint(argument: str) -> str:
     """Return advice for an argument that holds `*`."""
     if not argument.strip("*"):
         return (
-            "write `<word>` for one argument, or quote a real asterisk; in `ask` or `deny`, `...`"
+            "write `<word>` for one argument, or quote a real asterisk; "
+            "in `ask` or `deny`, write `...`"
         )
     start = argument.partition("*")[0]
     widest = re.sub(r"\*+", "<any>", argument)
@@ -75,13 +76,17 @@ def literal_arguments(syntax: PatternSyntax) -> Iterator[Diagnostic]:
         is_last = word is syntax.items[-1]
         if _OPERATOR.fullmatch(word.text) and not is_last:
             hint = "write a rule for each command; each may then also run alone"
-            yield _warning("this is an argument, and joins no commands", word.span, hint)
+            yield _warning(
+                "this is passed as an argument; it does not join two commands", word.span, hint
+            )
         elif _REDIRECTION.fullmatch(word.text) and not (is_last and word.text in "<>>"):
-            hint = "remove it: no rule can admit a line with a redirection"
-            yield _warning("this is an argument, and redirects nothing", word.span, hint)
+            hint = "remove it: no rule can allow a command with a redirection"
+            yield _warning(
+                "this is passed as an argument; it does not redirect anything", word.span, hint
+            )
         elif word.text in _EXPIRY_WORDS and after and _DATE.match(after.text):
             hint = "move the date into a comment, and delete the rule on that day"
-            message = "rules do not expire, so these words are arguments"
+            message = "rules do not expire, so these words are read as arguments"
             yield _warning(message, word.span.to(after.span), hint)
 
 

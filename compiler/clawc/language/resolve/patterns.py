@@ -47,7 +47,7 @@ def resolve_pattern(syntax: PatternSyntax) -> Rule:
         if syntax.items and _touch(syntax.program, syntax.items[0]):
             span = syntax.program.span.to(syntax.items[0].span)
             hint = "put a space before an argument, and write one rule for each program"
-            raise _bad(span, "nothing can be joined to the program", hint)
+            raise _bad(span, "the program's name must be followed by a space", hint)
         items = _items(syntax.items)
         open_ended = items[-1:] == (AnyArguments(),)
         pattern = Pattern(syntax.program.text, items[:-1] if open_ended else items, open_ended)
@@ -55,7 +55,9 @@ def resolve_pattern(syntax: PatternSyntax) -> Rule:
         rule = Rule(pattern.program, arg_pattern(pattern), pattern, syntax.span)
     except AmbiguousPatternError:
         message = "this pattern can match the same arguments in too many ways"
-        raise _bad(syntax.span, message, "make its choices and repeats overlap less") from None
+        raise _bad(
+            syntax.span, message, "rewrite its choices and `...` repeats so that they overlap less"
+        ) from None
     if rule.program == "*" and rule.arguments is not None:
         message = "OpenClaw ignores a rule for `*` that limits the arguments"
         raise _bad(syntax.span, message, "name the program, as in `/usr/bin/git`")
@@ -69,7 +71,10 @@ def _bad(span: Span, message: str, hint: str) -> InputError:
 def _check_program(word: Word) -> None:
     program = word.text
     if not program or program != program.strip() or not program.isprintable() or "\\" in program:
-        message = "a program cannot be empty, end in white space, or hold `\\` or a control code"
+        message = (
+            "a program's name cannot be empty, start or end in white space, or contain `\\` or a "
+            "control character"
+        )
         raise _bad(word.span, message, "write its path, as in `/usr/bin/uptime`")
     if variable := _ASSIGNMENT.match(program):
         hint = (
@@ -78,16 +83,20 @@ def _check_program(word: Word) -> None:
         )
         raise _bad(word.span, "a rule cannot set a variable", hint)
     if word.spelling is Spelling.BARE and program.endswith((",", _REST)):
-        hint = "write one pattern a line, and a space before `...`"
+        hint = "write one pattern on each line, and put a space before `...`"
         raise _bad(word.span, f"`{program}` is not a program", hint)
     if " -" in program or (" " in program and "/" not in program.split(" ")[0]):
-        hint = "quote single arguments, not the whole command"
-        raise _bad(word.span, f"`{program}` would be the name of one program", hint)
+        hint = "put quotes around each argument that needs them, not around the whole command"
+        raise _bad(
+            word.span, f"`{program}` is read as the name of one program, spaces included", hint
+        )
     if "/" in program or program.startswith("~"):
         segments = program.removeprefix("/").split("/")
         if not program.startswith(("/", "~/", "*")) or {"", ".", ".."} & set(segments):
             hint = "OpenClaw matches real paths: start with `/` or `~/`, without `.`, `..` or `//`"
-            raise _bad(word.span, f"no program's path is `{program}`", hint)
+            raise _bad(
+                word.span, f"this rule can never match, as no program's path is `{program}`", hint
+            )
 
 
 def _touch(left: ItemSyntax, right: ItemSyntax) -> bool:
@@ -137,12 +146,12 @@ def _joined(group: list[ItemSyntax]) -> Joined | Repeat:
 def _literal(word: Word) -> Literal:
     if word.spelling is Spelling.BARE:
         if word.text.endswith((_REST, "…")):
-            message = "`...` stands alone, or straight after `>`, `)` or `]`"
+            message = "`...` must stand alone, or come straight after `>`, `)` or `]`"
             raise _bad(word.span, message, dots_hint(word.text.rstrip(".…")))
         if word.text == "//":
-            raise _bad(word.span, "`//` starts no comment", "a comment starts with `#`")
+            raise _bad(word.span, "`//` does not start a comment", "a comment starts with `#`")
         if "*" in word.text:
-            raise _bad(word.span, "`*` is no wildcard among arguments", star_hint(word.text))
+            raise _bad(word.span, "`*` is not a wildcard in an argument", star_hint(word.text))
     return Literal(word.text)
 
 
@@ -157,12 +166,12 @@ def _slot(syntax: SlotSyntax) -> Slot:
     if kind is SlotKind.PATH:
         hint = "write an absolute folder, as in `<path /var/log>`, or use `<relpath>`"
         if place is None or not place.text.startswith("/"):
-            raise _bad(syntax.span, "`<path>` needs the folder that it stays in", hint)
+            raise _bad(syntax.span, "`<path>` needs a folder, which the path must be in", hint)
         normal = posixpath.normpath("/" + place.text.lstrip("/"))
     elif kind is SlotKind.URL:
-        hint = "write it as in `<url https://example.com/api>`, which admits a query too"
+        hint = "write it as in `<url https://example.com/api>`, which also allows any query"
         if place is None:
-            raise _bad(syntax.span, "`<url>` needs the address that it stays under", hint)
+            raise _bad(syntax.span, "`<url>` needs an address, which the URL must start with", hint)
         normal = place.text.removesuffix("/") if place.text.count("/") == 3 else place.text
     elif place:
         raise _bad(place.span, f"`<{kind}>` takes no folder", f"write `<{kind}>`")

@@ -49,14 +49,18 @@ def senders(values: Values, channel: str, scope: Scope) -> frozenset[str]:
 
 
 def literal_ids(values: Values, channel: str, scope: Scope, what: str = "an id") -> frozenset[str]:
-    """Read a list in which `@NAME` has no place: rooms, or the people themselves."""
+    """Read a list of ids that cannot use `@NAME`: rooms, or the lines of a `people` block."""
     return frozenset(values.each(what, lambda word: _literal_id(word, channel, scope)))
 
 
 def one_id(word: Word, scope: Scope) -> str:
     if _names_people(word, scope):
         hint = "write an id; quote one that starts with `@`"
-        raise bad_value(word, f"`{word.text}` can stand only in a list of senders", hint)
+        raise bad_value(
+            word,
+            f"`{word.text}` names a group of people, which only a list of senders can use",
+            hint,
+        )
     return sender_id(word)
 
 

@@ -33,11 +33,11 @@ def _host(word: Word) -> str:
     host = word.text.lower().removesuffix(".")
     if word.is_bare("off") or word.is_bare("none"):
         hint = "leave `web_fetch` out of `tools`, or write `drop tools web_fetch`"
-        raise bad_value(word, f"`web` takes hosts, and `{host}` is none", hint)
+        raise bad_value(word, f"`web` takes host names, and `{host}` is not one", hint)
     if "/" in host or ":" in host:
         hint = (
             'write a host alone, as in "example.org", if all of it may be fetched; '
-            "only a command's `<url …>` can be held to a port or a path"
+            "only a command's `<url …>` can be limited to a port or a path"
         )
         raise bad_value(word, "`web` limits hosts, not schemes, ports or paths", hint)
     if not word.text.isascii():
@@ -78,22 +78,27 @@ def overridden_folders(statements: list[Statement], draft: Draft) -> Iterator[Di
         if (line := draft.places["folder", folder.path]) in lines:
             yield Diagnostic(
                 "cannot-except",
-                "this folder stays writable, as it lies in one that is `rw`",
+                "this folder stays writable, because it is inside a `rw` folder",
                 line,
-                "`hide` it, or make the outer folder `ro` and list those that may be written",
+                "`hide` it, or make the outer folder `ro` and list only the folders that may be "
+                "written as `rw`",
             )
 
 
 def _folder_path(word: Word) -> str:
     if not word.text.startswith(("/", "~/")):
         hint = 'write it like "/srv/notes" or "~/notes"'
-        raise bad_value(word, "a folder's path starts with `/` or `~/`", hint)
+        raise bad_value(word, "a folder's path must start with `/` or `~/`", hint)
     if "*" in word.text:
         hint = "write one `folder` line for each; a folder includes all that is below it"
-        raise bad_value(word, "a folder's path has no wildcard", hint)
+        raise bad_value(word, "a folder's path cannot contain a wildcard", hint)
     path = _normalised(word)
     if path == "~":
-        raise bad_value(word, "the home folder holds OpenClaw's own state", "name a folder in it")
+        raise bad_value(
+            word,
+            "the whole home folder cannot be granted, because OpenClaw keeps its state there",
+            "name a folder inside it",
+        )
     return path
 
 
@@ -114,11 +119,13 @@ def _glob(word: Word) -> str:
         raise bad_value(word, "only `*` and `**` are wildcards in `hide`", hint)
     if glob in ("", ".", "/", "**", "~"):
         hint = "name the paths to hide; for no files at all, write `drop tools group:fs`"
-        raise bad_value(word, f"`{word.text}` singles out no path", hint)
+        raise bad_value(word, f"`{word.text}` does not name a particular file or folder", hint)
     if not glob.startswith(("/", "~/", "**/")):
         meant = string_text(f"**/{glob}")
-        message = "a hidden path starts with `/`, `~/` or `**/`"
-        found = Diagnostic("bad-value", message, word.span, f"write `{meant}` for any folder")
+        message = "a hidden path must start with `/`, `~/` or `**/`"
+        found = Diagnostic(
+            "bad-value", message, word.span, f"write `{meant}` to hide it in every folder"
+        )
         raise InputError(replace(found, fix=Replacement(word.span, meant)))
     return glob
 
@@ -129,5 +136,5 @@ def _normalised(word: Word) -> str:
         message = "a path cannot end in white space or hold a control character"
         raise bad_value(word, message, "write it as `ls` shows it")
     if ".." in path.split("/"):
-        raise bad_value(word, "a path cannot hold `..`", "write the real path")
+        raise bad_value(word, "a path cannot contain `..`", "write the real path")
     return posixpath.normpath(re.sub("/+", "/", path))

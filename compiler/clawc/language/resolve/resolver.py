@@ -1,4 +1,4 @@
-"""Policy files to a Policy."""
+"""Resolves a policy's files into a Policy."""
 
 import posixpath
 from dataclasses import replace
@@ -65,7 +65,7 @@ def under_ceiling(policy: Policy, files: PolicyFiles, problems: Problems) -> Pol
         raise InputError(
             Diagnostic(
                 "empty-ceiling",
-                "this file is given as a ceiling, but limits nothing",
+                "this file is given as a ceiling, but has no `ceiling`, `forbid` or `assert`",
                 Span(limits.sources[files.root], 1, 1, 1, 1),
                 "add `ceiling LEVEL` or `forbid RISK` to it",
             )

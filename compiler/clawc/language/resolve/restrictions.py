@@ -103,6 +103,6 @@ def _tool_as_command(rule: Rule, syntax: AssertionSyntax) -> Diagnostic:
         "tool-as-command",
         f"`{tool}` is a tool, and `{verb}` is about commands",
         syntax.span,
-        f"write `assert {syntax.subject.text} {claim}`{advice}. `uses` says whether it has a tool. "
-        "For a program of this name, write its path",
+        f"write `assert {syntax.subject.text} {claim}`{advice}. "
+        "`uses` checks whether an agent has a tool. For a program of this name, write its path",
     )

@@ -59,7 +59,7 @@ def _still_runs(dropped: tuple[Rule, ...], draft: Draft) -> bool:
 
 
 def _refuse_non_command(statement: Statement, command: Command, release: Release) -> None:
-    """Refuse a tool's name, which would bind a program of that name and leave the tool alone."""
+    """Refuse a tool's name in `ask` or `deny`, where it would only match a program of that name."""
     if isinstance(command, SetUse) or command.program.spelling is not Spelling.BARE:
         return
     keyword, word = statement.keyword.text, command.program

@@ -51,7 +51,7 @@ class Scope:
         return [Values(each, TOP_LEVEL, self.problems) for each in self._directives[keyword]]
 
     def require(self, keyword: str, word: Word) -> str:
-        """Return a declared name, or raise: silently, if an earlier error may have hidden it."""
+        """Return a declared name, or raise. Say nothing if an earlier error may be the cause."""
         if plain(word).text in self.declared[keyword]:
             return word.text
         if word.text in self._skipped_words or not self._complete:
@@ -64,12 +64,15 @@ class Scope:
         raise InputError(found)
 
     def count_copy(self, entries: int, span: Span) -> None:
-        """Count a copied list against the limit, so that long lists cannot multiply."""
+        """Count an inherited list against the limit on all copied entries."""
         if entries > limits.SHORT_LIST:
             self._long_list_entries += entries
         if self._long_list_entries > limits.LONG_LIST_ENTRIES:
-            message = f"long lists multiply to more than {limits.LONG_LIST_ENTRIES:,} entries here"
-            hint = "give fewer sets, levels and agents the long lists, or write wider rules"
+            message = (
+                "with this line, levels, agents and sets inherit more than "
+                f"{limits.LONG_LIST_ENTRIES:,} list entries in all"
+            )
+            hint = "use the long lists in fewer sets, levels and agents, or shorten them"
             raise FinalError(Diagnostic("too-large", message, span, hint))
 
     def channel_name(self, word: Word) -> str:

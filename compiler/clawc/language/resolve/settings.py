@@ -77,7 +77,7 @@ def _profile(values: Values) -> BrowserProfile:
     name = values.word("a profile's name")
     if not _PROFILE.fullmatch(name.text):
         hint = "use lower-case letters, digits and `-`"
-        raise bad_value(name, f"OpenClaw has no profile name like `{name.text}`", hint)
+        raise bad_value(name, f"`{name.text}` is not a valid name for a browser profile", hint)
     if not values.takes("cdp"):
         return BrowserProfile(name.text)
     url = values.word("a URL")

@@ -48,7 +48,7 @@ def tools_named(word: Word, release: Release) -> frozenset[str]:
     if others := [
         other.name for other in RELEASES.values() if name in {*other.tools, *other.groups}
     ]:
-        hint = f"OpenClaw {release.name} lacks it; {others[0]} has it"
+        hint = f"OpenClaw {release.name} does not have this tool; {others[0]} does"
         found = replace(found, hint=hint, fix=None)
     elif not found.fix:
         found = replace(found, hint=meant_otherwise("tools", name) or _how_to_name(name, release))
@@ -56,7 +56,7 @@ def tools_named(word: Word, release: Release) -> frozenset[str]:
 
 
 def _refuse_renamed(word: Word) -> None:
-    """Refuse an MCP name that OpenClaw respells. A limit on it would bind no call."""
+    """Refuse an MCP tool name that OpenClaw would rename, since no call would match it."""
     name = word.text.lower()
     if not _MCP_TOOL.fullmatch(name):
         return
@@ -66,7 +66,7 @@ def _refuse_renamed(word: Word) -> None:
     tool = "tool-" * tool.startswith(tuple("0123456789-")) + tool
     spelt = f"{server}__{tool}"[:_LONGEST_MCP_TOOL] + name[len(stem) :]
     if spelt != name:
-        message = f"OpenClaw has no tool `{word.text}`: it respells that name"
+        message = f"OpenClaw renames the tool `{word.text}`, so this name would never match"
         fix = Replacement(word.span, spelt)
         raise InputError(
             Diagnostic("unknown-tool", message, word.span, f"write `{spelt}`", fix=fix)
@@ -77,7 +77,7 @@ def _how_to_name(name: str, release: Release) -> str:
     if name in ("*", "all"):
         return "write `any` for every tool"
     alike = [tool for tool in release.tools.values() if tool.startswith(f"{name}_")]
-    own = f"the nearest of OpenClaw's are {listing(alike, 'and')}; " if alike else ""
+    own = f"OpenClaw has {listing(alike, 'and')}; " if alike else ""
     return own + 'write `server__tool` for MCP, or `plugin "name"` for a plugin'
 
 
@@ -137,7 +137,7 @@ def confirmable(word: Word, granted: Tools, release: Release) -> frozenset[str]:
     """
     name = word.text.lower()
     if word.is_bare("any") or word.is_bare("plugin") or name == _PLUGINS_GROUP:
-        hint = "name each tool, a plugin's too, or write a group or `server__*`"
+        hint = "name each tool, including a plugin's tools, or write a group or `server__*`"
         raise bad_value(word, f"`confirm` cannot tell which tools `{name}` stands for", hint)
     _refuse_renamed(word)
     try:
@@ -156,7 +156,7 @@ def confirmable(word: Word, granted: Tools, release: Release) -> frozenset[str]:
         hint = "write `exec always-ask` for every command, or `ask PATTERN` for some"
         if len(names) > 1:
             hint += "; name the group's other tools one by one"
-        message = f"`confirm` does not cover commands, which `{word.text}` runs"
+        message = f"`{word.text}` runs commands, and `confirm` does not apply to commands"
         raise InputError(Diagnostic("tool-from-setting", message, word.span, hint))
     return names
 
@@ -180,8 +180,13 @@ def _plugin(word: Word, release: Release) -> str:
     if not _PLUGIN.fullmatch(name) or "__" in name:
         raise bad_value(word, f"`{word.text}` is not a plugin's id", 'write `plugin "lobster"`')
     if name in release.tools or name in release.aliases or name == "bundle-mcp":
-        hint = "name the tools themselves, or use the setting that brings them"
-        raise bad_value(word, f"OpenClaw would read `{name}` as more than a plugin", hint)
+        hint = "name the tools themselves, or use the setting that grants them"
+        raise bad_value(
+            word,
+            f"`{name}` is also OpenClaw's name for other tools, so this would grant more than a "
+            "plugin",
+            hint,
+        )
     return PLUGIN_PREFIX + name
 
 
@@ -191,7 +196,7 @@ def _grantable(word: Word, release: Release) -> frozenset[str]:
     if not grantable:
         setting = release.setting_tools[min(names)]
         hint = f"use the setting, as in `{_SETTING_EXAMPLES[setting]}`"
-        message = f"`{word.text}` comes with the `{setting}` setting"
+        message = f"`{word.text}` is controlled by the `{setting}` setting, not by `tools`"
         raise InputError(Diagnostic("tool-from-setting", message, word.span, hint))
     return grantable
 

@@ -1,6 +1,5 @@
 """Reads a statement's values in order, and says what was expected when one is wrong."""
 
-import json
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
@@ -15,6 +14,7 @@ from clawc.language.syntax.forms import FORMS, form_of
 from clawc.language.syntax.habits import FOREIGN_VALUES, VALUE_ADVICE, meant_otherwise
 from clawc.language.syntax.tree import Spelling, Statement, Word
 from clawc.language.syntax.wishes import unmet_wish
+from clawc.model.wording import string_text
 
 Member = TypeVar("Member", bound=StrEnum)
 Checked = TypeVar("Checked")
@@ -59,7 +59,7 @@ class Values:
         return choices(self.choice(*choices))
 
     def takes(self, keyword: str, *, after_comma: bool = False) -> bool:
-        """Consumes the next value if it is this keyword, unquoted."""
+        """Consume the next value if it is this keyword, unquoted."""
         ahead = self._unread[-1] if self._unread else None
         if ahead is None or not ahead.is_bare(keyword) or ahead.after_comma != after_comma:
             return False
@@ -98,7 +98,7 @@ class Values:
             raise InputError(Diagnostic("extra-value", message, extra.span, hint))
 
     def refuse_known_stray(self, stray: Word) -> None:
-        """Raise a pointed error if a word that makes no sense, or one after it, shows a wish."""
+        """Raise a specific error if a stray word, or one after it, shows what the user meant."""
         for word in (stray, *reversed(self._unread[-_LOOK_AHEAD:])):
             if wish := unmet_wish(self.keyword, word.text, word.span):
                 raise InputError(wish)
@@ -134,13 +134,18 @@ def sender_id(word: Word) -> str:
             hint = "use capitals, digits and `_`, as in `${OWNER_ID}`"
             raise bad_value(word, f"OpenClaw does not substitute `{word.text}`", hint)
     elif "${" in word.text:
-        raise bad_value(word, "a quoted id cannot hold `${`", "write `${NAME}` without quotes")
+        raise bad_value(word, "a quoted id cannot contain `${`", "write `${NAME}` without quotes")
     elif "*" in word.text:
         everyone = "; to admit everyone on a channel, write `dm open` or `groups open`"
         hint = "list each id" + everyone * (word.text == "*")
-        raise InputError(Diagnostic("wildcard-id", "an id cannot hold `*`", word.span, hint))
+        raise InputError(Diagnostic("wildcard-id", "an id cannot contain `*`", word.span, hint))
     elif word.text.lower().startswith("accessgroup:"):
-        raise bad_value(word, "an access group can change outside the policy", "list its members")
+        raise bad_value(
+            word,
+            "a policy cannot use an access group, because its members can change outside the "
+            "policy",
+            "list its members",
+        )
     elif not word.text or word.text != word.text.strip() or not word.text.isprintable():
         message = "an id cannot be empty, end in white space or hold a control character"
         raise bad_value(word, message, 'write it as the channel shows it, as in "123456789"')
@@ -158,15 +163,11 @@ def unknown_name(
     meant = meant or misspelt(word.text, known)
     if meant:
         bare = word.spelling is Spelling.BARE and re.fullmatch(r"[\w:./*+-]+", meant)
-        fix = Replacement(word.span, meant if bare else _quoted(meant))
+        fix = Replacement(word.span, meant if bare else string_text(meant))
         return Diagnostic(code, message, word.span, f"did you mean `{meant}`?", fix=fix)
     if 0 < len(known) <= _MOST_LISTED:
         return Diagnostic(code, message, word.span, f"write {listing(known)}")
     return Diagnostic(code, message, word.span, f"check the spelling, or declare the {what}")
-
-
-def _quoted(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False)
 
 
 def written_twice(code: str, message: str, second: Span, first: Span) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""The table of statements. Messages, completion, hover and highlighting all come from it."""
+"""The table of statements, from which messages, completion, hover and highlighting are made."""
 
 from collections.abc import Mapping
 
@@ -30,21 +30,35 @@ _ACCEPT = Form('accept RISK "reason"', "Accepts a risk, and says why.", "RISK TE
 
 # The settings that add to what is inherited.
 _ADDING = {
-    "allow": Form("allow PATTERN | @SET", "Lists commands, which may then run unasked.", *_RULES),
-    "ask": Form("ask PATTERN | @SET", "These commands ask, whatever would run them.", *_RULES),
+    "allow": Form("allow PATTERN | @SET", "Lists commands that may run without asking.", *_RULES),
+    "ask": Form(
+        "ask PATTERN | @SET",
+        "These commands need approval, even if a rule or the `exec` mode would run them.",
+        *_RULES,
+    ),
     "deny": Form("deny PATTERN | @SET", "These commands are refused.", *_RULES),
     "safe-bins": Form(
-        "safe-bins NAME, …", "Filters that run on standard input without a rule.", "[ SAFE_BIN ]"
+        "safe-bins NAME, …",
+        "Filters such as `wc`, which may read standard input without a rule.",
+        "[ SAFE_BIN ]",
     ),
-    "env": Form("env NAME, …", "Variables that a listed command may be given.", "[ TEXT ]"),
+    "env": Form(
+        "env NAME, …",
+        "Environment variables that the model may set for a listed command.",
+        "[ TEXT ]",
+    ),
     "tools": Form("tools NAME, … | any", "Grants tools.", "[ any|TOOL ]", "[ plugin TEXT ]"),
     "confirm": Form("confirm TOOL, …", "A person approves each call.", "[ browser|TOOL ]"),
     "folder": Form(
-        'folder "/DIR" ro | rw', "A folder to work in, beside the workspace.", "TEXT ro|rw"
+        'folder "/DIR" ro | rw',
+        "One more folder that the agent may work in, besides its workspace.",
+        "TEXT ro|rw",
     ),
     "hide": Form('hide "GLOB", …', "Paths that the file tools refuse.", "[ TEXT ]"),
     "skills": Form("skills NAME, … | any", "Grants skills.", "[ any|TEXT ]"),
-    "delegate": Form("delegate AGENT, …", "The agents that it may spawn.", "[ self|any|AGENT ]"),
+    "delegate": Form(
+        "delegate AGENT, …", "The agents that this agent may spawn.", "[ self|any|AGENT ]"
+    ),
 }
 DROPPABLE = tuple(_ADDING)
 
@@ -57,11 +71,13 @@ _SETTINGS = {
     **_ADDING,
     "fallback": Form(
         "fallback deny | allowlist | full",
-        "What happens to a command's prompt that nobody answers.",
+        "What happens to a command when nobody answers its prompt.",
         "deny|allowlist|full",
     ),
     "inline-eval": Form(
-        "inline-eval ask | allow", "Whether `python3 -c` and the like ask.", "ask|allow"
+        "inline-eval ask | allow",
+        "Whether inline code, such as `python3 -c`, needs approval.",
+        "ask|allow",
     ),
     "on": Form(
         "on gateway | sandbox | node NAME", "Where commands run.", "gateway|sandbox", "node NODE"
@@ -73,12 +89,12 @@ _SETTINGS = {
         "non-main|all workspace none|ro|rw",
     ),
     "files": Form(
-        "files workspace | anywhere", "How far the file tools reach.", "workspace|anywhere"
+        "files workspace | anywhere", "Where the file tools may go.", "workspace|anywhere"
     ),
     "web": Form('web "HOST", … | any', "The only hosts that `web_fetch` reaches.", "[ any|TEXT ]"),
     "browser": Form(
         'browser off | isolated | profile "NAME" [cdp "URL"] [evaluate]',
-        "The browser that it may drive.",
+        "The browser that the agent may use.",
         "off",
         "isolated evaluate",
         "profile TEXT evaluate",
@@ -86,17 +102,17 @@ _SETTINGS = {
     ),
     "heartbeat": Form(
         "heartbeat off | every DURATION [{ … }]",
-        "How often it wakes by itself.",
+        "How often the agent wakes by itself.",
         "off",
         "every DURATION",
     ),
     "elevated": Form(
         "elevated off | from CHANNEL ID, …",
-        "Who may lift its commands out of the sandbox.",
+        "Who may run the agent's commands outside its sandbox.",
         "off|any",
         *_senders("from CHANNEL"),
     ),
-    "default": Form("default", "It answers wherever no channel names an agent."),
+    "default": Form("default", "This agent answers wherever a channel names no agent."),
     "accept": _ACCEPT,
     "drop": Form(
         f"drop {' | '.join(DROPPABLE)} …",
@@ -110,7 +126,9 @@ _CEILING = Form("ceiling LEVEL", "No agent here may exceed this level.", "LEVEL"
 _TOP_LEVEL = {
     "target": Form('target "2026.9"', "OpenClaw's release line.", "RELEASE"),
     "import": Form(
-        'import std.NAME | "./file.clawpolicy"', "Joins another file's names.", "MODULE"
+        'import std.NAME | "./file.clawpolicy"',
+        "Adds a standard module or another file to this policy.",
+        "MODULE",
     ),
     "commands": Form("commands NAME { PATTERN … }", "A set of commands, used as @NAME.", "SET"),
     "people": Form(
@@ -127,21 +145,27 @@ _TOP_LEVEL = {
         "AGENT :|extends LEVEL",
     ),
     "ceiling": _CEILING,
-    "forbid": Form("forbid RISK, …", "No `accept` of these risks counts.", "[ RISK ]"),
+    "forbid": Form(
+        "forbid RISK, …",
+        "Makes these risks errors, even where the policy accepts them.",
+        "[ RISK ]",
+    ),
     "node": Form("node NAME { [ceiling LEVEL] [publishes skills] }", "A paired node.", "NODE"),
     "channel": Form(
         'channel NAME [account "NAME"] { … }',
         "Who may write on a channel, and which agent answers.",
         "CHANNEL account TEXT",
     ),
-    "gateway": Form("gateway { … }", "Config keys and stored jobs of the gateway as a whole."),
-    "agents-talk": Form("agents-talk AGENT, …", "These may message each other.", "[ AGENT ]"),
+    "gateway": Form("gateway { … }", "Config keys and automations of the whole Gateway."),
+    "agents-talk": Form(
+        "agents-talk AGENT, …", "These agents may message each other.", "[ AGENT ]"
+    ),
     "install-policy": Form(
         'install-policy "/absolute/program"', "The program that vets skills and plugins.", "TEXT"
     ),
     "assert": Form(
         "assert AGENT [never] runs | asks | refuses PATTERN | uses | confirms TOOL",
-        "A claim that `check` proves.",
+        "A statement that must stay true. `check` fails unless it can prove it.",
         *_commands("*|AGENT runs|asks|refuses"),
         *_commands("*|AGENT never runs|asks|refuses"),
         "*|AGENT uses|confirms TOOL",
@@ -150,39 +174,53 @@ _TOP_LEVEL = {
 }
 
 _HEARTBEAT = {
-    "hours": Form('hours HH:MM-HH:MM "ZONE"', "When in the day it may wake.", "HOURS ZONE"),
+    "hours": Form(
+        'hours HH:MM-HH:MM "ZONE"',
+        "The hours of the day in which the heartbeat runs.",
+        "HOURS ZONE",
+    ),
     "target": Form(
         "target none | owner | last | CHANNEL [ID]",
-        "Whom it tells.",
+        "Who gets the heartbeat's report.",
         "none|owner|last",
         "CHANNEL TEXT",
     ),
-    "context": Form("context light | full", "How much of its files it is given.", "light|full"),
-    "session": Form("session isolated | main", "The session that it wakes in.", "isolated|main"),
-    "checklist": Form('checklist "TEXT"', "What it is told to do.", "TEXT"),
+    "context": Form(
+        "context light | full",
+        "How much of the workspace's files a heartbeat is given.",
+        "light|full",
+    ),
+    "session": Form(
+        "session isolated | main", "The session that the heartbeat runs in.", "isolated|main"
+    ),
+    "checklist": Form(
+        'checklist "TEXT"', "What the agent is told to do at each heartbeat.", "TEXT"
+    ),
 }
 
 _CHANNEL = {
     "dm": Form(
         "dm off | pairing [ID, …] | allowlist ID, … | open",
-        "Who may write directly.",
+        "Who may send direct messages.",
         "off|open",
         *_senders("pairing|allowlist"),
     ),
     "groups": Form(
         "groups off [ROOM, …] | allowlist ROOM, … [from ID, …] | open",
-        "The rooms that it answers in, and to whom.",
+        "The rooms in which the agent answers, and who may write there.",
         "off|open",
         "off [ TEXT ]",
         *_senders("allowlist [ TEXT ] from"),
     ),
     "agent": Form(
         "agent ID [from SENDER, … | in ROOM, …]",
-        "The agent that answers. It admits nobody.",
+        "The agent that answers. Senders and rooms still need `dm` or `groups`.",
         *_senders("AGENT from"),
         "AGENT in [ TEXT ]",
     ),
-    "also": Form("also AGENT, …", "Bindings in your config may reach these too.", "[ AGENT ]"),
+    "also": Form(
+        "also AGENT, …", "Other agents that bindings in your own config may lead to.", "[ AGENT ]"
+    ),
     "prompts": Form("prompts ID, …", "Who gets approval prompts, and answers them.", *_senders()),
 }
 
@@ -190,7 +228,7 @@ _GATEWAY = {
     "set": Form("set KEY = VALUE", "Writes a config key. Any other value is drift.", "KEY = JSON"),
     "automation": Form(
         'automation "NAME" agent ID | command PATTERN',
-        "A stored job that may exist.",
+        "Permits one of OpenClaw's stored jobs. Any other enabled job is drift.",
         "TEXT agent AGENT",
         *_commands("TEXT command"),
     ),

@@ -41,8 +41,10 @@ FOREIGN_KEYWORDS: Mapping[str, str] = {
     "bindings": "write `agent ID` in the channel's block",
     "include": 'write `import "./file.clawpolicy"`',
     "version": 'write `target "2026.9"`',
-    "mcp": "write `tools server__tool` or `tools server__*`; a server is a `set` in `gateway`",
-    "network": f"{_HOSTS}; a sandbox's network is a `set` in `gateway`",
+    "mcp": (
+        "write `tools server__tool` or `tools server__*`; define the server with `set` in `gateway`"
+    ),
+    "network": f"{_HOSTS}; change a sandbox's network with `set` in `gateway`",
     "name": "an agent's display name stays in your OpenClaw config",
     **dict.fromkeys(("mention", "requiremention"), "mention rules stay in your OpenClaw config"),
     **dict.fromkeys(("approve", "approval", "requireapproval"), _CONFIRM),
@@ -62,7 +64,7 @@ OUT_OF_PLACE: Mapping[tuple[str, str], str] = {
     **{(block, "forbid"): "move it there; for a command, write `deny`" for block in _HOLDERS},
     **{(block, "prompts"): "move it there; for a tool, write `confirm`" for block in _HOLDERS},
     ("node", "allow"): "put the rule in an agent that is `on node NAME`",
-    ("node", "host"): "a node goes by the name that it was paired under, and has no address here",
+    ("node", "host"): "name the node as it was paired; a policy does not give its address",
 }
 
 # By keyword: what to add when a value is none of its own, or one too many.
@@ -80,9 +82,9 @@ _BUT = "except|but|not|without|deny"
 
 # By keyword: words that make no sense among its values, and what says that instead.
 _MEANT_OTHERWISE: Mapping[str, Mapping[str, str]] = {
-    "browser": {f"{_ASKING}|{_READING}": "add the line `confirm browser`, so that acting asks"},
+    "browser": {f"{_ASKING}|{_READING}": "add the line `confirm browser`, to approve each action"},
     "tools": {
-        _ASKING: "add a line `confirm TOOL`, so that each call asks",
+        _ASKING: "add a line `confirm TOOL`, so that each call needs approval",
         _BUT: "add a line `drop tools NAME`",
         "none|off|no|nothing": "leave the line out; `drop tools NAME` takes away a level's tool",
         "[/~].*": 'a folder has its own line: `folder "/dir" ro`',

@@ -26,8 +26,8 @@ def decoded_json(text: str, span: Span) -> object:
         message = "this value is not JSON5"
         hint = 'put text in quotes, as in "lan", and write a list as ["a", "b"]'
     except ValueError:
-        message = "this value holds a number or a character that a config cannot"
-        hint = "write finite numbers of ordinary size, and whole characters"
+        message = "this value holds a number or a character that a config cannot store"
+        hint = "use finite numbers of ordinary size, and no unpaired `\\u` surrogate"
     else:
         if _keys_in(written) == _keys_in(text):
             return value

@@ -21,7 +21,7 @@ _BEFORE_A_PATTERN = re.compile(
 )
 _IN_A_PATTERN = {
     "|": "a pattern is one command: allow each side of a pipe, or write a choice as `(a | b)`",
-    "&": "a pattern is one command: allow each part of a chain by itself",
+    "&": "a pattern is one command: write a rule for each command in the chain",
     ">": "OpenClaw refuses redirections, so no pattern can allow one",
     "<": "write `<int>`, `<word>`, `<relpath>` or `<path /dir>`, with its closing `>`",
     "$": "nothing is expanded in a pattern: write the value itself, or `<word>`",
@@ -99,7 +99,7 @@ def _odd_character(mistake: Mistake) -> Diagnostic | None:
         raise InputError(
             Diagnostic(
                 "not-utf8",
-                "this file holds NULs, as UTF-16 does",
+                "this file contains NUL bytes, so it is probably UTF-16",
                 mistake.span(),
                 "save it as UTF-8",
             )
@@ -165,7 +165,10 @@ def _assignment(mistake: Mistake) -> Diagnostic | None:
     if (mistake.block, mistake.keyword) != ("gateway", "set"):
         return None
     if "=" not in _CLOSED_STRING.sub("", mistake.before):
-        hint = 'write `set gateway.bind = "lan"`, and quote an odd part of a key: `a."b.c".d`'
+        hint = (
+            'write `set gateway.bind = "lan"`; quote a part that holds a dot or a space: '
+            '`a."b.c".d`'
+        )
         return mistake.error("`set` needs a dotted key, then `=`", hint)
     hint = 'write one value, such as "lan", 5, ["a", "b"] or { a: true }, and close its brackets'
     message = "this is not one JSON5 value"
@@ -195,7 +198,7 @@ def _shell_habit(mistake: Mistake) -> Diagnostic | None:
                 return mistake.error("this choice is empty", "write an optional part as `[a]`")
             return mistake.error(f"`{opener}` is never closed", f"add `{closer}`")
     hint = _IN_A_PATTERN.get(mistake.found)
-    return mistake.error(f"a pattern cannot hold `{mistake.found}`", hint) if hint else None
+    return mistake.error(f"a pattern cannot contain `{mistake.found}`", hint) if hint else None
 
 
 def _agent_without_level(mistake: Mistake) -> Diagnostic | None:
@@ -228,12 +231,14 @@ def _unexpected(mistake: Mistake) -> Diagnostic:
         hint = f"did you mean `{meant}`?"
         return Diagnostic("syntax", message, span, hint, fix=Replacement(span, meant))
     if (mistake.keyword, found) == ("drop", "web"):
-        hint = "`web` replaces the inherited hosts: write it again with those that stay"
+        hint = "`web` replaces the inherited hosts: write a `web` line with the hosts to keep"
         return Diagnostic("syntax", message, span, hint)
     if found == "@" and "@" in mistake.before:
         return Diagnostic("syntax", message, span, "sets need a comma between them: `@a, @b`")
     if found == "$":
-        return Diagnostic("syntax", message, span, "an id from the environment is `${NAME}`")
+        return Diagnostic(
+            "syntax", message, span, "write `${NAME}` to take an id from the environment"
+        )
     return Diagnostic("syntax", message, span, mistake.form)
 
 

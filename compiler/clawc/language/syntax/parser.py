@@ -120,9 +120,11 @@ class _Parser:
             self.keyword = token.value
 
     def _line_too_long(self, position: int) -> InputError:
-        message = f"this line or list has more than {limits.LINE_TOKENS:,} words and marks"
+        message = f"this line or list has more than {limits.LINE_TOKENS:,} words and symbols"
         place = span_between(self.source, position, position + 1)
-        return InputError(Diagnostic("too-large", message, place, "split it into several"))
+        return InputError(
+            Diagnostic("too-large", message, place, "split it into several statements")
+        )
 
     def _open_bracket(self, position: int) -> None:
         self.brackets += 1

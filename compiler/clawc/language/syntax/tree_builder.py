@@ -183,7 +183,7 @@ def _decoded(
         raise InputError(
             Diagnostic(
                 "bad-string",
-                "this backslash starts no JSON escape",
+                "this backslash does not start a JSON escape",
                 Span(span.source, span.line, column, span.line, column + 1),
                 hint='write `\\\\` for a backslash, as in "\\\\d+"',
             )

@@ -10,7 +10,7 @@ from clawc.diagnostics.place import Span
 class _Wish(NamedTuple):
     """Something that people ask for and a policy cannot say.
 
-    `words` give it away, in the statements whose keyword `within` matches.
+    It is recognised by the regex `words`, in a statement whose keyword matches `within`.
     """
 
     within: str
@@ -43,38 +43,42 @@ _WISHES = (
     _Wish(
         "(?!heartbeat|hours).*",
         rf"{_DAYS}|hours|between|during|\d\d?:\d\d-\d\d?:\d\d",
-        "OpenClaw cannot limit a tool, a command or a sender by the time",
-        "only a heartbeat has `hours`, in its block; `ask` and `confirm` wait for a person",
+        "OpenClaw cannot limit a tool, a command or a sender by day or hour",
+        "only a heartbeat has `hours`, in its block; use `ask` or `confirm` to have a person "
+        "decide",
     ),
     _Wish(
         ".*",
         r"rate(-?limits?)?|quota|throttle|times|per|\d+/(s|sec|m|min|minute|h|hour|d|day|week)",
-        "OpenClaw cannot ration an agent's calls",
-        "`ask PATTERN` and `confirm TOOL` let a person pace them",
+        "OpenClaw cannot limit how often an agent makes a call",
+        "use `ask PATTERN` or `confirm TOOL` to have a person approve each call",
     ),
     _Wish(
         ".*",
         "budget|spend(ing)?|costs?|max-?(tokens|cost|spend)",
         "OpenClaw cannot cap what an agent spends",
-        "set a limit with the model's provider; `confirm` puts a person before a purchase",
+        "set a limit with the model's provider; use `confirm` to have a person approve each "
+        "purchase",
     ),
     _Wish(
         ".*",
         "quorum|two-?person|four-?eyes|twice",
         "OpenClaw cannot wait for a second approver",
-        "any one of a channel's `prompts` people answers, so list only those who may decide alone",
+        "one answer from any of a channel's `prompts` people is enough, so list only those who "
+        "may decide alone",
     ),
     _Wish(
         "browser",
         r"only|except|sites?|domains?|hosts?|.+\.[a-z]{2,}(/.*)?",
-        "a policy cannot hold the browser to some hosts",
+        "a policy cannot limit the browser to certain hosts",
         "`confirm browser` asks before it acts on a page, and `web` limits `web_fetch`",
     ),
     _Wish(
         "exec|browser|files|tools|skills",
         "for|from|by",
-        "an agent has its settings at all times, and for all who reach it",
-        "for some senders, route them to a second agent with `agent ID from SENDER` in the channel",
+        "an agent's settings cannot depend on the sender or the time",
+        "to treat some senders differently, route them to a second agent with `agent ID from "
+        "SENDER` in the channel",
     ),
     _Wish(
         "tools",

@@ -63,8 +63,9 @@ class Unknown:
 
 @dataclass(frozen=True, slots=True)
 class Deployment:
-    """`unlisted` is what an agent added by hand would get, and `talk` is the `agents-talk` circle.
+    """Everything that one gateway permits.
 
+    `unlisted` is what an agent added by hand would get, and `talk` is the `agents-talk` group.
     Places use ("agent", id), ("node", name), ("publishes", node), "default", "agents-talk" and
     "install-policy".
     """
@@ -86,7 +87,7 @@ class Deployment:
 
     @property
     def has_several_senders(self) -> bool:
-        """Whether the direct messages of more than one id can reach the same agent."""
+        """Return whether the direct messages of more than one id can reach the same agent."""
         senders: dict[str, set[tuple[str, str]]] = {}
         for channel in self.channels.values():
             if channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN):
@@ -99,7 +100,7 @@ class Deployment:
 
     @property
     def open_settings(self) -> dict[KeyPath, Setting]:
-        """The watched keys that are not at their closed values."""
+        """Return the watched keys that are not at their closed values."""
         found = departures(self.settings, self.target)
         if DM_SCOPE in found and found[DM_SCOPE].value == "main" and not self.has_several_senders:
             del found[DM_SCOPE]
@@ -109,7 +110,7 @@ class Deployment:
 
     @property
     def unchecked_channels(self) -> dict[str, Place | None]:
-        """The channels that are on and whose senders clawc cannot read, with their places."""
+        """Return the enabled channels whose senders clawc cannot read, with their places."""
         known = {*RELEASES[self.target].channels, *NOT_CHANNELS}
         return {
             path[1]: setting.place
@@ -119,7 +120,7 @@ class Deployment:
 
     @property
     def ways_in(self) -> list[Channel]:
-        """All channels. An unchecked one may admit anyone, and lead to any agent."""
+        """Return all channels. An unchecked one may admit anyone, and lead to any agent."""
         unchecked = (
             Channel(
                 name,

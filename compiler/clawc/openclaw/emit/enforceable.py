@@ -43,8 +43,8 @@ def _browser_conflicts(agents: Mapping[int, Agent]) -> Iterator[Diagnostic]:
         if agent.posture.browser != first.posture.browser:
             yield Diagnostic(
                 "gateway-wide-conflict",
-                f"agents `{first.id}` and `{agent.id}` need different browsers, "
-                "but the profile and `evaluate` are gateway-wide",
+                f"agents `{first.id}` and `{agent.id}` need different browsers, but OpenClaw has "
+                "one profile and `evaluate` setting for all agents",
                 at(agent, "browser"),
                 hint="give them the same `browser` setting, or run them on separate gateways",
                 related=(Label(at(first, "browser"), f"the browser of `{first.id}`"),),

@@ -47,9 +47,9 @@ def _ceiling_only(agent: Agent) -> Iterator[Diagnostic]:
         if is_any:
             yield Diagnostic(
                 "ceiling-only",
-                f"agent `{agent.id}` has `{setting} any`, which only a ceiling may say",
+                f"agent `{agent.id}` has `{setting} any`, which is allowed only in a ceiling",
                 at(agent, setting),
-                hint=f"name them: `{form}`",
+                hint=f"list them instead: `{form}`",
             )
 
 
@@ -66,10 +66,14 @@ def _asks_that_fall_open(agent: Agent) -> Iterator[Diagnostic]:
         if any(denied.excess(rule, part) for part in reach(exception) for rule in listed):
             yield Diagnostic(
                 "ask-falls-open",
-                f"if nobody answered, `fallback {execution.fallback}` would run this command "
-                f"for agent `{agent.id}`: it cannot be taken out of the host's allowlist",
+                "this command should ask, but if nobody answered, `fallback "
+                f"{execution.fallback}` would run it for agent `{agent.id}`, because the host's "
+                "allowlist cannot exclude it",
                 exception.place or at(agent, "ask"),
-                hint="write `fallback deny`, or name one program and no `matching` in both rules",
+                hint=(
+                    "write `fallback deny`, or give both the `allow` and the `ask` rule one exact "
+                    "program and no `matching`"
+                ),
                 related=(Label(at(agent, "fallback"), "the fallback"),),
             )
 
@@ -84,7 +88,8 @@ def _paths_in_sandbox(agent: Agent) -> Iterator[Diagnostic]:
         if glob.startswith("/"):
             yield Diagnostic(
                 "path-in-sandbox",
-                f"in the sandbox of agent `{agent.id}`, `{glob}` has another path",
+                f"agent `{agent.id}` sees `{glob}` under another path in its sandbox, so this "
+                "would not hide it",
                 at(agent, "hide", glob),
                 hint=f'hide it by name, wherever it is: `hide "**/{posixpath.basename(glob)}"`',
                 related=related,
@@ -93,7 +98,7 @@ def _paths_in_sandbox(agent: Agent) -> Iterator[Diagnostic]:
         for folder in sorted(posture.folders.listed):
             yield Diagnostic(
                 "path-in-sandbox",
-                f"the sandbox of agent `{agent.id}` does not hold `{folder.path}`",
+                f"agent `{agent.id}` cannot reach `{folder.path}` from its sandbox",
                 at(agent, "folder", folder.path),
                 hint="move the folder into the workspace, or write `sandbox off`",
                 related=related,
@@ -105,7 +110,7 @@ def _in_sandbox(agent: Agent) -> Iterator[Diagnostic]:
     if agent.posture.sandbox.mode is SandboxMode.OFF:
         yield Diagnostic(
             "no-sandbox",
-            f"agent `{agent.id}` runs its commands in the sandbox, but has none",
+            f"agent `{agent.id}` is set to run its commands in a sandbox, but its sandbox is off",
             at(agent, "on"),
             hint="add `sandbox all`, or write `on gateway`",
         )
@@ -115,7 +120,7 @@ def _in_sandbox(agent: Agent) -> Iterator[Diagnostic]:
             f"agent `{agent.id}` has `exec {mode}` in the sandbox, "
             "where OpenClaw applies no allowlist and shows no prompt",
             at(agent, "exec"),
-            hint="write `exec full` to let the sandbox be the limit, or `on gateway` to keep this",
+            hint="write `exec full` to rely on the sandbox alone, or `on gateway` to keep the mode",
             related=(Label(at(agent, "sandbox"), "its commands run in this sandbox"),),
         )
 
@@ -128,7 +133,10 @@ def _on_node(agent: Agent) -> Iterator[Diagnostic]:
             "safe-bins-on-node",
             f"agent `{agent.id}` has safe bins, which a node ignores",
             at(agent, "safe-bins", min(execution.safe_bins)),
-            hint="`drop safe-bins` for this agent, and `allow` each program by its absolute path",
+            hint=(
+                "write `drop safe-bins NAME` for this agent, and `allow` each program by its "
+                "absolute path"
+            ),
             related=on_node,
         )
     for rule in execution.rules:
@@ -144,8 +152,8 @@ def _on_node(agent: Agent) -> Iterator[Diagnostic]:
         if expanded := _first_expanded(rule):
             yield Diagnostic(
                 "expansion-on-node",
-                f"a node's shell expands `{expanded}` after matching, into arguments "
-                "that this rule does not admit",
+                f"a node's shell expands `{expanded}` after matching, into arguments that this "
+                "rule does not allow",
                 place,
                 hint="list the arguments that it stands for, or use `<path /dir>`",
                 related=on_node,
@@ -163,7 +171,8 @@ def _safe_bins(agent: Agent, release: Release) -> Iterator[Diagnostic]:
     for name in sorted(agent.posture.execution.safe_bins - release.safe_bins):
         yield Diagnostic(
             "ignored-safe-bin",
-            f"OpenClaw would ignore `{name}` as a safe bin: it cannot hold it to standard input",
+            f"OpenClaw would ignore `{name}` as a safe bin, because it cannot limit that program "
+            "to standard input",
             at(agent, "safe-bins", name),
             hint=f"write an `allow` rule for it; the safe bins are {known}",
             label=name,

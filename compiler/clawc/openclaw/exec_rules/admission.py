@@ -44,7 +44,7 @@ class Allowlist:
 
     def admit_line(self, plan: Plan) -> Admission:
         if plan.obstacle:
-            return _refused(f"the line holds {plan.obstacle}, so no rule can match it")
+            return _refused(f"the line contains {plan.obstacle}, so no rule can match it")
         parts = [self._admit_step(step) for step in plan.steps]
         deciding = [part for part in parts if not part.admitted] or parts
         because = tuple(reason for part in deciding for reason in part.because)
@@ -56,12 +56,12 @@ class Allowlist:
         if inner.blocked:
             wrapper = command_text(inner.argv[:1])
             return _refused(
-                f"no rule admits `{wrapper}` used this way: it changes how programs run"
+                f"no rule can allow `{wrapper}` used this way: it changes how programs run"
             )
         if step.sets_variables:
-            return _refused(f"no rule admits `{typed}` with a variable set before it")
+            return _refused(f"no rule can allow `{typed}` with a variable set before it")
         if runs_unseen_code(step.argv, behaviour):
-            return _refused(f"no rule admits `{typed}` used this way: it runs other commands")
+            return _refused(f"no rule can allow `{typed}` used this way: it runs other commands")
         listed = self._by_rules(inner.argv)
         if _is_builtin(step):
             return Admission(True, (Reason(f"`{typed}` is a builtin"),), not listed.admitted)
@@ -72,10 +72,10 @@ class Allowlist:
         name = program_name(argv[0])
         if run := package_run(argv):
             if run.unclear and rules:
-                return self._doubt(f"clawc does not follow the options of `{name}`")
+                return self._doubt(f"clawc does not understand these options of `{name}`")
             inner = unwrap(run.argv, behaviour) if run.argv else None
             if inner is None or inner.blocked or depth == _DEEPEST_PACKAGE_RUN:
-                return _refused(f"no rule admits `{name}` used this way: it runs a package")
+                return _refused(f"no rule can allow `{name}` used this way: it runs a package")
             return self._by_rules(inner.argv, depth + 1)
         applet = program_name(argv[1]) if len(argv) > 1 else ""
         if name in _MULTIPLEXERS and applet not in (
@@ -83,9 +83,9 @@ class Allowlist:
             *behaviour.foreign_shells,
             "--",
         ):
-            return _refused(f"no rule admits `{name}` running anything but a shell")
+            return _refused(f"no rule can allow `{name}` to run anything but a shell")
         if rules and (name in behaviour.foreign_shells or name in _MULTIPLEXERS):
-            return self._doubt(f"clawc does not follow the arguments of `{name}`")
+            return self._doubt(f"clawc does not understand these arguments of `{name}`")
         call = shell_call(argv, behaviour)
         if call is None or len(argv) == 1:
             return self._first_match(argv, rules)
@@ -104,7 +104,7 @@ class Allowlist:
             or shell_call(call.forwarded, behaviour)
             or self._resolve(call.forwarded).path is None
         ):
-            yield _refused("no rule admits a shell that starts anything but a plain program")
+            yield _refused("no rule can allow a shell that starts anything but a plain program")
         else:
             usable = [rule for rule in rules if call.forwards_faithfully or not rule.arguments]
             program = self._resolve(call.forwarded).path or call.forwarded[0]
@@ -126,7 +126,7 @@ class Allowlist:
                 )
             if found is None:
                 doubt = self._doubt(
-                    f"clawc cannot tell if {quoted_rule(rule)} admits `{shown}`", rule
+                    f"clawc cannot tell whether {quoted_rule(rule)} matches `{shown}`", rule
                 )
             elif self._may_lead_to(command, rule) or (shadowed and self._matches(rule, shadowed)):
                 text = f"on the agent's PATH, `{shown}` may match {quoted_rule(rule)}"

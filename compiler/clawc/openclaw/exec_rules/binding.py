@@ -1,6 +1,6 @@
-"""What OpenClaw refuses because it could not tie an approval to the files that will run.
+"""Finds lines that OpenClaw refuses because it cannot tie an approval to the files that run.
 
-Much of that turns on files in the agent's workspace. Only the refusals that hold whatever is
+Much of that depends on files in the agent's workspace. Only the refusals that apply whatever is
 there are made here, so a command that clawc lets through may still be refused.
 """
 
@@ -26,7 +26,7 @@ _SHOWS_HELP = ("--help", "--version", "-h", "-v")
 def unbindable_prompt(plan: Plan, grounds: Grounds) -> str | None:
     """Return why the gateway would refuse this line instead of asking about it, or None."""
     if plan.obstacle:
-        return f"it holds {plan.obstacle}"
+        return f"it contains {plan.obstacle}"
     for number, step in enumerate(plan.steps, start=1):
         argv = innermost(step.argv)
         name = unwrap(argv, grounds.behaviour).argv[0]
@@ -42,7 +42,7 @@ def unbindable_prompt(plan: Plan, grounds: Grounds) -> str | None:
 def unbindable_payload(text: str, grounds: Grounds) -> str | None:
     """Return why OpenClaw would refuse this text in `sh -c`, as a node runs it, or None."""
     if grounds.behaviour.binds_prompts and (operator := re.search("[;&|<>]", text)):
-        return f"it holds `{operator[0]}`"
+        return f"it contains `{operator[0]}`"
     words = tuple(takewhile(lambda word: not word.startswith("#"), plain_words(text)))
     if not words:
         return None

@@ -1,4 +1,4 @@
-"""One command line's verdict: never tighter than OpenClaw's, and unknown where that is unsure."""
+"""Judges one command line. The verdict is never tighter than OpenClaw's, or else is unknown."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -43,5 +43,5 @@ def _missing_programs(plan: Plan, grounds: Grounds) -> Iterator[Reason]:
         typed = unwrap(step.argv, grounds.behaviour).argv[0]
         if typed not in SHELL_ONLY and not grounds.machine.locate(typed):
             yield Reason(
-                f"`{command_text([typed])}` is not on this machine, so it is taken as typed"
+                f"`{command_text([typed])}` is not on this machine, so clawc used its name as typed"
             )

@@ -20,7 +20,7 @@ from clawc.openclaw.exec_rules.shells import shell_call
 from clawc.openclaw.exec_rules.wrappers import innermost, unwrap
 
 _GLOB = Reason("the shell would expand an argument, so OpenClaw cannot run the line as checked")
-_IN_SHELL = Reason("OpenClaw cannot pin the programs inside `sh -c` to the ones that it checked")
+_IN_SHELL = Reason("OpenClaw cannot be sure that `sh -c` will run the programs that it checked")
 _HEREDOC = Reason("an argument that starts with `<<` needs approval")
 
 
@@ -57,7 +57,9 @@ def _standing_grant(text: str, grounds: Grounds) -> Admission | None:
     digest = hashlib.sha256(text.strip().encode()).hexdigest()[:16]
     for rule in grounds.execution.rules:
         if rule.program == f"=command:{digest}":
-            return Admission(True, (Reason('"Always allow" granted this very line', rule.place),))
+            return Admission(
+                True, (Reason('an "Always allow" granted exactly this line', rule.place),)
+            )
     return None
 
 

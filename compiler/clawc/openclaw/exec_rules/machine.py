@@ -1,4 +1,4 @@
-"""What the verdict needs to know about the programs of a machine. The edge supplies it."""
+"""What a verdict needs to know about a machine's programs. The I/O layer supplies it."""
 
 import posixpath
 import re

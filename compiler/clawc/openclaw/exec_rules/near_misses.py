@@ -38,7 +38,7 @@ def miss_reasons(command: Command, grounds: Grounds) -> Iterator[Reason]:
 def _near_miss(rule: Rule, command: Command, grounds: Grounds) -> str | None:
     found = replace(command, path=command.path or command.name)
     if rule.arguments and program_matches(replace(rule, arguments=None), found):
-        return "admits other arguments"
+        return "needs other arguments"
     named = grounds.machine.locate(rule.program) if "/" in rule.program else None
     if named and named.real_path == command.path and named.path != named.real_path:
         return (

@@ -17,7 +17,7 @@ from clawc.openclaw.exec_rules.prompting import (
 from clawc.openclaw.exec_rules.safe_bins import DEFAULT_SAFE_BINS
 from clawc.openclaw.exec_rules.wrappers import unwrap
 
-_CLOSED_NODE = Reason('the node must also say `tools.exec.mode: "full"` in its own config')
+_CLOSED_NODE = Reason('the node must also have `tools.exec.mode: "full"` in its own config')
 
 
 def judge_on_node(text: str, plan: Plan, grounds: Grounds) -> Judgement:
@@ -39,7 +39,7 @@ def judge_on_node(text: str, plan: Plan, grounds: Grounds) -> Judgement:
             return settled(Verdict.RUN, *because, *at_node.because)
     if problem := unbindable_payload(text, grounds):
         refusal = Reason(f"a node refuses the line, because {problem}")
-        strict = grounds.setting("inline-eval", "`inline-eval ask` has the node check each line")
+        strict = grounds.setting("inline-eval", "`inline-eval ask` makes the node check each line")
         return settled(Verdict.DENY, *because, *[strict] * (mode is ExecMode.FULL), refusal)
     inline = tuple(inline_eval_reasons(plan, grounds))
     audit = tuple(audit_reasons(text, plan, grounds))
@@ -63,7 +63,7 @@ def _admit(plan: Plan, allowlist: Allowlist) -> Admission:
         return Admission(grounds.benefit_of_doubt, (*admission.because, grounds.skill_programs))
     for rule in grounds.execution.rules:
         if read_program(rule.program).kind in (ProgramKind.GRANT, ProgramKind.WINDOWS):
-            doubt = Reason("clawc cannot tell which lines this entry admits on a node", rule.place)
+            doubt = Reason("clawc cannot tell which lines this entry allows on a node", rule.place)
             return Admission(grounds.benefit_of_doubt, (*admission.because, doubt))
     return admission
 

@@ -1,4 +1,4 @@
-"""`npx`, `pnpm exec` and their kin: rules are held against the program that they run."""
+"""Finds the program that `npx`, `pnpm exec` and the like run, which rules are matched against."""
 
 import re
 from dataclasses import dataclass

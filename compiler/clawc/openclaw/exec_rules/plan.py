@@ -1,4 +1,4 @@
-"""The commands of a line that OpenClaw holds against the allowlist, or why it cannot."""
+"""Finds the commands in a line that OpenClaw matches against the allowlist, or why it cannot."""
 
 import re
 from collections.abc import Iterator

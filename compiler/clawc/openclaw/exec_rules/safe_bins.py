@@ -16,7 +16,7 @@ _NAMES_A_FILE = re.compile(r"[*?\[\]]|\$[A-Za-z0-9_@!$#{(-]|^\s*(\.{0,2}/|~|[A-Z
 
 @dataclass(frozen=True, slots=True)
 class _Profile:
-    """Options, spaced. A `denied` one also makes an abbreviation ambiguous."""
+    """A safe bin's options, separated by spaces. A `denied` one makes abbreviations ambiguous."""
 
     valued: str = ""
     switches: str = ""

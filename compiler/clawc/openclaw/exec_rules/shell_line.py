@@ -102,7 +102,7 @@ def _walk(root: Node) -> Iterator[tuple[Node, bool, bool]]:
 
 def _effect(node: Node) -> str | None:
     if node.type == "command_name" and read_word(node).dynamic:
-        return "a program name that the shell works out"
+        return "a program name that the shell computes"
     if node.type == "word" and re.search(r"[\r\n]\\", text_of(node)):
         return "a line continuation"
     return _HIDDEN_EFFECTS.get(node.type)

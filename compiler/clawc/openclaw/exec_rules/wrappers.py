@@ -12,7 +12,7 @@ SHELL_CARRIERS = frozenset({"builtin", "command", "exec"})
 
 
 class _Options(NamedTuple):
-    """Regexes for the options that stand alone, and for those whose value is the next argument."""
+    """Regexes for a wrapper's options: those that stand alone, and those followed by a value."""
 
     alone: str = "(?!)"
     valued: str = "(?!)"
@@ -71,7 +71,7 @@ _CARRIERS = {
 
 
 class Unwrapped(NamedTuple):
-    """The command that rules are held against, unless the wrapper at its head is `blocked`."""
+    """The command that rules are matched against, unless its wrapper is `blocked`."""
 
     argv: Argv
     wrappers: int = 0

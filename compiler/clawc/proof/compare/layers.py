@@ -96,7 +96,7 @@ def _without_secrets(change: Change, old: Reading, new: Reading) -> Change:
 
 
 class _Shown:
-    """What the effective comparison says of each agent."""
+    """The changes that the comparison of all layers together already shows, by agent."""
 
     def __init__(self, changes: list[Change]) -> None:
         self._agents: dict[tuple[str, str | None, bool], set[str]] = {}

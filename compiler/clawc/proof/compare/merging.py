@@ -1,4 +1,4 @@
-"""Making one change of an edit that reaches many agents."""
+"""Merges the changes that one edit causes in many agents."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The one order on postures, which every check and every diff stands on."""
+"""Compares two postures. Every check and every diff relies on this one order."""
 
 from dataclasses import replace
 
@@ -37,7 +37,7 @@ def is_within(posture: Posture, limit: Posture, *, hosts_alike: bool = False) ->
 
 
 class Comparer:
-    """`compare`, worked once for each pair of posture objects."""
+    """Runs `compare` once for each pair of posture objects, and caches the result."""
 
     def __init__(self, *, hosts_alike: bool = False) -> None:
         self._hosts_alike = hosts_alike

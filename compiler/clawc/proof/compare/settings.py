@@ -163,7 +163,7 @@ def adoption(change: Change, found: Deployment) -> str:
     """Return the advice for making what was `found` the policy, with the lines to write."""
     path = key_path(change.item)
     if path not in found.settings:
-        return f"to keep it so, remove the policy's `set` for `{change.item}`"
+        return f"to keep it that way, remove the policy's `set` for `{change.item}`"
     value = found.settings[path].value
     rule = raised_risk(path, value, found.target)
     accept = f' and `accept {rule.risk} "REASON"`' if rule else ""

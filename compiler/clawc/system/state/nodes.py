@@ -25,7 +25,9 @@ def with_nodes(state: State, requests: Mapping[str, Path | None], paths: StatePa
     for name, file in requests.items():
         found = load_approvals(file) if file else _asked(name, state, paths)
         if isinstance(found, Document) and is_companion(found):
-            found = f"{found.name} is a Windows companion's policy, which clawc cannot read"
+            found = (
+                f"{found.name} holds a Windows companion app's approvals, which clawc cannot read"
+            )
         if isinstance(found, str):
             unread.append(Unknown(found, Key(node_layer(name))))
         nodes[name] = found if isinstance(found, Document) else None
@@ -35,7 +37,7 @@ def with_nodes(state: State, requests: Mapping[str, Path | None], paths: StatePa
 def _asked(name: str, state: State, paths: StatePaths) -> Document | str:
     """Ask a node for its approvals. Return them, or the reason that there are none."""
     if state.looks_damaged:
-        return "it was not asked, as running `openclaw` could roll the config back"
+        return "clawc did not ask it, because running `openclaw` could roll the config back"
     try:
         return require_openclaw(paths, keeps_config=True).node_approvals(name)
     except InputError as error:

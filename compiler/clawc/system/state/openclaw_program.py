@@ -34,7 +34,7 @@ _CHOOSE_AN_INSTALLATION = ("OPENCLAW_PROFILE", "OPENCLAW_GATEWAY_URL", "OPENCLAW
 
 
 class OpenClawError(InputError):
-    """`openclaw` failed, hung, or printed something else than was asked for."""
+    """`openclaw` failed, hung, or printed something unexpected."""
 
 
 @dataclass(frozen=True, slots=True)

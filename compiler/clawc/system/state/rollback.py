@@ -1,4 +1,4 @@
-"""Tells whether OpenClaw is about to take its config for a damaged one, and roll it back."""
+"""Tells whether OpenClaw is about to treat its config as damaged, and roll it back."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""`clawc audit`: what only the host can show."""
+"""`clawc audit`: checks that need the host's files and programs."""

@@ -1,4 +1,4 @@
-"""Item 7: elevated access is off unless granted. Owners and paired senders are listed."""
+"""Checks that elevated access is off unless granted, and lists owners and paired senders."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,11 @@ from clawc.model.change import Change
 from clawc.model.places import place_of
 from clawc.model.risks.risk import Risk
 from clawc.model.wording import id_text, name_text
+from clawc.openclaw.read.wildcard_ids import is_wildcard
 from clawc.workflows.audit.environment import references
 from clawc.workflows.audit.finding import Finding, fact, failure, unchecked
 from clawc.workflows.audit.subject import Subject
+from clawc.workflows.drift.leftovers import PAIRING, PLUGIN_GRANT
 
 _OWNERS = "ownerAllowFrom"
 
@@ -28,7 +30,7 @@ def check_access(subject: Subject) -> Iterator[Finding]:
         yield fact(message, paired=pairing.sender, **where)
     for unread in subject.state.unread:
         if not unread.place.file.startswith("node "):
-            yield unchecked(f"paired senders may be missing: {unread.reason}")
+            yield unchecked(f"part of the installation was not read: {unread.reason}")
     for sender, place in _channel_ids(subject):
         if references(sender):
             yield from _wildcard(subject, sender, place)
@@ -38,7 +40,7 @@ def _is_about_access(change: Change) -> bool:
     if change.capability in ("opening", "unknown"):
         # `_wildcard` reports such a variable itself, and says where it is set.
         return "elevated" in change.item and not change.item.startswith("wildcard ")
-    return change.capability in ("elevated", "pairing")
+    return change.capability in ("elevated", PAIRING, PLUGIN_GRANT)
 
 
 def _owners(subject: Subject) -> Iterator[Finding]:
@@ -65,19 +67,21 @@ def _channel_ids(subject: Subject) -> Iterator[tuple[str, Place | None]]:
 
 
 def _wildcard(subject: Subject, sender: str, place: Place | None) -> Iterator[Finding]:
-    """Every definition counts, as the Gateway may not have this shell's. None is ever shown."""
-    if _is_wildcard(sender):
+    """Yield a finding if a sender's id is, or may be, a wildcard. No value is shown.
+
+    Every definition of a variable counts, since the Gateway may not have this shell's.
+    """
+    if is_wildcard(sender):
         yield failure(f"{id_text(sender)} stands for everyone", place, "list people's ids instead")
     for name in references(sender):
         definitions = list(subject.environment.definitions(name))
         if not definitions:
-            why = f"${{{name}}} is not set here, so it may be a wildcard in the Gateway"
-            yield unchecked(why, place, f"run the audit with {name} as the Gateway has it")
+            why = (
+                f"${{{name}}} is not set here, so clawc cannot tell whether the Gateway has `*` "
+                "for it"
+            )
+            yield unchecked(why, place, f"run the audit with {name} set to the Gateway's value")
         for source, value in definitions:
-            if _is_wildcard(value):
+            if is_wildcard(value):
                 message = f"${{{name}}} is a wildcard, so {place} stands for everyone"
                 yield failure(message, Key(source, name), "set it to one id")
-
-
-def _is_wildcard(sender: str) -> bool:
-    return sender.rpartition(":")[2].strip() == "*"

@@ -18,7 +18,10 @@ MOST_ENTRIES = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Allowed:
-    """One program as written. `folder` is where a glob starts, and `files` None past the limit."""
+    """One allowed program, and the files that it matches.
+
+    `folder` is where a glob starts. `files` is None if there are too many to list.
+    """
 
     rule: Rule
     agents: tuple[str, ...]

@@ -47,7 +47,7 @@ ITEMS = (
     Item("programs", "Each allowed program exists, under its real path", check_programs),
     # After all that read files, so that they see the state before `openclaw` has run on it.
     Item("openclaw", "`openclaw security audit` finds nothing critical", check_security_audit),
-    Item("gateway", "Watched keys and automations are as the policy has them", check_gateway),
+    Item("gateway", "Watched keys and automations match the policy", check_gateway),
 )
 
 
@@ -90,11 +90,11 @@ def audit_node(
         "permissions": check_node_permissions(meant, node, paths, account),
         "programs": check_node_programs(meant, node, account),
     }
-    elsewhere = [unchecked("only the Gateway's host can show this")]
+    elsewhere = [unchecked("run the audit on the Gateway's host to check this")]
     return Audit(tuple(item.result(here.get(item.name, elsewhere)) for item in ITEMS))
 
 
 def _require_posix() -> None:
     if os.name != "posix":
-        message = "the audit knows only POSIX owners and permissions"
+        message = "the audit needs POSIX file permissions, as on Linux or macOS"
         raise InputError(Diagnostic("not-posix", message, None, "use `clawc drift` on this host"))

@@ -1,4 +1,4 @@
-"""Item 4: no heartbeat delivers to a group, unless the policy names that group."""
+"""Checks that no heartbeat delivers to a group, unless the policy names that group."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def check_delivery(subject: Subject) -> Iterator[Finding]:
 
 
 def is_group(channel: str, recipient: str) -> bool | None:
-    """None when the spelling does not tell."""
+    """Return whether a recipient is a group, or None if its id does not show that."""
     if channel not in _SYNTAX:
         return None
     person, room = _SYNTAX[channel]

@@ -1,4 +1,4 @@
-"""Item 5: the installation is no looser than the policy, as `clawc drift` judges it."""
+"""Checks that the installation is no looser than the policy, as `clawc drift` judges it."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ _RISKS = (
 
 
 def check_execution(subject: Subject) -> Iterator[Finding]:
-    """Yield drift's findings. An unasked node is not checked, and any other unread part fails."""
+    """Yield drift's findings. A node without --node is "not checked"; other unread parts fail."""
     drift, asked = subject.drift, subject.state.documents.nodes
     hosts = {node_layer(node) for node in subject.policy.deployment.nodes if node not in asked}
     unasked = [one for one in drift.changes if one.capability == "unread" and one.item in hosts]

@@ -1,4 +1,4 @@
-"""Item 3: each heartbeat has a chosen interval and hours, and its scheduler is on."""
+"""Checks that each heartbeat has a chosen interval and hours, and its scheduler is on."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -70,7 +70,7 @@ def _schedule(
     elif beat.hours.zone.lower() not in _zones():
         yield failure("OpenClaw does not know the time zone of these hours", hours, _HOURS)
     elif has_interval:
-        yield fact(f"beats every {every}, {beat.hours}")
+        yield fact(f"wakes every {every}, {beat.hours}")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Item 2: no other user can write what OpenClaw trusts, and which agents can."""
+"""Checks that no other user can write what OpenClaw trusts, and finds agents that can."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -102,7 +102,7 @@ def _own_skills(subject: Subject, agent: str, reach: Path) -> Iterator[Finding]:
     for name in allowed_names(subject, agent):
         skill = f"skill {name_text(name)}"
         for winner in loaded_copies(subject.skill_folders, agent, name)[:1]:
-            fix = "take away its writing tools, or sandbox it with `workspace ro`"
+            fix = "remove its tools that write, or sandbox it with `workspace ro`"
             if lies_in(winner.folder, reach):
                 message = f"the agent can write {skill}, which it loads"
                 yield warning(message, Key(str(winner.folder)), fix)

@@ -1,4 +1,4 @@
-"""Item 8: each allowed program exists, and is written by its real path."""
+"""Checks that each allowed program exists, and is written by its real path."""
 
 import os
 import shlex
@@ -44,7 +44,10 @@ def check_node_programs(policy: Policy, node: str, account: Account) -> Iterator
 def programs_elsewhere(policy: Policy) -> Iterator[Finding]:
     for node, programs in hosts_with_rules(policy).items():
         if node is not None:
-            why = f"{first_few(list(programs))} on node {name_text(node)} cannot be seen from here"
+            why = (
+                f"{first_few(list(programs))} on node {name_text(node)} cannot be checked from "
+                "this host"
+            )
             fix = f"run `clawc audit POLICY --on-node {shlex.quote(node)}` on that node"
             yield unchecked(why, policy.deployment.places.get(("node", node)), fix)
 
@@ -52,13 +55,18 @@ def programs_elsewhere(policy: Policy) -> Iterator[Finding]:
 def _spelling(allowed: Allowed, home: Path) -> Iterator[Finding]:
     written, place = shown_program(allowed.rule), allowed.rule.place
     if allowed.files is None:
-        why = f"{written} names no folder of at most {MOST_ENTRIES:,} entries to search"
+        why = (
+            f"{written} is too broad to check: clawc searches one folder of at most "
+            f"{MOST_ENTRIES:,} entries"
+        )
         yield unchecked(why, place, "name the programs, or a narrower folder")
     elif read_program(written).kind is ProgramKind.NAME:
         yield _bare_name(allowed)
     elif not allowed.files:
         flaw = "matches no file" if allowed.folder else "does not exist, or is not a file"
-        yield failure(f"{written} {flaw}", place, "install it, correct the path, or drop the rule")
+        yield failure(
+            f"{written} {flaw}", place, "install it, correct the path, or remove the rule"
+        )
     else:
         yield from _real_paths(allowed, allowed.files, home)
 
@@ -66,10 +74,14 @@ def _spelling(allowed: Allowed, home: Path) -> Iterator[Finding]:
 def _bare_name(allowed: Allowed) -> Finding:
     written, place = shown_program(allowed.rule), allowed.rule.place
     for file in allowed.files or ():
-        message = f"{written} is a bare name, so it admits whatever comes first on the PATH"
-        return failure(message, place, f"write {os.path.realpath(file)}, which it is here")
+        message = (
+            f"{written} is a bare name, so it allows whichever program comes first on the PATH"
+        )
+        return failure(
+            message, place, f"write {os.path.realpath(file)}, its real path on this host"
+        )
     message = f"{written} is a bare name, and is not on this PATH"
-    return failure(message, place, "install it and write its real path, or drop the rule")
+    return failure(message, place, "install it and write its real path, or remove the rule")
 
 
 def _real_paths(allowed: Allowed, files: tuple[Path, ...], home: Path) -> Iterator[Finding]:
@@ -78,13 +90,17 @@ def _real_paths(allowed: Allowed, files: tuple[Path, ...], home: Path) -> Iterat
     matched = [file for file in files if file == real[file] or admits(rule, real[file], home)]
     usable = [file for file in matched if file.stat().st_mode & 0o111]
     if usable:
-        found = f"matches {first_few(list(map(str, usable)))}" if allowed.folder else "is real"
+        found = (
+            f"matches {first_few(list(map(str, usable)))}"
+            if allowed.folder
+            else "exists, and is a real path"
+        )
         yield fact(f"{shown_program(rule)} {found}", programs=list(map(str, usable)))
     elif matched:
-        fix = f"run `chmod +x {shlex.quote(str(matched[0]))}`, or drop the rule"
+        fix = f"run `chmod +x {shlex.quote(str(matched[0]))}`, or remove the rule"
         yield failure(f"{matched[0]} is not executable", rule.place, fix)
     for file in sorted(real.keys() - set(matched)):
-        message = f"{file} leads through a symlink, and OpenClaw goes by the real path"
+        message = f"{file} leads through a symlink, but OpenClaw matches the real path"
         yield (warning if usable else failure)(message, rule.place, f"write {real[file]}")
 
 
@@ -95,10 +111,15 @@ def _node_refusals(allowed: Allowed, account: Account) -> Iterator[Finding]:
         program = machine.locate(str(file))
         if program and program.is_script:
             message = f"a node refuses {file}, as it is a script"
-            yield failure(message, allowed.rule.place, "allow a compiled program, or drop the rule")
+            yield failure(
+                message, allowed.rule.place, "allow a compiled program, or remove the rule"
+            )
         elif own := next((one for one in (file, file.parent) if _is_own(one, account)), None):
             message = f"a node refuses {file}, as the node's own user can write {own}"
-            fix = "give the program and its folder to root, and run the node as another user"
+            fix = (
+                "make root the owner of the program and its folder, and run the node as another "
+                "user"
+            )
             yield failure(message, allowed.rule.place, fix)
 
 

@@ -1,8 +1,7 @@
-"""Item 9: `openclaw security audit` has no critical finding."""
+"""Checks that `openclaw security audit` has no critical finding."""
 
 import os
 import re
-import stat
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from clawc.diagnostics.place import Key
 from clawc.diagnostics.secrets import masked, secrets_in
 from clawc.releases.catalog import RELEASES, line_for_version
 from clawc.releases.support import untested_release
-from clawc.system.files.writing import write_files
+from clawc.system.files.writing import rewrite_file
 from clawc.system.state.openclaw_program import OpenClaw
 from clawc.system.state.paths import StatePaths
 from clawc.workflows.audit.finding import Finding, fact, failure, unchecked, warning
@@ -25,7 +24,7 @@ _ADDRESS = re.compile(r"(?<=://)(?!docs\.openclaw\.ai/)(?:\S*@)?([^\s/?#]+)\S*")
 
 def check_security_audit(subject: Subject) -> Iterator[Finding]:
     if subject.openclaw is None:
-        yield unchecked("`openclaw` is not on PATH", fix="put it on PATH to merge its findings in")
+        yield unchecked("`openclaw` is not on PATH", fix="put it on PATH to include its findings")
         return
     if obstacle := _obstacle(subject):
         yield obstacle
@@ -49,7 +48,7 @@ def _obstacle(subject: Subject) -> Finding | None:
         why = f"running `openclaw` could roll the config back, as {damage}"
         return unchecked(why, subject.config.key(), "run `clawc apply` first")
     if subject.account.uid != os.geteuid():
-        why = "`openclaw` would leave this user's files in another user's state directory"
+        why = "running `openclaw` would leave files owned by you in another user's state directory"
         return unchecked(why, Key(str(subject.paths.state_dir)), "run the audit as its owner")
     return None
 
@@ -58,7 +57,10 @@ def _findings(subject: Subject, openclaw: OpenClaw) -> Iterator[Finding]:
     version, line = openclaw.version(), subject.state.release
     yield from (warning(note.message, fix=note.hint) for note in untested_release(version))
     if line_for_version(version) is not RELEASES[line.name]:
-        why = f"`openclaw` is {version}, and could migrate this state of {line.name}"
+        why = (
+            f"the `openclaw` on PATH is {version}, and running it could migrate this {line.name} "
+            "state directory"
+        )
         yield unchecked(why, Key(str(openclaw.program)), "put the Gateway's `openclaw` on PATH")
         return
     report = openclaw.json("security", "audit", "--json", statuses=(0, 1))
@@ -110,13 +112,16 @@ def _without_secrets(text: str, secrets: list[str]) -> str:
 
 
 def _undo_rollback(paths: StatePaths, before: bytes) -> str | None:
-    """Undo a rollback, which nothing prevents before 2026.9.4. Any other change is an edit."""
+    """Put the config back if `openclaw` rolled it back, and return what happened, or None.
+
+    Nothing prevents a rollback before 2026.9.4. Any other change is someone's edit, and stays.
+    """
     after = _content(paths.config)
     if after == before:
         return None
     if after is None or after not in map(_content, paths.backups):
         return "the config changed during the audit, so the results may not hold"
-    write_files({paths.config.resolve(): (before, stat.S_IMODE(paths.config.stat().st_mode))})
+    rewrite_file(paths.config, before)
     return "`openclaw` rolled the config back to a backup, and clawc put it back as it was"
 
 

@@ -99,7 +99,10 @@ def _skill(folder: Path, root: Root) -> Skill:
         return Skill(folder.name, root.source, folder, flaw)
 
     if root.links is not None and not lies_in(folder, root.path, *root.links):
-        return skipped("it links outside its root, to no `skills.load.allowSymlinkTargets` folder")
+        return skipped(
+            "it links outside its skill root, to a folder that `skills.load.allowSymlinkTargets` "
+            "does not list"
+        )
     file = folder / SKILL_FILE
     if not lies_in(file, folder):
         return skipped(f"its {SKILL_FILE} links outside its folder")

@@ -1,4 +1,4 @@
-"""Item 1: each allowed skill exists, which copy wins, and what nobody may use."""
+"""Checks that each allowed skill exists, shows which copy is used, and lists unused skills."""
 
 from collections.abc import Iterator
 
@@ -66,7 +66,7 @@ def _allowed(name: str, agent: str, subject: Subject) -> Iterator[Finding]:
             yield warning(f"OpenClaw skips {_copy_text(copy)}: {copy.flaw}")
     if switch := _switched_off(winner, subject):
         message = f"skill {name_text(name)} is allowed, but switched off"
-        yield warning(message, switch, "change this key, or drop the skill from the policy")
+        yield warning(message, switch, "change this key, or remove the skill from the policy")
 
 
 def _missing(name: str, agent: str, subject: Subject) -> Finding:
@@ -74,7 +74,11 @@ def _missing(name: str, agent: str, subject: Subject) -> Finding:
     place = place_of(meant.agents[agent].places, "skills", name)
     for copy in folders.copies(agent, name):
         message = f"OpenClaw skips skill {skill} at {copy.folder}: {copy.flaw}"
-        return failure(message, Key(str(copy.folder / SKILL_FILE)), "mend the skill, or drop it")
+        return failure(
+            message,
+            Key(str(copy.folder / SKILL_FILE)),
+            "fix the skill, or remove it from the policy",
+        )
     for root in folders.roots[agent]:
         scanned = folders.scan(root)
         if scanned.gaps or folders.unresolved:
@@ -83,15 +87,20 @@ def _missing(name: str, agent: str, subject: Subject) -> Finding:
             if other.folder.name == name:
                 real = name_text(other.name)
                 message = f"no skill is named {skill}: the one in {other.folder} is named {real}"
-                return failure(message, place, f"write `skills {real}`, as its front matter does")
+                return failure(
+                    message, place, f"write `skills {real}`, the name in its front matter"
+                )
     if name in folders.line.shipped:
         why = f"skill {skill} ships with OpenClaw or one of its plugins, but no copy was found"
-        fix = "put the `openclaw` of its package on PATH, or enable the plugin and start a session"
+        fix = (
+            "put the `openclaw` that the Gateway runs on PATH, or enable the plugin and start a "
+            "session"
+        )
         return unchecked(why, place, fix)
     if any(node.publishes_skills for node in meant.nodes.values()):
         return unchecked(f"skill {skill} is not on this host, but a node may publish it", place)
     searched = ", ".join(str(root.path) for root in folders.roots[agent])
-    fix = f"drop it from the policy, or install it in one of: {searched}"
+    fix = f"remove it from the policy, or install it in one of: {searched}"
     return failure(f"skill {skill} is not installed", place, fix)
 
 
@@ -114,11 +123,13 @@ def _unused(folders: SkillFolders, allowed: set[str]) -> Iterator[Finding]:
                 shipped.append(name)
                 continue
             for copy in copies:
-                message = f"nobody may use skill {name_text(name)}, {_copy_text(copy)}"
+                message = f"no agent may use skill {name_text(name)}, {_copy_text(copy)}"
                 yield fact(message, unused=[name], **_copy_data(copy))
     if shipped:
         named = first_few(shipped, _SHIPPED_NAMED)
-        yield fact(f"nobody may use these bundled skills: {named}", unused=shipped, source=BUNDLED)
+        yield fact(
+            f"no agent may use these bundled skills: {named}", unused=shipped, source=BUNDLED
+        )
 
 
 def _copy_text(skill: Skill) -> str:

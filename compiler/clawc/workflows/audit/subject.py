@@ -85,6 +85,6 @@ class Subject:
             layer = f" in the {change.layer} layer" if change.layer else ""
             message = f"{change.direction}{layer}: {change.after} (policy: {change.before})"
             if change.witness:
-                message += f", as with `{command_text(change.witness)}`"
+                message += f", for example `{command_text(change.witness)}`"
             place = change.new_place or self.config.key()
             yield failure(message, place, self.drift.advice[change]).of(*change.agents)

@@ -1,4 +1,4 @@
-"""Item 6: browser, search and fetch are off unless granted, and the browser is isolated."""
+"""Checks that browser, search and fetch are off unless granted, and the browser is isolated."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,10 @@ def check_web(subject: Subject) -> Iterator[Finding]:
         has = [tool for tool in _WEB_TOOLS if posture.uses(tool)]
         if posture.browser.enabled:
             is_remote = any(profile.off_loopback for profile in posture.browser.profiles)
-            has.append(f"browser {posture.browser}{' (CDP is off loopback)' if is_remote else ''}")
+            has.append(
+                "browser "
+                f"{posture.browser}{' (its CDP address is not loopback)' if is_remote else ''}"
+            )
         if has:
             yield fact(f"has {', '.join(has)}").of(agent)
 

@@ -118,7 +118,7 @@ def _failure(step: Path, flaw: str, command: str, path: Path, what: str) -> Find
 
 
 def _has_access_list(path: Path) -> bool:
-    """Return whether the file has an access control list, whose mask the group bits then are."""
+    """Return whether the file has an access control list. If so, its group bits are the mask."""
     with suppress(OSError):
         return hasattr(os, "listxattr") and _ACCESS_LIST in os.listxattr(path)
     return False

@@ -1,1 +1,1 @@
-"""Holds an installation against its policy."""
+"""Compares an installation with its policy."""

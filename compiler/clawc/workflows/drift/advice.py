@@ -14,7 +14,7 @@ from clawc.proof.compare.settings import SET, adoption
 Advised = tuple[Change, str]
 
 _UNDO = "`clawc apply` undoes it"
-_CLOSE = "run `clawc apply`, and remove the key yourself if it is one that apply keeps"
+_CLOSE = "run `clawc apply`; if it leaves this key in place, remove the key yourself"
 # OpenClaw records a clicked command by its hash, which is of no use in a policy.
 _CLICKED = re.compile(r'^allow "?=(node-)?command:| matching "sha256:')
 
@@ -31,7 +31,7 @@ def advice_for(change: Change, meant: Deployment, found: Deployment) -> str:
         )
         return f"{undo}; {adoption(change, found)}"
     if change.capability == "unknown":
-        return "remove or correct it, as no policy can vouch for what clawc does not understand"
+        return "remove or correct it: clawc does not understand it, so it cannot count as safe"
     if not change.direction.may_widen:
         return f"{_UNDO}; to keep it, change the policy to match"
     if change.capability == "accept":
@@ -41,14 +41,20 @@ def advice_for(change: Change, meant: Deployment, found: Deployment) -> str:
         return f"{_CLOSE}; no policy can grant this"
     # The guard refuses a rule that only the approvals have, so it shows in their layer alone.
     if (change.layer and change.capability != "allow") or UNLISTED_AGENT in change.agents:
-        return f"{_UNDO}; the policy has no words for this, as each safeguard must hold alone"
+        return (
+            f"{_UNDO}; a policy cannot keep this, because each layer must enforce the policy by "
+            "itself"
+        )
     if not meant.agents.keys() >= set(change.agents):
-        return "remove the agent from the config; to keep it, declare it (`clawc import` drafts it)"
+        return (
+            "remove the agent from the config; to keep it, declare it (`clawc import` can write "
+            "the lines)"
+        )
     if change.after.startswith("channel "):
         return _channel_advice(change, meant)
     if change.capability == "allow" and _CLICKED.search(change.after):
         adopt = f"write an `allow` for that command {_whose(change)}"
-        return f'an "Always allow" added it, and {_UNDO}; to keep it, {adopt}'
+        return f'someone answered "Always allow", and {_UNDO}; to keep it, {adopt}'
     return f"{_UNDO}; to keep it, write `{change.after}` {_whose(change)}"
 
 
@@ -59,8 +65,8 @@ def relies_on_apply(advice: Mapping[Change, str]) -> bool:
 def after_refusal(advice: Mapping[Change, str], refusal: Diagnostic) -> dict[Change, str]:
     """Return the advice for a config that `apply` refuses as it stands."""
     path = refusal.place.path if isinstance(refusal.place, Key) else ""
-    cause = f"`{path}`" if path else f"what it reports as `{refusal.code}`"
-    undo = f"`clawc apply` refuses this config, and can undo it only once you settle {cause}"
+    cause = f"`{path}`" if path else f"its `{refusal.code}` error"
+    undo = f"`clawc apply` refuses this config, so it can undo this only after you fix {cause}"
     return {change: text.replace(_UNDO, undo) for change, text in advice.items()}
 
 
@@ -68,7 +74,10 @@ def _channel_advice(change: Change, meant: Deployment) -> str:
     declared = (f"channel {name_text(name)}" for name, _ in meant.channels)
     if any(change.after.startswith((f"{title}:", f"{title} ")) for title in declared):
         return f"{_UNDO}; to keep it, change `{change.capability}` in that channel of the policy"
-    return "remove the channel from the config; to keep it, declare it (`clawc import` drafts it)"
+    return (
+        "remove the channel from the config; to keep it, declare it (`clawc import` can write the "
+        "lines)"
+    )
 
 
 def _whose(change: Change) -> str:

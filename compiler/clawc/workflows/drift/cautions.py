@@ -16,7 +16,7 @@ _RESTART = "restart the Gateway after each change, or remove this key"
 # A key, its value, what follows from it, and what to do.
 _STALE_SETTINGS = (
     ("gateway.reload", "off", "the Gateway reads it only when it starts", _RESTART),
-    ("gateway.reload", "hot", "a change that needs a restart waits for one", _RESTART),
+    ("gateway.reload", "hot", "some changes take effect only after a restart", _RESTART),
     ("gateway", "remote", "the Gateway is on another host", "run clawc on that host"),
 )
 
@@ -30,7 +30,7 @@ def cautions(meant: Deployment, state: State) -> Iterator[Diagnostic]:
 
 def other_line_warning(target: str, state: State) -> Diagnostic:
     line = state.release.name
-    message = f"the policy is for OpenClaw {target}, but {state.name} is of {line}"
+    message = f"the policy is for OpenClaw {target}, but {state.name} is for {line}"
     hint = f'write `target "{line}"`, or pass --target {line}'
     return Diagnostic("other-line", message, None, hint, severity=_WARNING)
 
@@ -47,14 +47,16 @@ def not_running_warnings(state: State) -> Iterator[Diagnostic]:
         if config[block].data.get("mode") == mode:
             yield warning(f"with mode `{mode}`, {effect}", config[block].key("mode"), hint)
     if state.looks_damaged:
-        why = f"OpenClaw may take it for damaged and restore a backup, as {state.looks_damaged}"
-        yield warning(why, config.key(), "run `clawc apply`, which leaves no such backup")
+        why = (
+            f"OpenClaw may treat it as damaged and restore a backup, because {state.looks_damaged}"
+        )
+        yield warning(why, config.key(), "run `clawc apply`, which replaces that backup")
 
 
 def _undeclared_nodes(meant: Deployment, state: State) -> Iterator[Diagnostic]:
     """Yield a warning for each paired node that the policy lacks.
 
-    A policy with no node turns every node's shell off, so it gets none.
+    A policy with no node gets no warning, since it turns off commands on every node.
     """
     if not meant.nodes:
         return

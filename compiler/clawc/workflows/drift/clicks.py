@@ -1,4 +1,4 @@
-"""Makes one finding of the entries that one "Always allow" click adds to an allowlist."""
+"""Joins the allowlist entries that one "Always allow" click adds into one change."""
 
 import re
 from collections.abc import Sequence

@@ -69,13 +69,16 @@ def drift(policy: Policy, state: State, paths: StatePaths | None = None) -> Comp
 
 
 def _gaps_filled(found: Documents, built: Documents) -> Documents:
-    """A host that was not read is one unknown, rather than a guess at each of its settings."""
+    """Fill each unread host with its built approvals, so that it shows as one unknown."""
     nodes = {name: node for name, node in found.nodes.items() if node}
     return Documents(found.config, found.gateway or built.gateway, {**built.nodes, **nodes})
 
 
 def _rollbacks(meant: Reading, built: Documents, state: State) -> Iterator[Advised]:
-    """Each backup is judged beside the approvals as built, so that only its own faults count."""
+    """Yield a change for each config backup that is looser than the policy.
+
+    A backup is read with the built approvals, so that only its own faults count.
+    """
     for backup in state.backups:
         if backup.data != state.documents.config.data:
             restored = read(replace(built, config=backup), state.release)

@@ -23,10 +23,12 @@ def dead_rule_warnings(meant: Deployment) -> Iterator[Diagnostic]:
                 dead.setdefault(rule.program, rule)
     for program, rule in dead.items():
         real = _real_path(rule)
-        message = f"the rules for {program} are dead here, as it is a link to {real}"
-        hint = f"write {real} in its place, since commands are judged by their real path"
+        message = (
+            f"the rules for {program} never match on this machine, because it is a link to {real}"
+        )
+        hint = f"write {real} instead, since OpenClaw matches a command by its real path"
         if real and Path(real).name != Path(program).name:
-            hint += "; if that one file is many programs, the rule would cover them all"
+            hint += "; if several programs link to that file, the rule would allow them all"
         yield Diagnostic("dead-rule", message, rule.place, hint, severity=Severity.WARNING)
 
 

@@ -25,7 +25,10 @@ def inspect_drift(
     nodes: Mapping[str, Path | None] | None = None,
     target: str | None = None,
 ) -> Comparison:
-    """Compare, or raise InputError. A `config` with no `state_dir` is a bare file."""
+    """Load a policy and an installation, and compare them.
+
+    A `config` with no `state_dir` is read as a lone file. Bad input raises InputError.
+    """
     meant, state = policy_and_state(
         policy, state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
     )

@@ -1,18 +1,19 @@
-"""What loosens an installation from outside its config and approvals."""
+"""Finds drift outside the config and approvals: pairings, grants, jobs and backups."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from clawc.diagnostics.place import Key
 from clawc.model.change import NOT_GRANTED, Change, Direction
 from clawc.model.gateway.channel import FROM, Channel, Chat, DirectMessages
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.state import DEFAULT_ACCOUNT, Pairing, StandingGrant, State
+from clawc.model.gateway.state import DEFAULT_ACCOUNT, Pairing, PluginGrant, StandingGrant, State
 from clawc.model.wording import first_few, id_text, name_text, string_text
 from clawc.openclaw.read.automations import stored_automations
 from clawc.proof.compare.settings import automations_beyond
 from clawc.workflows.drift.advice import Advised
 
+PAIRING, PLUGIN_GRANT = "pairing", "plugin-grant"
 _CAPABILITIES_NAMED = 5
 
 
@@ -20,6 +21,7 @@ def leftover_changes(meant: Deployment, state: State) -> Iterator[Advised]:
     if state.stray_file:
         yield _stray_change(state.stray_file, state.release.name)
     yield from map(_grant_change, state.grants)
+    yield from map(_plugin_grant_change, state.plugin_grants)
     for job, change in automations_beyond(meant.automations, stored_automations(state)):
         keep = f"to keep it, write `{job.text}` in `gateway {{ … }}`"
         yield change, f"run `openclaw cron remove {shlex.quote(job.id)}`; {keep}"
@@ -28,7 +30,7 @@ def leftover_changes(meant: Deployment, state: State) -> Iterator[Advised]:
 
 
 def unwanted_pairings(meant: Deployment, state: State) -> list[Pairing]:
-    """They count even while the config shuts them out, as each layer must hold by itself."""
+    """Return the paired senders outside the policy, even those whom the config now shuts out."""
 
     def is_admitted(pairing: Pairing) -> bool:
         channel = _channel_of(pairing, meant)
@@ -45,19 +47,20 @@ def rollback_change(backup: str, wider: Sequence[Change]) -> Advised:
     change = Change(
         "rollback",
         Direction.LOOSER if is_certain else Direction.UNKNOWN,
-        "nothing looser to roll back to",
-        f"OpenClaw can silently restore this backup, which goes beyond the policy in: {named}",
+        "no backup is looser than the policy",
+        "OpenClaw may restore this backup without notice, and it is looser than the policy in: "
+        f"{named}",
         backup,
         new_place=Key(backup),
     )
-    return change, "`clawc apply` replaces it; or move it out of that folder yourself"
+    return change, "run `clawc apply`, which replaces it, or move it out of that folder yourself"
 
 
 def _stray_change(file: str, line: str) -> Advised:
     change = Change(
         "stray-file",
         Direction.UNKNOWN,
-        "approvals are in SQLite alone",
+        "approvals are stored only in the database",
         f"OpenClaw {line} fails every turn after a restart while this file exists, "
         "and `openclaw doctor --fix` may import it",
         file,
@@ -67,7 +70,7 @@ def _stray_change(file: str, line: str) -> Advised:
 
 
 def _grant_change(grant: StandingGrant) -> Advised:
-    """The command is left out, since automations often carry a token in theirs."""
+    """Describe a standing grant without its command, which often carries a token."""
     change = Change(
         "standing-grant",
         Direction.LOOSER,
@@ -78,17 +81,36 @@ def _grant_change(grant: StandingGrant) -> Advised:
         new_place=grant.place,
     )
     return change, (
-        f"revoke it with `openclaw approvals grants revoke {shlex.quote(grant.id)}`; to keep the "
-        "command, which `openclaw approvals grants list` shows, also write an `allow` for it"
+        f"revoke it with `openclaw approvals grants revoke {shlex.quote(grant.id)}`; "
+        "to keep the command, also write an `allow` for it (`openclaw approvals grants list` "
+        "shows it)"
     )
 
 
-def _pairing_change(pairing: Pairing, channel: Channel) -> Advised:
-    sender, where = id_text(pairing.sender), f"channel {name_text(pairing.channel)}"
-    if pairing.account != DEFAULT_ACCOUNT:
-        where += f" account {string_text(pairing.account)}"
+def _plugin_grant_change(grant: PluginGrant) -> Advised:
+    """Describe a plugin's grant. No agent's limits apply in a chat that a plugin has taken."""
     change = Change(
-        "pairing",
+        PLUGIN_GRANT,
+        Direction.LOOSER,
+        NOT_GRANTED,
+        f"plugin {name_text(grant.plugin)} may take over any chat on "
+        f"{_channel_text(grant.channel, grant.account)} without a prompt",
+        grant.plugin,
+        new_place=grant.place,
+    )
+    row = {"plugin_id": grant.plugin, "channel": grant.channel, "account_id": grant.account}
+    return change, f"{_deleting(row, grant.place)}; no policy can grant this"
+
+
+def _channel_text(channel: str, account: str) -> str:
+    text = f"channel {name_text(channel)}"
+    return text if account == DEFAULT_ACCOUNT else f"{text} account {string_text(account)}"
+
+
+def _pairing_change(pairing: Pairing, channel: Channel) -> Advised:
+    sender, where = id_text(pairing.sender), _channel_text(pairing.channel, pairing.account)
+    change = Change(
+        PAIRING,
         Direction.LOOSER,
         f"dm {channel.dm}",
         f"{sender} is paired on {where}",
@@ -102,13 +124,18 @@ def _pairing_change(pairing: Pairing, channel: Channel) -> Advised:
 
 
 def unpairing(pairing: Pairing) -> str:
-    """How a person undoes it. OpenClaw's command line has no way to."""
+    """Return the advice for unpairing a sender by hand, since OpenClaw has no command for it."""
     if pairing.place.file.endswith(".json"):
         return f"remove {id_text(pairing.sender)} from `allowFrom` in {pairing.place.file}"
     row = {"channel_key": pairing.channel, "account_id": pairing.account, "entry": pairing.sender}
+    return _deleting(row, pairing.place)
+
+
+def _deleting(row: Mapping[str, str], table: Key) -> str:
+    """Return the advice for deleting a row from OpenClaw's database."""
     tests = " AND ".join(f"{column} = {_sql_text(value)}" for column, value in row.items())
-    statement = f"DELETE FROM {pairing.place.path} WHERE {tests}"
-    command = f"sqlite3 {shlex.quote(pairing.place.file)} {_shell_text(statement)}"
+    statement = f"DELETE FROM {table.path} WHERE {tests}"
+    command = f"sqlite3 {shlex.quote(table.file)} {_shell_text(statement)}"
     return f"stop the Gateway and run `{command}`"
 
 
@@ -117,7 +144,7 @@ def _sql_text(text: str) -> str:
 
 
 def _shell_text(text: str) -> str:
-    """In double quotes where they are safe, since SQL is full of single ones."""
+    """Quote text for a shell, in double quotes where they are safe: SQL is full of single ones."""
     return shlex.quote(text) if set(text) & set('"$`\\!') else f'"{text}"'
 
 

@@ -13,19 +13,19 @@ from clawc.openclaw.read.release_line import line_of
 from clawc.workflows.drift.advice import Advised
 
 _GATEWAY_ADVICE = "run clawc as OpenClaw's user, with --state-dir or with --config and --approvals"
-_FILE_ADVICE = "mend the file or its permissions, and run clawc as OpenClaw's user"
+_FILE_ADVICE = "fix the file or its permissions, and run clawc as OpenClaw's user"
 
 
 def unread_changes(meant: Deployment, state: State) -> Iterator[Advised]:
     reasons = {unknown.place.file: unknown.reason for unknown in state.unread}
     if state.documents.gateway is None:
-        reason = reasons.pop(GATEWAY_LAYER, "they were not given")
+        reason = reasons.pop(GATEWAY_LAYER, "no approvals file was given")
         yield _unread_host(GATEWAY_LAYER, reason, ()), _GATEWAY_ADVICE
     yield from _other_shape(state)
     residents = _agents_by_node(meant)
     for node in {**meant.nodes, **state.documents.nodes}:
         if state.documents.nodes.get(node) is None:
-            reason = reasons.pop(node_layer(node), "it was not asked")
+            reason = reasons.pop(node_layer(node), "--node was not given for it")
             change = _unread_host(node_layer(node), reason, tuple(residents.get(node, ())))
             place = meant.places.get(("node", node))
             yield replace(change, old_place=place), _node_advice(node)
@@ -37,14 +37,17 @@ def unread_changes(meant: Deployment, state: State) -> Iterator[Advised]:
 def _other_shape(state: State) -> Iterator[Advised]:
     """Yield an unknown change if the config has another release line's keys.
 
-    OpenClaw refuses or rewrites such a config, so what runs is some other one.
+    OpenClaw refuses or rewrites such a config, so it is not the one that runs.
     """
     config, line = state.documents.config, state.release.name
     shape = line_of({**config.data, "meta": None}, line).name
     if shape != line:
-        before, after = f"a config for OpenClaw {line}", f"this config has the keys of {shape}"
+        before, after = (
+            f"a config for OpenClaw {line}",
+            f"this config uses the keys of OpenClaw {shape}",
+        )
         change = Change("unread", Direction.UNKNOWN, before, after, config.name)
-        advice = f"deploy the policy for this installation's line, with `--target {line}`"
+        advice = f"deploy the policy for the installed release line, with `--target {line}`"
         yield replace(change, new_place=Key(config.name)), advice
 
 

@@ -27,7 +27,7 @@ class Section:
 
 
 def agent_table(agent: str, deployment: Deployment, policy: Policy | None) -> list[Section]:
-    """Sections with nothing to say are left out."""
+    """Return an agent's table, without its empty sections."""
     sections = {
         "Capabilities": _capabilities(agent, deployment),
         "Reached through": _routes(agent, deployment),
@@ -56,12 +56,15 @@ def _capabilities(agent: str, deployment: Deployment) -> Iterator[Row]:
         if row.capability == "exec":
             yield Row("commands", MODE_MEANINGS[execution.mode])
             if execution.mode is ExecMode.FULL and (execution.ask_rules or execution.deny_rules):
-                yield Row("commands", "`ask` and `deny` only stop mistakes")
+                yield Row(
+                    "commands",
+                    "`ask` and `deny` stop mistakes, but a hijacked model can get around them",
+                )
         if row.capability == "on" and execution.rules_matter and unguarded:
             yield Row("builtins", " ".join(BUILTINS))
             on_node = execution.host.kind is HostKind.NODE
             if on_node and not RELEASES[deployment.target].exec_behaviour.gateway_vets_nodes:
-                yield Row("safe-bins", "those of the node's own config")
+                yield Row("safe-bins", "whichever the node's own config lists")
 
 
 def _routes(agent: str, deployment: Deployment) -> Iterator[Row]:
@@ -75,7 +78,7 @@ def _routes(agent: str, deployment: Deployment) -> Iterator[Row]:
                     yield replace(row, capability=channel.title, description=str(row))
     if deployment.default_agent == agent:
         place = place_of(deployment.places, "default")
-        yield Row("default", "whatever no channel routes", place=place)
+        yield Row("default", "every message that no channel routes to another agent", place=place)
     for name, other in deployment.agents.items():
         if name != agent and agent in other.delegates:
             place = for_agent(place_of(other.places, "delegate", agent), name)
@@ -87,7 +90,7 @@ def _routes(agent: str, deployment: Deployment) -> Iterator[Row]:
 
 
 def _settings(agent: str, deployment: Deployment) -> Iterator[Row]:
-    """Those that raise a risk stand under "Left open"."""
+    """Yield the agent's `set` keys, except risky ones, which go under "Left open"."""
     own = settings_of(agent, deployment)
     for path, setting in deployment.open_settings.items():
         if path in own and not raised_risk(path, setting.value, deployment.target):

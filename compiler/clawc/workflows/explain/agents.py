@@ -16,7 +16,7 @@ def find_agent(typed: str, deployment: Deployment, source: str) -> str:
     if meant := nearest(typed, deployment.agents):
         hint = f"did you mean `{meant}`?"
     elif deployment.agents:
-        hint = f"it has {first_few([f'`{agent}`' for agent in deployment.agents], shown=8)}"
+        hint = f"the agents are {first_few([f'`{agent}`' for agent in deployment.agents], shown=8)}"
     else:
         hint = "it declares no agents"
     raise InputError(Diagnostic("unknown-agent", f"there is no agent `{typed}`", Key(source), hint))

@@ -16,7 +16,7 @@ _MEANINGS = {
     Verdict.ASK: ("waits for a person's approval", "yellow"),
     Verdict.REVIEW: ("goes to the reviewing model, which may approve it", "yellow"),
     Verdict.RUN: ("runs without a prompt", "green"),
-    None: ("has a verdict that clawc cannot be sure of", "magenta"),
+    None: ("may or may not be allowed: clawc cannot tell", "magenta"),
 }
 
 

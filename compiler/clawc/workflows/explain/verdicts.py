@@ -116,7 +116,9 @@ def _both(text: str, ruling: Ruling, whole: Grounds, below: Grounds) -> Judgemen
     exec_asks = ruling.exec_asks and execution.mode not in (ExecMode.ALLOWLIST, ExecMode.FULL)
     if exec_asks and ruling.verdict is Verdict.ASK:
         if execution.fallback is not Fallback.DENY and whole.execution.fallback is Fallback.DENY:
-            refusal = "the guard refuses it, as this fallback could run it with nobody answering"
+            refusal = (
+                "the guard refuses it, because this fallback could run it without anyone's approval"
+            )
             return settled(Verdict.DENY, *because, below.setting("fallback", refusal))
         below = replace(below, execution=_always_asking(execution))
     own = judge_line(text, below)
@@ -185,7 +187,7 @@ def _grounds(
 def _custom_safe_bins(agent: str, deployment: Deployment) -> Reason | None:
     for path, setting in settings_of(agent, deployment).items():
         if "safeBinProfiles" in path or ("safeBinTrustedDirs" in path and setting.value):
-            return Reason("this key changes what a safe bin admits", setting.place)
+            return Reason("this key changes which uses of a safe bin are allowed", setting.place)
     return None
 
 
@@ -214,7 +216,10 @@ def _unread(agent: str, deployment: Deployment) -> Iterator[Reason]:
 def _host_notes(grounds: Grounds) -> Iterator[Reason]:
     execution = grounds.execution
     if execution.host.kind is HostKind.AUTO and execution.mode is not ExecMode.DENY:
-        text = "this is the gateway's verdict: no host is pinned, so the model may pick another"
+        text = (
+            "this verdict is for the Gateway's host; no host is fixed, so the model may pick "
+            "another"
+        )
         yield grounds.setting("on", text)
 
 
@@ -225,5 +230,5 @@ def _refuse_too_many_words(text: str) -> None:
     """
     if len(text) <= LONGEST_LINE and len(re.findall(r"[^\s|&;]+", text)) > limits.COMMAND_WORDS:
         message = f"this command line has more than {limits.COMMAND_WORDS:,} words"
-        hint = "ask about a part of it"
+        hint = "explain a shorter part of it"
         raise InputError(Diagnostic("too-large", message, Key("--command"), hint))

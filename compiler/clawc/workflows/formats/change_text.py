@@ -40,7 +40,7 @@ def _is_tighter(change: Change) -> bool:
 
 
 def _lines(changes: Sequence[Change]) -> Iterator[str]:
-    """Yield a line for each change, under whom it touches."""
+    """Yield a line for each change, grouped by the agents that it affects."""
     by_reach: dict[str, list[Change]] = {}
     for change in changes:
         if not change.layer:
@@ -63,7 +63,7 @@ def change_rows(change: Change, comparison: Comparison) -> Iterator[tuple[str, s
 
 
 def _telling(text: str, place: Place | None) -> Place | None:
-    """Return the place, or None for "not granted" in a policy, which no line says."""
+    """Return the place to show, or None for "not granted" in a policy, where no line says so."""
     return None if text.endswith(NOT_GRANTED) and isinstance(place, Span) else place
 
 

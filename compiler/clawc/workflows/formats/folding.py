@@ -36,7 +36,7 @@ def folded(comparison: Comparison) -> Comparison:
 
 
 def _unlisted_apart(change: Change) -> list[Change]:
-    """Return a loss in plain words, and apart for an agent added by hand if others share it."""
+    """Reword a tightening plainly, and split off the part about agents added by hand."""
     if change.direction is not Direction.TIGHTER:
         return [change]
     listed = tuple(agent for agent in change.agents if agent != UNLISTED_AGENT)

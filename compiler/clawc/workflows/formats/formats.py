@@ -1,4 +1,4 @@
-"""Any result in any format."""
+"""Renders any result in any format."""
 
 from clawc.workflows.formats.annotations import annotations
 from clawc.workflows.formats.change_text import comparison_text

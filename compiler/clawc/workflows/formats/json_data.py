@@ -25,7 +25,7 @@ def result_data(result: Result) -> JsonObject:
 
 
 def printed_json(data: JsonObject) -> str:
-    """ASCII only, and safe to show in a terminal or a pipeline's log."""
+    """Return JSON text that is ASCII only, and so safe to show in a terminal or a log."""
     return json.dumps(data, indent=2).replace(LEGACY_COMMAND, r"#\u0023[") + "\n"
 
 
@@ -55,7 +55,7 @@ def _diagnostic(found: Diagnostic) -> JsonObject:
 
 
 def _change(change: Change, advice: str | None) -> JsonObject:
-    """`agent` is null rather than one of several, which a script would take for the only one."""
+    """Return a change as JSON. `agent` is null when the change affects several agents."""
     return {
         "agent": change.agents[0] if len(change.agents) == 1 else None,
         "agents": list(change.agents),

@@ -27,7 +27,10 @@ class Format(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    """`summary` takes the place of the count of errors, and `data` adds fields to the JSON."""
+    """The diagnostics that a command found.
+
+    `summary` replaces the count of errors, and `data` adds fields to the JSON.
+    """
 
     diagnostics: tuple[Diagnostic, ...]
     command: str = "check"
@@ -42,7 +45,7 @@ class Findings:
 
 
 class Fact(NamedTuple):
-    """A line that sums up, beside the changes. All of it counts as users' text."""
+    """A summary line, shown beside the changes. Formats escape all of it as users' text."""
 
     text: str
     place: Place | None = None
@@ -50,11 +53,11 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`old` and `new` name the sides, and `advice` says what to do about a change.
+    """The changes between two sides, named `old` and `new`, with `advice` on each.
 
-    An error among the `diagnostics` means that a side could not be read. A change that has no
-    line in the checkout is pinned to the `subject`. `verbose` keeps text and Markdown unfolded.
-    JSON has the fields of `data` in place of the `facts`.
+    An error among the `diagnostics` means that a side could not be read. A change that has no line
+    in the checkout is pinned to the `subject`. `verbose` keeps text and Markdown unfolded. JSON has
+    the fields of `data` in place of the `facts`.
     """
 
     old: str
@@ -113,7 +116,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def reach(change: Change, spelt: Callable[[str], str] = str) -> str:
-    """Whom a change touches, and in which layer. `spelt` is given the users' text."""
+    """Return whom a change affects, and in which layer. `spelt` escapes the users' text."""
     names = [_BY_HAND if agent == UNLISTED_AGENT else spelt(agent) for agent in change.agents]
     whom = first_few(names, _AGENTS_SHOWN) or "the gateway"
     if change.policies:

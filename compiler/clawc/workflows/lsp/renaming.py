@@ -45,7 +45,9 @@ def _renamable(
     workspace = view.workspace
     document, word = view.word(params.text_document, params.position)
     if not word or not (name := name_of(word)):
-        raise _refusal("only a level, a command set, people, an agent or a node can be renamed")
+        raise _refusal(
+            "only a level, a command set, a group of people, an agent or a node can be renamed"
+        )
     if not declarations_of(workspace, document, name):
         raise _refusal(f"`{word.text}` is not declared")
     sharers = sharing(workspace, document, name)
@@ -57,7 +59,7 @@ def _renamable(
 def _check_new_name(old: Name, new: Word, documents: Sequence[Document]) -> None:
     kind = old[0]
     if not new.text.strip() or not new.text.isprintable() or '"' in new.text:
-        raise _refusal("a name cannot be empty, or hold a quote or a control character")
+        raise _refusal("a name cannot be empty, or contain a quote or a control character")
     if new.text != old[1] and any((kind, new.text) in each.declared for each in documents):
         raise _refusal(f"`{new.text}` is already declared")
     faults = []

@@ -16,7 +16,7 @@ from clawc.workflows.report.vocabulary import UNBOUNDED, Words, words_for
 NOTHING = Cell(("no",), Tone.OFF)
 
 _FULL_WITH_EXCEPTIONS = (
-    "any command runs without asking; its exceptions stop mistakes, not a model that means harm"
+    "any command runs without asking; its exceptions stop mistakes, but not a hijacked model"
 )
 
 _UNGRANTED = Posture().summary()
@@ -85,10 +85,12 @@ def _files(posture: Posture, release: Release) -> tuple[Cell, tuple[Phrase, ...]
     writes = bool(posture.tools.builtin & release.writing_tools)
     verb = "changes" if writes else "reads"
     if posture.files is FileScope.ANYWHERE:
-        return Cell((f"{verb} any",), Tone.WIDE), (("its tools are not kept to its own folder",),)
+        return Cell((f"{verb} any",), Tone.WIDE), (
+            ("its tools are not limited to its own folder",),
+        )
     if not (writes or posture.uses("read")):
         return NOTHING, ()
     if posture.folders:
-        cell = Cell((f"{verb} its own, and listed",), Tone.GRANTED)
+        cell = Cell((f"{verb} its own and listed folders",), Tone.GRANTED)
         return cell, (("its tools stay in its own folder and the other folders",),)
     return Cell((f"{verb} its own",), Tone.GRANTED), (("its tools stay in its own folder",),)

@@ -42,7 +42,7 @@ def compose(
     state: State | None = None,
     notes: Sequence[Diagnostic] = (),
 ) -> Sheet:
-    """Without a `policy`, the deployment is one that was read from OpenClaw's documents."""
+    """Return the sheet for a policy, or without `policy` for settings read from OpenClaw."""
     ladder = Ladder(RELEASES[deployment.target])
     folded = with_cliques_alike(deployment)
     groups = grouped(folded, ladder)
@@ -101,6 +101,6 @@ def _figures(deployment: Deployment) -> list[Figure]:
 
 
 def _limits_section(line: str) -> Section:
-    lead = "These come from how OpenClaw works, and hold whatever a policy says."
+    lead = "These limits come from how OpenClaw works, so they apply whatever a policy says."
     limits = Bullets([with_code(limit) for limit in limits_on(line)])
     return Section(LIMITS_TITLE, [Paragraph((lead,)), limits])

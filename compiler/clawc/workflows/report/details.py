@@ -1,4 +1,4 @@
-"""Every group in full. Many groups that differ little share an entry, and a table of the rest."""
+"""The report's "Each agent in full". Similar groups share an entry and a table of differences."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,13 +24,16 @@ _NAMED_IN_A_TITLE = 3
 _WORTH_A_TABLE = 4
 _WORTH_A_REFERENCE = 8
 _NOTATION = (
-    "In a listed command, square brackets hold an optional part, round ones a choice, and angle "
-    "brackets a value that the agent picks; three dots allow more."
+    "In a listed command, square brackets mark an optional part, round brackets a choice, and "
+    "angle brackets a value that the agent picks. Three dots allow more arguments."
 )
 
 
 def details_section(groups: Sequence[Group], policy: Policy | None) -> Section:
-    lead = "Agents that may do the same share an entry. What an entry leaves out is off."
+    lead = (
+        "Agents with the same permissions share an entry. Anything that an entry does not mention "
+        "is off."
+    )
     if any(fact.one_a_line for group in groups for fact in group.abilities.facts):
         lead += f" {_NOTATION}"
     return Section("Each agent in full", [Paragraph((lead,)), *_blocks(groups, policy)])
@@ -78,7 +81,7 @@ def _family(family: Sequence[Group], facts: Sequence[Sequence[Fact]]) -> Iterato
         [Cell(names(group.agents)), *(Cell(joined(rest.get(label, ()), "; ")) for label in labels)]
         for group, rest in zip(family, rests, strict=True)
     ]
-    headings = [f"{label}, besides" if shared.get(label) else label for label in labels]
+    headings = [f"{label}, in addition" if shared.get(label) else label for label in labels]
     yield Table("variants", ["Agents", *headings], rows)
 
 
@@ -89,7 +92,7 @@ def _title(agents: Sequence[str]) -> Phrase:
 
 
 def _facts(group: Group, policy: Policy | None) -> list[Fact]:
-    facts = [Fact("Rung", ((standing_text(group.standing),),))]
+    facts = [Fact("Standard level", ((standing_text(group.standing),),))]
     if policy:
         levels = sorted({policy.agents[agent].level.name for agent in group.agents})
         if levels != [group.standing.rung]:

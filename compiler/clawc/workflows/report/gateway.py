@@ -20,7 +20,11 @@ def gateway_section(deployment: Deployment) -> Section:
                 Cell(with_code(rule.effect), Tone.WIDE) if rule else Cell(()),
             ]
         )
-    lead = "These keys are not at their closed values." if rows else "Every watched key is closed."
+    lead = (
+        "These config keys differ from their safe values."
+        if rows
+        else "Every config key that clawc watches has its safe value."
+    )
     table = [Table("findings", ("Key", "Value", "Risk"), rows)] if rows else []
     return Section("The gateway itself", [Paragraph((lead,)), *table])
 

@@ -49,7 +49,7 @@ def with_cliques_alike(deployment: Deployment) -> Deployment:
 
 
 def grouped(deployment: Deployment, ladder: Ladder) -> list[Group]:
-    """The highest rung first, then the source's order."""
+    """Return the groups of agents that may do the same, highest rung first."""
     release = RELEASES[deployment.target]
     groups: dict[Abilities, Group] = {}
     by_posture: dict[int, Group] = {}
@@ -70,10 +70,11 @@ def ladder_section(groups: Sequence[Group], ladder: Ladder, unlisted: Standing |
         for rung in reversed(ladder.rungs)
     ]
     lead = (
-        "Each agent stands on the lowest rung that covers how it runs commands, handles files and "
-        "wakes. It may use less than its rung allows; whatever it has on top is named."
+        "Each agent is shown at the lowest standard level that covers how it runs commands, "
+        "handles files and wakes. It may have less than that level allows. "
+        "Anything more is named in the last column."
     )
-    headings = ("Rung", "An agent here", "Agents", "On top of the rung")
+    headings = ("Standard level", "What that means", "Agents", "Beyond that level")
     blocks: list[Block] = [Paragraph((lead,)), Table("ladder", headings, rows)]
     if unlisted:
         added = "An agent added later, with no settings of its own, would be "
@@ -110,8 +111,8 @@ def matrix_section(groups: Sequence[Group]) -> Section:
         for cells, members in alike.items()
     ]
     lead = (
-        "Agents that read the same here share a row; “Each agent in full” has the lists. "
-        "“Files” is about an agent's file tools: a command reaches whatever its program can."
+        "Agents with the same summary share a row; “Each agent in full” has the details. "
+        "“Files” covers only an agent's file tools: a command reaches whatever its program can."
     )
     blocks: list[Block] = [
         Paragraph((lead,)),
@@ -124,7 +125,7 @@ def matrix_section(groups: Sequence[Group]) -> Section:
 
 def standing_text(standing: Standing) -> str:
     extras = ", ".join(_labels(standing.beyond))
-    return f"{standing.rung}, with more in: {extras}" if extras else standing.rung
+    return f"{standing.rung}, plus: {extras}" if extras else standing.rung
 
 
 def _labels(capabilities: Iterable[str]) -> list[str]:

@@ -48,7 +48,12 @@ def _blocks(deployment: Deployment) -> Iterator[Block]:
         yield Paragraph(("No agent has a heartbeat, the timer that wakes it with no message.",))
         return
     yield Paragraph(
-        ("A heartbeat wakes an agent with no message. Each strip is a day in its own time zone.",)
+        (
+            (
+                "A heartbeat wakes an agent with no message. Each bar shows one day, in that "
+                "heartbeat's time zone."
+            ),
+        )
     )
     rows = [
         (

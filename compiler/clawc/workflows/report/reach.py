@@ -14,7 +14,10 @@ from clawc.model.risks.subject import Subject
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """`delegations` maps a list of delegates to the agents that have it."""
+    """Who can reach whom in a deployment.
+
+    `delegations` maps a list of delegates to the agents that have it.
+    """
 
     agents: Sequence[str]
     channels: Sequence[Channel]

@@ -72,7 +72,7 @@ def reach_picture(reach: Reach) -> Picture:
 
 
 def _merged(items: Sequence[_Item], *keys: Callable[[_Item], Hashable]) -> list[list[_Item]]:
-    """Grouped by the first key that leaves few enough groups, or else by the last."""
+    """Group items by the first key that gives few enough groups, or else by the last key."""
     groups: dict[Hashable, list[_Item]] = {}
     for key in keys:
         groups = {}
@@ -137,7 +137,7 @@ def _host_box(hosts: Sequence[Host]) -> Box:
 def _agent_clusters(
     reach: Reach, senders: Sequence[_End], hosts: Sequence[_End]
 ) -> list[list[str]]:
-    """In the order of their senders, so that few lines cross."""
+    """Return the agents for each box, in the order of their senders so that few lines cross."""
     ins, outs = _rows_by_agent(senders), _rows_by_agent(hosts)
     callers = {agent for agents in reach.delegations.values() for agent in agents}
     called = {agent for listed in reach.delegations for agent in reach.delegates(listed)}

@@ -66,7 +66,7 @@ def _senders(reach: Reach, pairings: Sequence[Pairing]) -> Iterator[Block]:
 
 
 def _channel_rows(channels: Sequence[Channel]) -> Iterator[list[Cell]]:
-    """Many accounts of one channel that admit the same people share a row."""
+    """Yield a row for each channel. Many accounts that admit the same people share one."""
     alike: dict[tuple[str, Cell, Cell], list[Channel]] = {}
     for channel in (part for one in channels for part in by_agent(one)):
         key = channel.name, _writers(channel), Cell(_approvers(channel))
@@ -91,7 +91,7 @@ def _reached(channel: Channel) -> Phrase:
 
 
 def _route(channel: Channel) -> Phrase:
-    """The account is named unless it bears its agent's name."""
+    """Return the agents that an account reaches, and its name if that differs from theirs."""
     if channel.account is None or channel.reached_agents == {channel.account}:
         return _reached(channel)
     return (*_reached(channel), " through ", Foreign(channel.account))

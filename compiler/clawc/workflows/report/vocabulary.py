@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """`values` are for a group's details, and `short` for the table, which counts a list.
+    """The plain words for one capability.
 
-    `otherwise` is the table's word for any other value, and `noun` stands for the label in a list.
+    `values` are for a group's details, and `short` for the table, which counts a list. `otherwise`
+    is the table's word for any other value, and `noun` replaces the label in a list.
     """
 
     label: str
@@ -107,7 +108,7 @@ CAPABILITIES = {
     "files": Words("Files"),
     "folder": Words("Other folders"),
     "hide": Words("Hidden from file tools"),
-    "skills": Words("Skills", {"any": "every skill, those installed later included"}),
+    "skills": Words("Skills", {"any": "every skill, including those installed later"}),
     "browser": Words(
         "Browser",
         {
@@ -117,7 +118,7 @@ CAPABILITIES = {
         {"isolated": "its own", "isolated evaluate": "its own, scripts"},
         otherwise="named profile",
     ),
-    "heartbeat": Words("Wakes itself", noun="heartbeat pace or reports"),
+    "heartbeat": Words("Wakes itself", noun="heartbeat interval or reports"),
     "elevated": Words("Elevated access", otherwise="yes"),
     "delegate": Words(
         "Starts agents", {"self": "copies of itself", "any": "any agent"}, noun="starting agents"
