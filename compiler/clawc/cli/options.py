@@ -52,7 +52,7 @@ TargetOption = Annotated[
         metavar="LINE",
         help=(
             "The OpenClaw release line to use in place of the policy's `target`: "
-            f"{' or '.join(RELEASES)}."
+            f"{', '.join(RELEASES)}."
         ),
         callback=_known_target,
         autocompletion=lambda: list(RELEASES),

@@ -134,7 +134,7 @@ def test_a_job_raises_the_risks_of_a_heartbeat():
 
 def test_an_unchecked_channel_is_open_to_every_agent():
     head = "level l { tools write }\nagent main: l\n"
-    codes = {one.code for one in found("set channels.tlon.ship = 'a'", head)}
+    codes = {one.code for one in found("set channels.qqbot.appId = 'a'", head)}
     assert codes == {"unchecked-channel", "open-channel"}
 
 

@@ -57,6 +57,10 @@ def test_the_limits_are_those_of_the_target(tmp_path, line):
     assert re.findall(r"^- (.*)", listed, re.MULTILINE) == limits_on(line)
 
 
+def test_plain_text_marks_code_in_a_limit(tmp_path):
+    assert "`inline-eval ask` misses" in report(saved(tmp_path, fleets.THREE))
+
+
 def test_a_build_folder_reads_like_its_policy(tmp_path):
     policy = saved(tmp_path, fleets.THREE)
     assert clawc("build", policy, "-o", tmp_path / "out").status == 0

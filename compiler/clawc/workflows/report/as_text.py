@@ -28,6 +28,7 @@ from clawc.workflows.report.strips import scale_columns, strip_text
 
 WIDTH = 100
 _LABEL_WIDTH = 23
+_MARKS = {Kind.QUOTE: ("“", "”"), Kind.CODE: ("`", "`")}
 
 
 def as_text(sheet: Sheet) -> str:
@@ -90,7 +91,8 @@ def _plain(phrase: Phrase) -> str:
 
 
 def _foreign(run: Foreign) -> str:
-    return f"“{run.text}”" if run.kind is Kind.QUOTE else run.text
+    opening, closing = _MARKS.get(run.kind, ("", ""))
+    return f"{opening}{run.text}{closing}"
 
 
 def _wrapped(text: str, lead: str = "") -> str:

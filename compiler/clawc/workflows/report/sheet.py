@@ -7,6 +7,7 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     NAME = "name"
+    CODE = "code"
     QUOTE = "quote"
     REMARK = "remark"  # one of clawc's messages, which cites users' text in backticks
 
@@ -158,6 +159,6 @@ def counted(number: int, noun: str) -> str:
 
 
 def with_code(text: str) -> Phrase:
-    """Turn one of clawc's own sentences into a phrase, with its backticked parts as names."""
+    """Turn one of clawc's own sentences into a phrase, with its backticked parts as code."""
     parts = enumerate(text.split("`"))
-    return tuple(Foreign(part) if index % 2 else part for index, part in parts if part)
+    return tuple(Foreign(part, Kind.CODE) if index % 2 else part for index, part in parts if part)
