@@ -21,7 +21,7 @@ STAND_INS = {
     "a folder": Path.mkdir,
     "a pipe": os.mkfifo,
     "a device": lambda path: path.symlink_to("/dev/zero"),
-    "a link to nothing": lambda path: path.symlink_to("nothing"),
+    "a broken link": lambda path: path.symlink_to("nothing"),
     "symbolic links": lambda path: path.symlink_to(path.name),
 }
 

@@ -160,7 +160,7 @@ def test_what_is_not_a_file_is_refused(tmp_path):
     (tmp_path / "link").symlink_to("nothing")
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "large").write_bytes(b"#" * (4 * 2**20 + 1))
-    causes = {"link": "link to nothing", "pipe": "a pipe", "large": "4 MB"}
+    causes = {"link": "a broken link", "pipe": "a pipe", "large": "4 MB"}
     for name, cause in causes.items():
         refused = clawc("build", tmp_path / name, "-o", tmp_path / "out")
         assert (refused.status, cause in refused.stderr) == (1, True)

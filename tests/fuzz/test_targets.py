@@ -2,11 +2,13 @@
 
 import pytest
 
-from tests.fuzz import config, history, pattern, policy, program_glob, regex
+from tests.fuzz import config, editing, history, pattern, policy, program_glob, regex, store
 
 
 @pytest.mark.parametrize(
-    "target", [policy, pattern, program_glob, regex, config, history], ids=lambda t: t.__name__
+    "target",
+    [policy, pattern, program_glob, regex, config, editing, history, store],
+    ids=lambda t: t.__name__,
 )
 def test_a_target_holds_on_its_first_seeds_and_on_their_halves(target):
     seeds = target.seeds()[:6]

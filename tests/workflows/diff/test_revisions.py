@@ -219,8 +219,8 @@ def test_links_are_followed_as_on_disk(widened, spec):
 @pytest.mark.parametrize(
     ("target", "reason"),
     [
-        ("nowhere", "a link to nothing"),
-        ("p/../p", "a link to nothing"),
+        ("nowhere", "a broken link"),
+        ("p/../p", "a broken link"),
         ("link", "never reach a file"),
         ("../p", "outside the repository"),
         ("/opt/p", "outside the repository"),

@@ -92,6 +92,16 @@ def test_the_advised_statement_unpairs_that_sender_alone(newer, sender):
     assert (database, only_change(newer)["item"]) == (str(newer.database), "zz")
 
 
+def test_a_plugins_leave_to_take_chats_is_looser_until_the_advice_is_followed(deployed):
+    row = "/opt/codex", "telegram", "night", "codex"
+    deployed.sql("INSERT INTO plugin_binding_approvals VALUES (?, ?, ?, ?)", *row)
+    change = only_change(deployed)
+    assert (change["capability"], change["direction"]) == ("plugin-grant", "looser")
+    assert 'codex may take over any chat on channel telegram account "night"' in change["after"]
+    deployed.sql(shlex.split(re.search("`(.*?)`", change["hint"])[1])[2])
+    assert deployed.drift("--fail-on", "change")[0] == 0
+
+
 def test_a_file_of_senders_with_no_account(older):
     write_json(older.state_dir / "credentials/telegram-allowFrom.json", {"allowFrom": [666]})
     assert only_change(older)["after"] == '"666" is paired on channel telegram'

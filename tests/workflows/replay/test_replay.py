@@ -174,7 +174,7 @@ def test_no_approval_is_inferred_from_before_the_config_changed(oldest):
     oldest.add("ran", "uname -s", days_ago=1)
     os.utime(oldest.site.config, (ago(2) / 1000,) * 2)
     assert tally(oldest)["answers"]["approved"] == 1
-    assert "1 call ran with no stored answer" in oldest.run("replay", OPERATOR).stdout
+    assert "1 call ran with no record of an approval" in oldest.run("replay", OPERATOR).stdout
 
 
 def _file(name, content):

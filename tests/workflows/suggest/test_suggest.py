@@ -135,7 +135,7 @@ def test_each_line_keeps_its_own_end(stored):
     ("call", "reason"),
     [
         ("git status", "`check` would fail with command-runner"),
-        ("ls *.md", "not a plain line"),
+        ("ls *.md", "shell syntax that no rule can match"),
         ("absent-program -x", "real path"),
         ("echo --token=hunter2", "secret"),
         ("echo --level=***", "secret"),
@@ -170,7 +170,7 @@ def test_climbing_brings_no_idle_rule_into_force(stored):
     stored.add("approved", "uname -s", "uname -s")
     policy = "level a { exec ask; allow /usr/bin/id }\nagent main: a { exec always-ask }\n"
     text, said = written(stored, policy)
-    assert (text, "idle" in said) == (policy, True)
+    assert (text, "no effect today" in said) == (policy, True)
 
 
 @pytest.mark.parametrize(

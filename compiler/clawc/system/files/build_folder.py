@@ -48,7 +48,8 @@ class FolderUpdate(NamedTuple):
         return [
             Diagnostic(
                 "edited-output",
-                f"{self.folder / name} is not built, but someone edited or added it, so it stays",
+                f"{self.folder / name} is not part of this build; "
+                "someone edited or added it, so clawc did not delete it",
                 Key(str(self.folder / name)),
                 "delete it, so that nobody deploys it",
                 severity=Severity.WARNING,
@@ -104,7 +105,9 @@ def require_apart(top: Path, names: Collection[str]) -> None:
         around = (PurePosixPath(name), *PurePosixPath(name).parents)
         others = {folded.get(str(folder).casefold(), name) for folder in around} - {name}
         if others or PurePosixPath(name).name in ("", "..") or name.endswith(("/", "/.")):
-            message = f"the build of `{name}` would lie in that of `{min(others, default='.')}`"
+            message = (
+                f"the build folder of `{name}` would be inside that of `{min(others, default='.')}`"
+            )
             hint = "rename or move one of the policies"
             raise InputError(Diagnostic("would-overwrite", message, Key(str(top / name)), hint))
 
@@ -115,7 +118,7 @@ def abandoned_builds(top: Path, names: Collection[str]) -> list[Diagnostic]:
     return [
         Diagnostic(
             "edited-output",
-            f"{manifest.parent} is the build of no policy in the folder, and it stays",
+            f"{manifest.parent} holds a build whose policy is gone; clawc did not delete it",
             Key(str(manifest)),
             "delete it, so that nobody deploys it",
             severity=Severity.WARNING,

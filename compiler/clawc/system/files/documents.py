@@ -83,6 +83,6 @@ def _config_file(folder: Path) -> Path:
 
 def _document(name: str, data: object) -> Document:
     if not isinstance(data, dict):
-        message = f"{name} does not hold an object"
+        message = f"{name} is not a JSON object"
         raise InputError(Diagnostic("bad-document", message, Key(name), "put its keys in `{ }`"))
     return Document(name, data)

@@ -64,7 +64,7 @@ class _Expansion:
             return own
         included = self._included(value[_INCLUDE], chain, depth)
         if own and not isinstance(included, dict):
-            raise _refusal(chain, "keys stand beside an `$include` of something that is no object")
+            raise _refusal(chain, "an `$include` with other keys beside it must include an object")
         return _merged(included, own) if own else included
 
     def _included(self, names: object, chain: tuple[Path, ...], depth: int) -> object:
@@ -88,10 +88,12 @@ class _Expansion:
         self._count += 1
         if self._size > DOCUMENT_BYTES or self._count > _MOST_INCLUDES:
             limits = f"{DOCUMENT_BYTES // 2**20} MB or {_MOST_INCLUDES:,} files"
-            raise _refusal(chain[:1], f"its includes multiply past {limits}")
+            raise _refusal(chain[:1], f"its includes add up to more than {limits}")
         self._values += values_at_most(source.text)
         if self._values > DOCUMENT_VALUES:
-            raise _refusal(chain[:1], f"its includes multiply past {DOCUMENT_VALUES:,} values")
+            raise _refusal(
+                chain[:1], f"its includes add up to more than {DOCUMENT_VALUES:,} values"
+            )
         return self.expand(parse_json5(source), (*chain, path), depth)
 
     def _read(self, name: str, chain: tuple[Path, ...]) -> tuple[Path, SourceText]:

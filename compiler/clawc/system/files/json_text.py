@@ -11,8 +11,8 @@ from clawc.model.gateway.documents import values_at_most
 
 _PROBLEMS: dict[type[Exception], str] = {
     pyjson5.Json5NestingTooDeep: f"it is nested more than {NESTING} deep",
-    pyjson5.Json5EOF: "what starts here is not finished",
-    pyjson5.Json5ExtraData: "it ends here, but more follows",
+    pyjson5.Json5EOF: "the value that starts here is never closed",
+    pyjson5.Json5ExtraData: "the value ends here, but more text follows",
 }
 _NUMBER = re.compile(r"[+-]?\.?[0-9]")
 # Python cannot write such a number out again, and pyjson5 refuses only decimal ones.
@@ -46,7 +46,7 @@ def parse_json5(source: SourceText) -> object:
                 "bad-json",
                 f"{source.name}{where} is not valid JSON5: {problem}",
                 Key(source.name),
-                "mend it; `openclaw config validate` reads a config the same way",
+                "fix it; `openclaw config validate` reads a config the same way",
             )
         ) from None
 
@@ -56,7 +56,7 @@ def _code_of(text: str) -> str:
 
 
 def _too_large(source: SourceText, excess: str) -> InputError:
-    hint = "check that it is a document of OpenClaw's"
+    hint = "check that it is an OpenClaw config or approvals file"
     return InputError(
         Diagnostic("too-large", f"{source.name} holds {excess}", Key(source.name), hint)
     )

@@ -32,7 +32,7 @@ def reporting_read_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         dangling = isinstance(error, FileNotFoundError) and path.is_symlink()
-        reason = "it is a link to nothing" if dangling else str(error.strerror).lower()
+        reason = "it is a broken link" if dangling else str(error.strerror).lower()
         raise unreadable(str(path), reason) from None
 
 

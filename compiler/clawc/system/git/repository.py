@@ -72,7 +72,7 @@ def root_folder(revision: str) -> Entry:
 def _refuse_a_guess(revision: str, warnings: str) -> None:
     guess = _GUESS.search(warnings)
     if guess and not _OBJECT_ID.fullmatch(revision):  # a full id wins over a ref of that name
-        message = f"git can only guess at `{revision}`: {guess[1]}"
+        message = f"`{revision}` is ambiguous to git: {guess[1]}"
         hint = "name the commit, or the ref in full: `refs/heads/main`, `refs/remotes/origin/main`"
         raise InputError(Diagnostic("unknown-revision", message, None, hint))
 
@@ -131,7 +131,7 @@ def left_out_of_checkout(path: str) -> bool:
     )
 
 
-def _output(*arguments: str, hint: str = "mend the clone, or fetch what it lacks") -> bytes:
+def _output(*arguments: str, hint: str = "repair the clone, or fetch what it lacks") -> bytes:
     finished = _run(*arguments)
     if finished.returncode != 0:
         said = " ".join(finished.stderr.decode(errors="replace").split())

@@ -159,7 +159,7 @@ class RevisionFiles:
         while ahead:
             name, from_link = ahead.pop()
             if from_link and trail[-1][1].kind is not Kind.FOLDER:  # as in `file/../other`
-                raise self._refusal(path, "it is a link to nothing", "commit its target")
+                raise self._refusal(path, "it is a broken link", "commit its target")
             if name == "..":
                 trail.pop()
                 if not trail:
@@ -167,7 +167,7 @@ class RevisionFiles:
             elif name not in ("", "."):
                 entry = self._child(trail[-1][1], name, path)
                 if entry is None and from_link:
-                    raise self._refusal(path, "it is a link to nothing", "commit its target")
+                    raise self._refusal(path, "it is a broken link", "commit its target")
                 if entry is None:
                     return None
                 if entry.kind is Kind.LINK:
@@ -193,7 +193,9 @@ class RevisionFiles:
         return target.split("/")
 
     def _outside(self, path: str) -> InputError:
-        hint = "keep the policy and its imports inside the repository, so that git has their past"
+        hint = (
+            "keep the policy and its imports inside the repository, so that git has their history"
+        )
         return self._refusal(path, "it leads outside the repository", hint)
 
     def _refusal(self, path: str, reason: str, hint: str) -> InputError:

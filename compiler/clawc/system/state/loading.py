@@ -195,7 +195,10 @@ class _StateReader:
     def _other_profile(self) -> Iterator[Diagnostic]:
         profile, read = profile_state_dir(), self._paths.state_dir
         if profile and profile != read and is_present(profile):
-            message = f"read {read}, not {profile}: OPENCLAW_PROFILE alone does not move the state"
+            message = (
+                f"clawc read {read}, not {profile}, because OPENCLAW_PROFILE alone does not "
+                "change the state directory"
+            )
             hint = "name the profile's folder with --state-dir if you meant it"
             yield Diagnostic("other-profile", message, None, hint, severity=Severity.WARNING)
 

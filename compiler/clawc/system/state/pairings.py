@@ -1,4 +1,4 @@
-"""Paired senders and nodes in files, where 2026.7 keeps them and whence 2026.9 imports them."""
+"""Reads paired senders and nodes from the files that 2026.7 keeps and 2026.9 imports."""
 
 from collections.abc import Iterable
 from pathlib import Path

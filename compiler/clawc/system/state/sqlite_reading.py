@@ -1,4 +1,4 @@
-"""Reads one moment of a SQLite database that is another program's, and changes none of its files.
+"""Reads a snapshot of another program's SQLite database, without changing any of its files.
 
 A plain read-only connection is not enough: under write-ahead logging it creates the `-wal` and
 `-shm` files and writes to the latter, and so it fails in a read-only folder.
@@ -90,5 +90,5 @@ def _reason(error: sqlite3.Error) -> str:
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return "another program has it locked"
     if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM", "SQLITE_IOERR")):
-        return f"SQLite cannot open it for reading alone ({name})"
+        return f"SQLite cannot open it read-only ({name})"
     return "it is damaged, or is not a database of a release that clawc knows"

@@ -28,7 +28,7 @@ def located(config: Document, own_files: tuple[Path, ...]) -> Document:
 
 def require_movable(move: Move) -> None:
     if _has_files(move) and is_present(_path(move.new)):
-        message = f"the workspace of `{move.agent}` has to leave {move.old}, but {move.new} exists"
+        message = f"the workspace of `{move.agent}` must leave {move.old}, but {move.new} exists"
         hint = "move it to a folder of your choice, and set the agent's `workspace` to that"
         raise InputError(Diagnostic("shared-workspace", message, Key(move.new), hint))
 

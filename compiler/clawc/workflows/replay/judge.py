@@ -24,7 +24,7 @@ _TEXT_OPTIONS = ("workdir", "host", "node")
 
 
 class Judge:
-    """`reading` is where the deployment came from, if not from a policy."""
+    """Judges calls by one deployment. `reading` is its source, if that was not a policy."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Judge:
         self._remembered = lru_cache(_REMEMBERED)(self._command_verdict)
 
     def verdict(self, agent: str, tool: str, arguments: Json) -> Verdict | None:
-        """Return None where clawc cannot tell. An agent that does not exist can do nothing."""
+        """Return a call's verdict, or None if clawc cannot tell. An unknown agent is denied."""
         if agent not in self.deployment.agents:
             return Verdict.DENY
         if self.tool_name(agent, tool) != EXEC:

@@ -30,7 +30,7 @@ _PROMPTS_KEPT_MS = 30 * DAY_MS
 
 
 class Past(NamedTuple):
-    """`verdict` is None if nothing tells. `is_doubtful` says that a prompt may be unrecorded."""
+    """A stored call and its verdict then, if known. `is_doubtful`: a prompt may be unrecorded."""
 
     agent: str
     call: Call
@@ -39,7 +39,10 @@ class Past(NamedTuple):
 
 
 class Record:
-    """Calls count from `start`, in milliseconds since 1970. `reviewed` agents have `exec auto`."""
+    """An installation and its history.
+
+    Calls count from `start`, in milliseconds since 1970. `reviewed` agents have `exec auto`.
+    """
 
     def __init__(self, state: State, paths: StatePaths, window_ms: int) -> None:
         gateway_approvals(state)  # without them, no past verdict is known

@@ -109,7 +109,7 @@ def _command_text(call: Call) -> str:
 
 
 def _tool_text(call: Call) -> str:
-    """What a tool writes or sends is left out."""
+    """Return a call's tool and target, without what it writes or sends."""
     values = map(call.arguments.get, _TELLING_ARGUMENTS)
     return " ".join([call.tool, *(value for value in values if isinstance(value, str))])
 
@@ -150,17 +150,17 @@ def _facts(agent: str, tally: _Tally, usage: dict[str, Usage]) -> Iterator[Fact]
     name = name_text(agent)  # a folder's name, which must not start a line as it likes
     whom = name if agent in usage else f"{name}, which the policy lacks"
     if not tally.verdicts:
-        yield Fact(f"{whom}: no stored calls in this time")
+        yield Fact(f"{whom}: no stored calls in this period")
         return
     counts = (f"{tally.verdicts[one]:,} {_WOULD[one]}" for one in _WOULD if tally.verdicts[one])
     yield Fact(f"{whom}: {counted(tally.verdicts.total(), 'call')}: {', '.join(counts)}")
     if answers := _answers(tally.outcomes):
         yield Fact(f"{name}: prompts: {answers}")
     if tally.doubtful:
-        yield Fact(f"{name}: {counted(tally.doubtful, 'call')} ran with no stored answer")
+        yield Fact(f"{name}: {counted(tally.doubtful, 'call')} ran with no record of an approval")
     if agent in usage and not usage[agent].is_long_enough:
         needed = f"{FEWEST_CALLS} calls over {FEWEST_DAYS} days"
-        yield Fact(f"{name}: too little history to name unused grants, which takes {needed}")
+        yield Fact(f"{name}: too little history to find unused grants; that needs {needed}")
     for grant in usage[agent].unused() if agent in usage else ():
         yield Fact(f"{name}: never used: {grant.text}", grant.place)
 

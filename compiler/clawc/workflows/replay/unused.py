@@ -57,7 +57,7 @@ class Usage:
         return self._calls >= FEWEST_CALLS and self._last - self._first >= FEWEST_DAYS * DAY_MS
 
     def unused(self) -> Iterator[Grant]:
-        """Yield nothing unless the history `is_long_enough`."""
+        """Yield each grant that no call used, if the history is long enough to tell."""
         if self.is_long_enough:
             for rule in self._rules:
                 text = without_known(f"allow {shown_rule(rule)}", self._secrets)

@@ -37,7 +37,7 @@ class _Edited:
 
 
 class Draft:
-    """`proposed` and `left_out` are remarks for people, and hold no secret."""
+    """A policy under edit. `proposed` and `left_out` are remarks, which hold no secret."""
 
     def __init__(
         self, files: PolicyFiles, target: str | None, ceilings: Sequence[PolicyFiles]

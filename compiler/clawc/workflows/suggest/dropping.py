@@ -15,7 +15,7 @@ from clawc.workflows.suggest.draft import Draft, unfit
 
 
 def propose_drops(agent: str, draft: Draft, usage: Usage, record: Record) -> None:
-    """A grant that is not deployed yet stays, since the agent has had no chance to use it."""
+    """Drop each unused grant from the draft, unless it is not deployed yet."""
     deployed = record.deployed.deployment.agents.get(agent)
     for grant in usage.unused():
         if deployed is None or not _has(deployed, grant):

@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 class Evidence:
-    """A denial counts whenever it was given, and for every agent."""
+    """The approvals, denials and usage. A denial counts at any age, and for every agent."""
 
     def __init__(self, policy: Policy, record: Record) -> None:
         self.judge = judge = Judge(policy.deployment, record.machine_of)

@@ -43,7 +43,7 @@ class RuleProposer:
         if idle := [rule for rule in rules if not saved[rule]]:
             draft.text, draft.checked = start
             for rule in idle:
-                self._leave_out(f"allow {rule_text(rule)}", "its lines would still ask")
+                self._leave_out(f"allow {rule_text(rule)}", "those commands would still ask")
             rules = [rule for rule in rules if saved[rule] and not self._attempt(rule)]
         if rules and self._before.mode is ExecMode.ALWAYS_ASK:
             draft.proposed.append(f"{self._agent}: listed commands now run, and others still ask")
@@ -72,7 +72,7 @@ class RuleProposer:
         try:
             plain_commands(line.text)
         except NotPlainError:
-            return "it is not a plain line"
+            return "it uses shell syntax that no rule can match"
         workdir = json.loads(line.options or "{}").get("workdir")
         is_elsewhere = self._before.host.kind is HostKind.NODE
         commands = [
@@ -106,7 +106,9 @@ class RuleProposer:
                 rules.append(rule)
                 unlisted = {argv: n for argv, n in unlisted.items() if not _lists(rule, argv)}
         if more := found[_MOST_TRIED:]:
-            self._leave_out(counted(len(more), "rarer rule"), "one run tries only so many")
+            self._leave_out(
+                counted(len(more), "rarer rule"), "this run reached its limit on new rules"
+            )
         return rules
 
     def _attempt(self, rule: Rule) -> str:
@@ -133,7 +135,9 @@ class RuleProposer:
         is_alone = {*new.rules} <= {*old.execution.rules, rule}
         if is_alone and new.safe_bins == old.execution.safe_bins:
             return self._draft.stretched_accept(edited)
-        return "`exec ask` would also bring idle `allow` or `safe-bins` lines into force"
+        return (
+            "`exec ask` would also activate `allow` or `safe-bins` lines that have no effect today"
+        )
 
     def _prompts_saved(self, rules: list[Rule], lines: Mapping[Line, list[Argv]]) -> Counter[Rule]:
         judge = Judge(self._draft.policy.deployment, self._record.machine_of)

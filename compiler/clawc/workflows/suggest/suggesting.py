@@ -30,7 +30,7 @@ from clawc.workflows.suggest.rules import RuleProposer
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`old` is the policy's text as it was read. `warnings` are those that `new` adds."""
+    """A policy's `old` and `new` text. `warnings` are those that `new` adds."""
 
     path: Path
     old: str
@@ -84,7 +84,7 @@ def suggest(
     propose_adoptions(draft, evidence, record)
     if evidence.doubtful:
         draft.left_out.append(
-            f"{counted(evidence.doubtful, 'call')} that ran with no stored answer"
+            f"{counted(evidence.doubtful, 'call')} that ran with no record of an approval"
         )
     return Suggestion(
         path,
