@@ -120,13 +120,13 @@ def test_build_writes_each_gateway_or_none(fleet):
     assert clawc("build", ".", "-o", out, "--check").status == 0
     fleet.write({"hq.clawpolicy": None})
     stale = clawc("build", ".", "-o", out, "--check")
-    assert (stale.status, "the build of no policy" in stale.stderr) == (3, True)
+    assert (stale.status, "a build whose policy is gone" in stale.stderr) == (3, True)
 
 
 @pytest.mark.parametrize("name", ["eu.clawpolicy", "HQ.clawpolicy", "...clawpolicy", ".clawpolicy"])
 def test_builds_that_would_overlap_are_refused(fleet, name):
     fleet.write({name: FLEET["hq.clawpolicy"]})
-    assert "would lie in" in clawc("build", ".", "-o", "out").stderr
+    assert "would be inside that of" in clawc("build", ".", "-o", "out").stderr
 
 
 @pytest.mark.parametrize("output", ["text", "markdown", "html"])
