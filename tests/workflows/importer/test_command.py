@@ -41,8 +41,8 @@ def test_a_state_directory_imports_with_no_drift(run, tmp_path, line):
 
 def test_a_config_alone_builds_on_itself(run):
     outcome, text = run(config={"channels": {"telegram": {"botToken": KNOWN}}})
-    assert "no approvals were given" in outcome.stderr
-    assert "no approvals were given" in text
+    assert "no approvals file was given" in outcome.stderr
+    assert "no approvals file was given" in text
     assert clawc("build", "p.clawpolicy", "--base", "config.json", "-o", "out").status == 0
 
 

@@ -24,7 +24,7 @@ def test_an_agent_that_a_policy_cannot_name_takes_its_channel_along():
 def test_the_only_agent_cannot_be_named():
     result = imported(agents(default={}), diff="mixed")
     assert "agent main: locked" in result.lines
-    assert "no agent is left" in result.said
+    assert "no agent could be imported" in result.said
 
 
 def test_less_than_the_floor_is_no_widening():
@@ -37,7 +37,7 @@ def test_denials_are_dropped_or_take_the_wider_grant_along():
     assert imported(config).main.tools.excluded == {"notes__erase"}
     result = imported({"tools": {"deny": ["*_delete"]}})
     assert not result.main.tools.external
-    assert "cannot take `*_delete` back out" in result.said
+    assert "cannot exclude `*_delete`" in result.said
 
 
 def test_lists_that_may_not_overlap_grant_nothing():

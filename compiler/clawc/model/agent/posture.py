@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from clawc.model.agent.browser import Browser
 from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.elevated import Elevated
-from clawc.model.agent.execution import ExecMode, Execution, HostKind
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, HostKind
 from clawc.model.agent.files import (
     FILE_TOOLS,
     TOOLS_UNDER_HIDE,
@@ -17,7 +17,7 @@ from clawc.model.agent.files import (
     Hidden,
 )
 from clawc.model.agent.heartbeat import Heartbeat, without_prompt
-from clawc.model.agent.sandbox import Sandbox
+from clawc.model.agent.sandbox import Sandbox, SandboxMode
 from clawc.model.agent.tools import Tools
 from clawc.model.agent.web import Web
 from clawc.model.change import Change, grant_change
@@ -81,6 +81,12 @@ class Posture:
     def can_prompt(self) -> bool:
         """Whether a command that no rule lists may wait for a person."""
         return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
+
+    @property
+    def lifted_execution(self) -> Execution:
+        """Return the exec settings, counting the gateway as a host if `elevated` leads there."""
+        is_lifted = self.elevated and self.has_exec and self.execution.host.kind is HostKind.SANDBOX
+        return replace(self.execution, host=BY_SESSION) if is_lifted else self.execution
 
     def uses(self, tool: str) -> bool:
         if tool in COMPANION_TOOLS:
@@ -147,9 +153,13 @@ def _execution_changes(old: Posture, new: Posture, hosts_alike: bool) -> list[Ch
     if old.execution == new.execution:
         return []
     # Equal rules may come from different lines, and a change names the line.
-    sides = old.execution, new.execution
+    before, after = sides = old.execution, new.execution
     rule_objects = tuple(id(r) for s in sides for r in s.rules + s.ask_rules + s.deny_rules)
-    return list(_remembered_changes(old.execution, new.execution, hosts_alike, rule_objects))
+    if before.host.or_sandbox:
+        after = new.lifted_execution
+    elif after.host.or_sandbox and old.sandbox.mode is SandboxMode.ALL:
+        before = old.lifted_execution
+    return list(_remembered_changes(before, after, hosts_alike, rule_objects))
 
 
 @run_cache

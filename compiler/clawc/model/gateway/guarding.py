@@ -17,6 +17,7 @@ def _needs_guard(posture: Posture) -> bool:
     return bool(
         posture.execution.runs_unprompted
         or (posture.has_exec and posture.execution.deny_rules)
+        or (posture.has_exec and posture.execution.host.or_sandbox)
         or posture.confirmations
         or posture.web.limited
         or posture.folders
@@ -28,5 +29,6 @@ def prompting_setting(posture: Posture) -> str | None:
     """Return a setting whose prompts come from the guard, and not from OpenClaw's exec tool."""
     if posture.confirmations:
         return "confirm"
-    never_asks = posture.execution.mode in (ExecMode.ALLOWLIST, ExecMode.FULL)
-    return "ask" if never_asks and posture.execution.ask_rules else None
+    execution = posture.execution
+    never_asks = execution.mode in (ExecMode.ALLOWLIST, ExecMode.FULL) or execution.host.or_sandbox
+    return "ask" if never_asks and execution.ask_rules else None

@@ -59,7 +59,10 @@ def adopt(
     has_stand_in = not meant.agents
     if has_stand_in:
         meant = replace(meant, agents={MAIN_AGENT: Posture()})
-        message = "no agent is left, so the policy has a `main` with no grants, new to `diff`"
+        message = (
+            "no agent could be imported, so the policy has a `main` with no grants, which `diff` "
+            "shows as new"
+        )
         remarks.caution(message, Key(documents.config.name, "agents"))
     try:
         body = _body(meant, target)

@@ -27,7 +27,7 @@ def with_reachable_browser(posture: Posture, scope: Scope, remarks: Remarks) -> 
         return replace(posture, browser=replace(posture.browser, profiles=frozenset()))
     if posture.sandbox.mode is SandboxMode.NON_MAIN:  # the main session has one
         return posture
-    remarks.left_out("the browser", "sandboxed sessions have none", section.key("enabled"))
+    remarks.left_out("the browser", "sandboxed sessions get no browser", section.key("enabled"))
     return replace(posture, browser=Browser())
 
 

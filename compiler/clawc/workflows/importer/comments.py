@@ -23,7 +23,7 @@ def header(remarks: Sequence[Diagnostic]) -> str:
     kept = [remark for remark in remarks if remark.code == KEPT_KEY]
     others = [remark for remark in remarks if remark.code not in (KEPT_KEY, CLOSED)]
     sections = {
-        "To mend in the config:": kept,
+        "To fix in the config:": kept,
         "To review:": [remark for remark in others if remark.severity is Severity.WARNING],
         "Tightened or left out:": [one for one in others if one.severity is Severity.NOTE],
     }

@@ -28,7 +28,7 @@ def without_wider_lift(
     is_unlimited = config.security.value == "full" and config.ask.value != "always"
     if is_unlimited and on_gateway is ExecMode.FULL:
         return posture
-    why = "lifted commands were limited on the gateway, and a policy cannot limit only those"
+    why = "elevated commands had their own limits on the gateway, which a policy cannot express"
     remarks.left_out("elevated access", why, place_of(posture.places, "elevated"))
     return replace(posture, elevated=Elevated())
 
@@ -44,7 +44,7 @@ def written_elevated(posture: Posture, original: Original, remarks: Remarks) -> 
         return Elevated()
     kept = max(by_channel, key=lambda channel: len(by_channel[channel]))
     if others := by_channel.keys() - {kept}:
-        why = "an agent is elevated from one channel"
+        why = "a policy gives an agent elevated access from only one channel"
         remarks.left_out(f"elevated access from {quoted(others)}", why, place)
     return Elevated(frozenset((kept, sender) for sender in by_channel[kept]))
 

@@ -68,7 +68,10 @@ def _host(posture: Posture, nodes: frozenset[str], remarks: Remarks) -> Host | N
         return host
     if posture.sandbox.mode is SandboxMode.OFF:
         effect = "the model can send a command to any paired node"
-        remarks.closed(effect, "write `on node NAME`: an agent has one host, now the gateway")
+        remarks.closed(
+            effect,
+            "write `on node NAME`: an agent has only one host, and this one now uses the gateway",
+        )
     else:
         remarks.tightened(
             "sandboxed sessions run no commands: an agent has one host, and the main session's "
@@ -85,7 +88,8 @@ def _fallback(posture: Posture, remarks: Remarks) -> Fallback:
     if fallback is not Fallback.FULL:
         return fallback
     remarks.tightened(
-        "the fallback `full` became `allowlist`, at which OpenClaw caps it beside an allowlist",
+        "the fallback `full` became `allowlist`, since OpenClaw treats it that way when there is "
+        "an allowlist",
         place_of(posture.places, "fallback"),
     )
     return Fallback.ALLOWLIST

@@ -39,7 +39,9 @@ def with_settings(
         if key_text(path) in differing and setting.is_default:
             _note_closed(path, setting, meant.target, remarks)
         elif key_text(path) in differing and any(name in secrets for name in path):
-            remarks.left_out("a key", "the config also holds its name as a secret", setting.place)
+            remarks.left_out(
+                "a key", "the config also uses this name as a secret value", setting.place
+            )
         elif key_text(path) in differing:
             chosen.append(path)
 

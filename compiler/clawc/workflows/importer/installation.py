@@ -67,7 +67,8 @@ def _from_files(
     if approvals:
         return state
     remarks.caution(
-        "no approvals were given, so the gateway is taken to have none: it limits no command",
+        "no approvals file was given, so clawc assumed that the gateway has none, and limits no "
+        "command",
         None,
         "if it has some, import again with --approvals FILE, or with --state-dir",
     )
@@ -113,7 +114,7 @@ def _note_the_rest(state: State, remarks: Remarks) -> None:
         place = state.paired_nodes[0].place
         remarks.left_out(f"the paired nodes {quoted(nodes)}", "they were not read", place, hint)
     if state.grants:
-        why = "a policy has none, and `drift` lists them"
+        why = "a policy cannot hold them; `drift` lists them"
         remarks.left_out("the automations' standing grants", why, state.grants[0].place)
     if state.stray_file:
         why = f"OpenClaw {state.release.name} does not read it"

@@ -38,11 +38,13 @@ def with_written_limits(
         text = policy_with(", ".join(map(string_text, sorted(valid))))
         read_back = resolved(text, original.target.name).agents["a"].posture.places
         for name in sorted(changed := {one for one in valid if (keyword, one) not in read_back}):
-            remarks.left_out(f"the {what} `{name}`", "a policy would read it otherwise", place)
+            remarks.left_out(
+                f"the {what} `{name}`", "it would mean something else in a policy", place
+            )
         return valid - changed
 
     def without(tools: frozenset[str], keyword: str) -> Tools:
-        why = f"a policy cannot say all of its `{keyword}`"
+        why = f"a policy cannot express all of its `{keyword}`"
         remarks.left_out("the tools that it limits", why, place_of(found.places, keyword))
         return replace(written.tools, builtin=written.tools.builtin - tools)
 

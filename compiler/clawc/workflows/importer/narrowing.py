@@ -61,7 +61,9 @@ def _note_openings(found: Deployment, original: Original, remarks: Remarks) -> N
     for opening in sorted(found.openings, key=lambda one: (one.name, one.agent or "")):
         if opening.name == UNGUARDED:
             if opening.agent and found.agents[opening.agent].execution.rules_matter:
-                remarks.closed("a listed command can carry variables, wrappers and shell builtins")
+                remarks.closed(
+                    "a listed command can be run with variables, wrappers and shell builtins"
+                )
         elif opening.name == "elevated-by-default":
             remarks.closed(opening.effect, keeping(ELEVATED_DEFAULT, "on", found.target))
         elif (
@@ -71,7 +73,7 @@ def _note_openings(found: Deployment, original: Original, remarks: Remarks) -> N
         ):
             remarks.closed(opening.effect)
         else:
-            message = f"no policy grants this: {opening.effect}"
+            message = f"no policy can grant this: {opening.effect}"
             remark = Diagnostic("tightened", message, opening.place, severity=Severity.NOTE)
             remarks.add(remark, *filter(None, [opening.agent]))
 
@@ -201,7 +203,7 @@ def _sayable(
 
 def _delegates(posture: Posture, agents: Collection[str], remarks: Remarks) -> Names:
     if posture.delegates.every:
-        message = "it may spawn today's agents, not those added later"
+        message = "it may spawn the agents that exist today, but not those added later"
         remarks.tightened(message, place_of(posture.places, "delegate"))
         return Names(frozenset(agents))
     return Names(frozenset(one for one in posture.delegates.listed if one == SELF or one in agents))

@@ -48,7 +48,7 @@ class Original:
         given = sorted(names)
         public = [name for name in given if name not in self.secrets]
         if len(public) < len(given):
-            remarks.left_out(f"a {what}", "the config also holds it as a secret", place)
+            remarks.left_out(f"a {what}", "the config also uses it as a secret value", place)
         refused = dict(objections(public, policy, self.target.name))
         for name, why in refused.items():
             remarks.left_out(f"the {what} `{name}`", why, place)

@@ -23,7 +23,9 @@ from clawc.workflows.importer.remarks import Remarks, quoted
 
 _EVERY_MCP_SERVER = f"{PLUGIN_PREFIX}bundle-mcp"
 _LONGEST_PREFIX = 30
-_UNREAD = "with no manifest to read, a grant could turn on optional tools that are off today"
+_UNREAD = (
+    "clawc found no plugin manifest, so a grant could turn on optional tools that are off today"
+)
 _KEEP = 'import with --state-dir where they are installed, or write `tools plugin "NAME"`'
 
 
@@ -74,8 +76,9 @@ def with_guard_admitted(meant: Deployment, original: Original, remarks: Remarks)
     if config["plugins"].data.get("enabled") is not False:
         return meant
     remarks.caution(
-        "plugins were off, but commands need the guard, which is one. The `set plugins.…` lines "
-        "admit the guard, and keep out every plugin that the config names",
+        "plugins were off, but commands need the guard, which is a plugin. "
+        "The `set plugins.…` lines allow the guard, and block every other plugin that the config "
+        "names",
         config.key("plugins.enabled"),
     )
     values = only_the_guard(meant.settings, _configured(config))

@@ -17,7 +17,7 @@ class Remarks:
     def closed(self, effect: str, keep: str = "") -> None:
         """Name a default of OpenClaw's that the policy ends. `keep` says how to keep it."""
         hint = f"to keep it, {keep}" if keep else "no policy can keep it"
-        message = f"the policy ends this default: {effect}"
+        message = f"`apply` will turn off this default: {effect}"
         self.add(Diagnostic("closed", message, None, hint, severity=Severity.NOTE))
 
     def tightened(self, message: str, place: Place | None, hint: str = "") -> None:

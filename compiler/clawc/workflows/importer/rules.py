@@ -35,7 +35,7 @@ _HASHED = _Unfit(
 _WINDOWS = _Unfit("rule", "a policy has no Windows paths")
 _COMMAND_LINE = _Unfit(
     "rule",
-    "OpenClaw takes a `pattern` for a program's name, so one with arguments matches nothing",
+    "OpenClaw reads a `pattern` as a program's name, so one with arguments matches nothing",
     "to make it run, write an `allow` line, as in `allow /usr/bin/git status`",
 )
 
@@ -75,12 +75,17 @@ def written_exceptions(
     for rule in rules:
         written = with_pattern(rule)
         if holds_secret(rule):
-            message = "an exception may hold a secret, so it now covers all of its program"
+            message = (
+                "an `ask` or `deny` rule may hold a secret, so it now covers every use of its "
+                "program"
+            )
             remarks.tightened(message, rule.place)
             written = Rule(rule.program, None, place=rule.place, secrets=rule.secrets)
         text = rule_text(written)
         if _unfit(written) or objection(agent_with(f"deny {text}"), original.target.name):
-            message = "commands are denied: a policy cannot say one of their exceptions"
+            message = (
+                "commands are denied: a policy cannot express one of their `ask` or `deny` rules"
+            )
             remarks.tightened(message, rule.place)
             return None
         spelt.setdefault(text, written)

@@ -90,7 +90,7 @@ def written_tools(posture: Posture, original: Original, remarks: Remarks) -> Too
         # A glob with an inner `*` may overlap any entry.
         wider = {name for name in external if "*" in denied[:-1] or entry_covers(name, denied)}
         if wider:
-            why = f"a policy cannot take `{denied.removeprefix(PLUGIN_PREFIX)}` back out"
+            why = f"a policy cannot exclude `{denied.removeprefix(PLUGIN_PREFIX)}` from them"
             hint = 'name what it needs, as in `tools plugin "NAME", server__tool`'
             remarks.left_out(f"the tools {quoted(map(entry_text, wider))}", why, place, hint)
             external -= wider
