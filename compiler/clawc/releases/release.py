@@ -57,6 +57,9 @@ class ConfigDefaults:
     lists_restrict_codex: bool
     node_denials: str
     nested_dm_channels: frozenset[str]
+    # LINE's groups fall back on `allowFrom`, and a named room inherits from `*`.
+    line_groups_use_dm_senders: bool
+    line_rooms_inherit: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

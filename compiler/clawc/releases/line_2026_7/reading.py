@@ -53,6 +53,8 @@ DEFAULTS = ConfigDefaults(
     code_mode_on_host=False,
     lists_restrict_codex=False,
     node_denials="gateway.nodes.denyCommands",
+    line_groups_use_dm_senders=True,
+    line_rooms_inherit=False,
     nested_dm_channels=names("matrix googlechat"),
 )
 

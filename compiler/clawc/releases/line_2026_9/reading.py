@@ -57,6 +57,8 @@ DEFAULTS = ConfigDefaults(
     code_mode_on_host=True,
     lists_restrict_codex=True,
     node_denials="gateway.nodes.commands.deny",
+    line_groups_use_dm_senders=False,
+    line_rooms_inherit=True,
     nested_dm_channels=names("matrix"),
 )
 
