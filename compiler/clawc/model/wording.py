@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
+# Bare in a list, these read as "no entries", so a real name of this spelling is quoted.
+WORDS_FOR_NOTHING = ("none", "off")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.*-]*")
 _REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
 _UNITS = (("h", 3_600_000), ("m", 60_000), ("s", 1_000), ("ms", 1))
@@ -14,7 +16,8 @@ def string_text(text: str) -> str:
 
 
 def name_text(name: str) -> str:
-    return name if _PLAIN_NAME.fullmatch(name) else string_text(name)
+    is_plain = _PLAIN_NAME.fullmatch(name) and name not in WORDS_FOR_NOTHING
+    return name if is_plain else string_text(name)
 
 
 def id_text(identifier: str) -> str:

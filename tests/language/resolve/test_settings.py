@@ -8,6 +8,7 @@ from clawc.model.agent.heartbeat import Heartbeat, Hours, Target, TargetKind
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.channel import DirectMessages
 from clawc.model.names import EVERY_NAME, Names
+from clawc.model.wording import name_text
 from clawc.proof.compare.postures import compare
 from clawc.proof.pipeline import check_text
 from tests.policies import resolved
@@ -104,6 +105,10 @@ def test_browser_profiles():
 def test_a_quoted_any_is_a_name():
     assert posture('skills "any"').skills == Names(frozenset({"any"}))
     assert posture('exec "ask"; skills any').execution.mode is ExecMode.ASK
+
+
+def test_a_name_that_reads_as_no_entries_is_written_in_quotes():
+    assert posture(f"skills {name_text('none')}").skills == Names(frozenset({"none"}))
 
 
 def test_an_account_inherits_from_its_channel():

@@ -10,6 +10,7 @@ from clawc.language.resolve.values import Values, bad_value, plain
 from clawc.language.syntax.tree import Word
 from clawc.model.agent.posture import SELF
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
+from clawc.model.wording import WORDS_FOR_NOTHING
 
 _PROGRAM_NAME = re.compile(r"[a-z0-9_][a-z0-9_.+-]*")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -77,6 +78,7 @@ def edited_set(
     after = set(before)
 
     def edit_one(word: Word) -> None:
+        _refuse_word_for_nothing(word, draft, values)
         entries = entries_of(plain(word))
         if not values.statement.dropped:
             after.update(entries)
@@ -88,6 +90,19 @@ def edited_set(
 
     values.each(what, edit_one)
     return frozenset(after)
+
+
+def _refuse_word_for_nothing(word: Word, draft: Draft, values: Values) -> None:
+    """Refuse `skills none` and the like, which would add a name and keep the inherited list."""
+    keyword = values.keyword
+    is_agent = keyword == "delegate" and word.text in draft.scope.declared["agent"]
+    if any(map(word.is_bare, WORDS_FOR_NOTHING)) and not (is_agent or values.statement.dropped):
+        message = f"`{keyword}` only adds to a list, so `{word.text}` would not empty it"
+        hint = (
+            f"leave the line out; `drop {keyword}` removes an inherited entry. "
+            "If this is a real name, put it in quotes"
+        )
+        raise bad_value(word, message, hint)
 
 
 def _edited_names(

@@ -16,6 +16,7 @@ from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.posture import COMPANION_TOOLS
 from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
 from clawc.model.names import Names
+from clawc.model.risks.risk import Risk
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
 
@@ -93,6 +94,8 @@ def apply_tools(draft: Draft, values: Values) -> None:
         if word.is_bare("plugin"):
             names = frozenset({_plugin(values.word("a plugin's name"), release)})
         else:
+            if not values.statement.dropped:
+                _refuse_risky_guess(word, release)
             names = _grantable(word, release)
             values.problems.add(*_foreign_prefix(word))
         if values.statement.dropped:
@@ -188,6 +191,18 @@ def _plugin(word: Word, release: Release) -> str:
             hint,
         )
     return PLUGIN_PREFIX + name
+
+
+def _refuse_risky_guess(word: Word, release: Release) -> None:
+    """Report an unknown tool with no automatic fix, if that fix would grant the control plane."""
+    try:
+        tools_named(word, release)
+    except InputError as error:
+        [found] = error.diagnostics
+        meant = found.fix.text.strip('"') if found.fix else ""
+        if release.aliases.get(meant, meant) in release.control_plane_tools:
+            hint = f"check the spelling; a tool with a similar name raises `{Risk.CONTROL_PLANE}`"
+            raise InputError(replace(found, hint=hint, fix=None)) from None
 
 
 def _grantable(word: Word, release: Release) -> frozenset[str]:
