@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from clawc.releases.catalog import RELEASES
 from clawc.releases.peers import peers_of
-from tests.openclaw.emit.samples import room_ids
+from tests.openclaw.emit.samples import room_ids, with_policies
 
 AGENTS = ("main", "ops", "docs", "build-2")
 NODES = ("build-mac", "Studio 2")
@@ -193,10 +193,10 @@ def route_lines(draw, name, facts, agents):
 def channel_blocks(draw, target, agents, names=None):
     """An account repeats its channel's rooms and prompts, as some channels force it to."""
     blocks = []
-    for name in draw(some(names or sorted(RELEASES[target].channels), most=2)):
+    for name in draw(some(names or sorted(with_policies(target)), most=2)):
         facts = RELEASES[target].channels[name]
         people = ", ".join(draw(some(PEOPLE, least=1)))
-        pairing = ["pairing", f"pairing {people}"] if facts.has_pairing else []
+        pairing = ["pairing", f"pairing {people}"] if "pairing" in facts.dm_modes else []
         dms = ["off", *pairing, f"allowlist {people}", "open"] if facts.dm_policy else ["off"]
         body = [
             *draw(maybe("dm", dms)),

@@ -21,6 +21,8 @@ class Peers(NamedTuple):
     room_kind: str = "group"
     # A thread has an id like a room's, and is admitted with the room that it is in.
     has_threads: bool = False
+    # The map of rooms is looked up by id alone. Elsewhere a key may also match a room's name.
+    rooms_go_by_id: bool = False
 
     def is_person(self, id_: str) -> bool:
         return bool(self.person and re.fullmatch(self.person, id_))
@@ -28,12 +30,18 @@ class Peers(NamedTuple):
     def is_room(self, id_: str) -> bool:
         return bool(self.room and re.fullmatch(self.room, id_))
 
+    def is_placeholder(self, room: str) -> bool:
+        """Return whether this key surely matches no room. OpenClaw fills in no variable there."""
+        return self.rooms_go_by_id and "${" in room
 
+
+TOPIC_ID = "[1-9][0-9]*"
 _NUMBER = "[0-9]+"
 _PHONE = r"\+[0-9]+"
 UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 _PEERS = {
+    "clickclack": Peers(room_kind="channel"),
     "discord": Peers(
         _NUMBER,
         "[0-9]+(/[0-9]+)?",
@@ -45,8 +53,12 @@ _PEERS = {
     ),
     "feishu": Peers("ou_[a-z0-9_]+", r"oc_[a-z0-9_]+(:topic:\w+)?", ("ou_1a", "oc_1a"), ":topic:"),
     "googlechat": Peers(room=r"spaces/[\w-]+", examples=("", "spaces/AAAA")),
-    "imessage": Peers(rf"{_PHONE}|[a-z0-9._+-]+@[a-z0-9.-]+", _NUMBER, ("+15550100", "42")),
-    "line": Peers("U[0-9a-f]+", "[CR][0-9a-f]+", ("U4af4980629", "C4af4980629")),
+    "imessage": Peers(
+        rf"{_PHONE}|[a-z0-9._+-]+@[a-z0-9.-]+", _NUMBER, ("+15550100", "42"), rooms_go_by_id=True
+    ),
+    "line": Peers(
+        "U[0-9a-f]+", "[CR][0-9a-f]+", ("U4af4980629", "C4af4980629"), rooms_go_by_id=True
+    ),
     "matrix": Peers(
         r"@[^\sA-Z:]+:[^\sA-Z]+",
         r"![^\s*]+",
@@ -57,14 +69,22 @@ _PEERS = {
     "msteams": Peers(UUID, None, ("40a1a0ed-4ff2-4164-a219-55518990c197", ""), "/"),
     "nextcloud-talk": Peers(room="[a-z0-9]+", examples=("", "a1b2c3d4")),
     "nostr": Peers("[0-9a-f]{64}", examples=("0f" * 32, "")),
+    "reef": Peers("[a-z0-9][a-z0-9_-]*", examples=("friend", "")),
     "signal": Peers(_PHONE, "[A-Za-z0-9+/]+=*", ("+15550100", "Zm9v")),
     "slack": Peers(
         "[UW][A-Z0-9]+", "[CG][A-Z0-9]+", ("U0123ABCD", "C0123ABCD"), room_kind="channel"
     ),
     "sms": Peers(_PHONE, examples=("+15550100", "")),
     "synology-chat": Peers(_NUMBER, examples=("123", "")),
-    "telegram": Peers(_NUMBER, "-[0-9]+(:topic:[0-9]+)?", ("123456789", "-1001234"), ":topic:"),
-    "whatsapp": Peers(_PHONE, r"[0-9-]+@g\.us", ("+15550100", "1203630@g.us")),
+    "telegram": Peers(
+        _NUMBER,
+        "-[0-9]+(:topic:[0-9]+)?",
+        ("123456789", "-1001234"),
+        ":topic:",
+        rooms_go_by_id=True,
+    ),
+    "tlon": Peers("~[a-z-]+", r"[a-z]+/~[a-z-]+/[\w.-]+", ("~zod", "chat/~zod/general")),
+    "whatsapp": Peers(_PHONE, r"[0-9-]+@g\.us", ("+15550100", "1203630@g.us"), rooms_go_by_id=True),
     "zalouser": Peers(_NUMBER, _NUMBER, ("123", "456")),
 }
 

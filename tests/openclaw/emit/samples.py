@@ -51,9 +51,18 @@ def room_ids(name, facts):
     return [example, "12" if facts.nested_rooms else re.sub(r"\w(?=@|:|$)", "7", example, count=1)]
 
 
+def with_policies(line):
+    """The channels that have a `dmPolicy` or a `groupPolicy`. `owners_channels` has the rest."""
+    return {
+        name: facts
+        for name, facts in RELEASES[line].channels.items()
+        if facts.dm_policy or (facts.has_groups and facts.group_policy)
+    }
+
+
 def every_channel(line):
     blocks = []
-    for name, facts in RELEASES[line].channels.items():
+    for name, facts in with_policies(line).items():
         peers, (first, second) = peers_of(name), room_ids(name, facts)
         person = peers.examples[0] or "1"
         lines = [f'dm allowlist "{person}"'] * bool(facts.dm_policy)
@@ -67,7 +76,7 @@ def every_channel(line):
             lines += ['groups allowlist "*" from "2"']
         blocks.append(f'channel {name} {{ {"; ".join(lines)}; prompts "1" }}')
         if facts.has_accounts:
-            wide = ["dm pairing"] * bool(facts.dm_policy and facts.has_pairing)
+            wide = ["dm pairing"] * ("pairing" in facts.dm_modes)
             wide += ["groups open"] * (facts.has_groups and not facts.needs_rooms)
             blocks.append(f'channel {name} account "shut" {{ dm off; groups off; agent main }}')
             blocks.append(f'channel {name} account "wide" {{ {"; ".join(wide)} }}')

@@ -100,7 +100,7 @@ def test_a_binding_that_only_the_config_can_hold_to_a_tamer_agent_draws_a_warnin
     roster = agents(main={}, tame={"tools": {"deny": ["exec"]}})
     result = imported(roster | on("slack") | {"bindings": bindings})
     assert "also tame" in result.lines
-    assert "no route can say the binding for teamId T1" in result.said
+    assert "no route can express the binding for teamId T1" in result.said
 
 
 def test_a_room_s_tool_limit_is_in_the_policy():
@@ -114,7 +114,7 @@ def test_a_room_s_tool_limit_is_in_the_policy():
     [
         ({"allowFrom": ["1"]}, 'allowlist "-5" from "1"'),
         ({"allowFrom": []}, ""),
-        ({"topics": {"3": {"allowFrom": ["2", "3"]}}}, 'allowlist "-5" from "2"'),
+        ({"topics": {"*": {"allowFrom": ["2", "3"]}}}, 'allowlist "-5" from "2"'),
     ],
 )
 def test_a_room_has_those_whom_all_of_it_admits(room, groups):

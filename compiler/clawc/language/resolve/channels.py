@@ -58,7 +58,7 @@ def _apply(channel: Channel, declaration: Declaration, scope: Scope) -> Channel:
     unrouted = channel.agent is None and ("agent", "") not in places
     if unrouted and len(scope.declared["agent"]) > 1:
         message = f"no agent answers on `{channel.name}`"
-        hint = "write `agent ID` in this block, or `default` in one agent's"
+        hint = "write `agent ID` in this block, or `default` in one agent's block"
         scope.problems.add(Diagnostic("default-needed", message, declaration.name.span, hint))
     return channel
 
@@ -84,7 +84,9 @@ def _with_groups(channel: Channel, statements: list[Statement], scope: Scope) ->
             if is_off and len(statements) > 1:
                 other = next(one for one in statements if one is not statement)
                 raise _twice(
-                    "`groups off` leaves no room for another `groups`", statement, other.span
+                    "`groups off` cannot be combined with another `groups` line",
+                    statement,
+                    other.span,
                 )
             for room in sorted(() if is_off else rooms):
                 if room in admitted and bool(admitted[room]) != bool(people):
@@ -155,7 +157,7 @@ def _twice(message: str, statement: Statement, first: Span) -> InputError:
 def _unused(chat: Chat, span: Span) -> Diagnostic:
     setting = "dm" if chat.kind == FROM else "groups"
     message = f"`{setting}` does not admit `{chat.id}`, so this route is never taken"
-    hint = f"a route admits nobody: correct the id, or add it to `{setting} allowlist`"
+    hint = f"a route only picks the agent: correct the id, or add it to `{setting} allowlist`"
     return Diagnostic("unused-route", message, span, hint, severity=Severity.WARNING)
 
 

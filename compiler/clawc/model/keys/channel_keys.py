@@ -135,7 +135,7 @@ _ACCOUNT: Table = {
     ),
     **each("audienceType audience appPrincipal", EXACT),
     **each("mode connectionMode", GRANT.as_whole(lambda m: None if "socket" in str(m) else m)),
-    **each("relay transport nickserv stt activities discussions delegatedAuth sso", DETAIL),
+    **each("relay transport nickserv stt activities delegatedAuth sso", DETAIL),
     "interactions": {"callbackBaseUrl": GRANT, "allowedSourceIps": ALLOW_LIST},
     "commands": {**free("native nativeSkills callbackPath"), "callbackUrl": GRANT},
     "network": {
@@ -178,12 +178,12 @@ _ACCOUNT: Table = {
         "tts": TTS,
         "realtime": {"*": FREE, "toolPolicy": EXACT, "providers": SPEECH_PROVIDERS},
     },
-    # The keys of channels whose senders clawc cannot read.
+    # Keys that no setting covers. Tlon's lists are here, as its ship can override them.
     **each(
         """
         agentId toolsAllow groupSenderAllowFrom tools groupChannels dmAllowlist groupInviteAllowlist
         autoDiscoverChannels autoAcceptDmInvites autoAcceptGroupInvites ownerShip authorization
-        defaultAuthorizedShips channel allowedRoles exposeAgents peers guard requestPolicy friends
+        defaultAuthorizedShips channel exposeAgents guard requestPolicy friends
         """,
         DETAIL,
     ),
@@ -209,7 +209,7 @@ _UNREAD_ACCOUNT: Table = {**_all_watched(_ACCOUNT), "enabled": ON}
 
 UNCHECKED: Table = {
     **_UNREAD_ACCOUNT,
-    "enabled": OFF.raising(UNCHECKED_CHANNEL, "clawc cannot read whom this channel admits"),
+    "enabled": OFF.raising(UNCHECKED_CHANNEL, "clawc cannot read this channel's list of senders"),
     "accounts": {"*": _UNREAD_ACCOUNT},
 }
 NOT_CHANNELS: Table = {"defaults": _ACCOUNT, "modelByChannel": FREE}
@@ -219,6 +219,17 @@ _OWN_KEYS: Mapping[str, Table] = {
     "irc": {"channels": GRANTS},  # a list of those to join, and no map of rooms
     "feishu": owned("groupSenderAllowFrom", "groups"),
     "synology-chat": owned("allowedUserIds", "dm"),
+    "twitch": owned("allowFrom allowedRoles", "groups"),
+    "a2a": {"peers": {"*": {**secret("token outboundToken"), "url": GRANT}}},
+    "clickclack": {
+        **owned("agentId", "agent"),
+        "toolsAllow": ALLOW_LIST,
+        "discussions": {
+            "enabled": OFF.raising(BYPASS, "a session's room reaches that session's agent"),
+            **each("workspace controlUrlBase", GRANT),
+            "section": FREE,
+        },
+    },
 }
 
 

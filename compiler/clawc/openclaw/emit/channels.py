@@ -8,7 +8,7 @@ from clawc.model.gateway.documents import JsonObject
 from clawc.model.gateway.groups import OTHERS, Groups
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.openclaw.emit.keys import Merge, OwnedKey, Setting, key, owning
-from clawc.releases.channels import ChannelFacts, KeyPath
+from clawc.releases.channels import ROLE, ChannelFacts, KeyPath
 from clawc.releases.peers import peers_of
 from clawc.releases.release import Release
 
@@ -20,16 +20,22 @@ def channel_keys(channels: Mapping[ChannelKey, Channel], release: Release) -> It
     yield from owning(key("approvals.exec"), "enabled mode targets")
     yield OwnedKey(key("bindings"), Merge.ROUTES)
     for channel in in_order(channels):
-        yield from _block_keys(channel, release.channels[channel.name])
+        facts = release.channels[channel.name]
+        yield from _block_keys(channel, facts)
+        for path, _ in _switches(channel, channels, facts):
+            is_owned = facts.is_unbounded
+            yield OwnedKey(
+                (*block_of(channel), *path), Merge.REPLACE if is_owned else Merge.DEFAULT
+            )
 
 
 def channel_settings(channels: Mapping[ChannelKey, Channel], release: Release) -> Iterator[Setting]:
     ordered = in_order(channels)
     for channel in ordered:
         facts = release.channels[channel.name]
-        if channel.account is None:  # 2026.7 does not always start a channel that only has a token
-            yield (*block_of(channel), "enabled"), True
-        settings = (*_dms(channel, facts), *_groups(channel, facts), *_approvers(channel, facts))
+        settings = list(_switches(channel, channels, facts))
+        if not (facts.bot_keys and _accounts_of(channel, channels)):
+            settings += *_dms(channel, facts), *_groups(channel, facts), *_approvers(channel, facts)
         for path, value in settings:
             yield (*block_of(channel), *path), value
     bindings = [_binding(channel, channel.agent) for channel in ordered if channel.agent]
@@ -89,16 +95,40 @@ def parent_of(channel: Channel, channels: Mapping[ChannelKey, Channel]) -> Chann
     return None if channel.account is None else channels.get((channel.name, None))
 
 
+def _accounts_of(channel: Channel, channels: Mapping[ChannelKey, Channel]) -> list[Channel]:
+    if channel.account is not None:
+        return []
+    return [one for (name, account), one in channels.items() if name == channel.name and account]
+
+
+def _switches(
+    channel: Channel, channels: Mapping[ChannelKey, Channel], facts: ChannelFacts
+) -> Iterator[Setting]:
+    """Yield the `enabled` keys. Only they can close a channel that has no list of senders."""
+    if not facts.is_unbounded:
+        if channel.account is None:  # 2026.7 does not always start a channel that only has a token
+            yield key("enabled"), True
+        return
+    accounts = _accounts_of(channel, channels)
+    is_on = any(one.admits_anybody for one in (channel, *accounts))
+    yield key("enabled"), is_on
+    if is_on and not channel.admits_anybody and (channel.name, "default") not in channels:
+        yield key("accounts.default.enabled"), False
+
+
 def _block_keys(channel: Channel, facts: ChannelFacts) -> Iterator[OwnedKey]:
     block = block_of(channel)
-    if channel.account is None:
-        yield OwnedKey((*block, "enabled"), Merge.DEFAULT)
     if facts.dm_policy:
         yield OwnedKey((*block, *facts.dm_policy))
-        yield OwnedKey((*block, *facts.dm_senders))
-    for name in ("groupPolicy", facts.group_senders, facts.room_list) if facts.has_groups else ():
-        if name:
-            yield OwnedKey((*block, name))
+    if facts.dm_senders:
+        # Replacing the map would lose its tokens, so a merge refuses a sender too many.
+        merge = Merge.DEFAULT if facts.senders_have_tokens else Merge.REPLACE
+        yield OwnedKey((*block, *facts.dm_senders), merge)
+    if facts.agent_key:
+        yield OwnedKey((*block, facts.agent_key))
+    lists = facts.group_senders, facts.group_roles, facts.room_list
+    for name in filter(None, (facts.group_policy, *lists) if facts.has_groups else ()):
+        yield OwnedKey((*block, name))
     if facts.group_dms:
         # 2026.7 still reads the older spelling of the two keys above.
         yield from owning(block, "dm.groupEnabled dm.policy dm.allowFrom")
@@ -110,11 +140,12 @@ def _block_keys(channel: Channel, facts: ChannelFacts) -> Iterator[OwnedKey]:
 
 
 def _dms(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
-    if facts.dm_policy is None:
-        return
-    yield facts.dm_policy, facts.dm_off if channel.dm is DirectMessages.OFF else channel.dm.value
-    is_open = channel.dm is DirectMessages.OPEN
-    yield facts.dm_senders, ["*"] if is_open else sorted(channel.dm_senders)
+    dm = channel.dm
+    if facts.dm_policy:
+        yield facts.dm_policy, facts.dm_off if dm is DirectMessages.OFF else dm.value
+    if facts.dm_senders:
+        ids = ["*"] if dm is DirectMessages.OPEN else sorted(channel.dm_senders)
+        yield facts.dm_senders, {id_: {} for id_ in ids} if facts.senders_have_tokens else ids
     if facts.group_dms:
         yield key("dm.groupEnabled"), False
 
@@ -123,17 +154,20 @@ def _groups(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
     groups = channel.groups
     if not facts.has_groups:
         return
-    if not groups:
-        yield key("groupPolicy"), "disabled"
+    if facts.group_policy and not groups:
+        yield (facts.group_policy,), "disabled"
         return
-    is_open = groups.is_open and all(senders.every for senders in groups.senders.values())
-    yield key("groupPolicy"), "open" if is_open else "allowlist"
+    if facts.group_policy:
+        is_open = groups.is_open and all(senders.every for senders in groups.senders.values())
+        yield (facts.group_policy,), "open" if is_open else "allowlist"
     usual = _channel_senders(groups, facts)
     if facts.rooms is not None:
         yield (facts.rooms,), _rooms(groups, usual, facts)
     if facts.room_list:
         yield (facts.room_list,), _listed(groups.rooms)
-    if facts.group_senders:
+    if facts.group_roles and any(sender.startswith(ROLE) for sender in usual.listed):
+        yield (facts.group_roles,), [role.removeprefix(ROLE) for role in _listed(usual)]
+    elif facts.group_senders:
         # Without a list here, most channels would fall back on the DM senders.
         yield (facts.group_senders,), _listed(usual)
 
@@ -156,7 +190,8 @@ def _rooms(groups: Groups, usual: Names, facts: ChannelFacts) -> JsonObject:
     others = groups.senders_in(OTHERS)
     servers: dict[str, dict[str, Names]] = {}
     for room, senders in sorted(groups.senders.items()):
-        server, _, inner = room.partition("/") if facts.nested_rooms else (room, "", "")
+        has_parts = groups.divider and (facts.nested_rooms or facts.topics)
+        server, _, inner = room.partition(str(groups.divider)) if has_parts else (room, "", "")
         servers.setdefault(server, {}).update({inner: senders} if inner else {})
     rooms: JsonObject = {}
     for server, channels in servers.items():
@@ -164,7 +199,13 @@ def _rooms(groups: Groups, usual: Names, facts: ChannelFacts) -> JsonObject:
         if not (whole or others or any(channels.values())):
             continue
         if not facts.nested_rooms or (whole and not channels):
-            rooms[server] = entry(whole, usual)
+            topics = {
+                number: {str(facts.room_senders): _listed(own)} if own else {"enabled": False}
+                for number, own in channels.items()
+            }
+            rooms[server] = entry(whole, usual) | (
+                {facts.topics: topics} if facts.topics and topics else {}
+            )
             continue
         # A server has no `enabled`, so it is closed through its channels.
         shared = whole or next(filter(None, channels.values()), EVERY_NAME)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic
 from clawc.diagnostics.place import Place
 from clawc.model.gateway.channel import FROM, IN, Channel, ChannelKey, Chat, DirectMessages
-from clawc.model.gateway.groups import OTHERS, common
+from clawc.model.gateway.groups import OTHERS, Groups, common, names_of
 from clawc.model.places import place_of
 from clawc.openclaw.emit.channels import parent_of
 from clawc.openclaw.emit.keys import has_reference
-from clawc.releases.channels import ChannelFacts
-from clawc.releases.peers import Peers, peers_of
+from clawc.releases.channels import ROLE, ChannelFacts
+from clawc.releases.peers import TOPIC_ID, Peers, peers_of
 from clawc.releases.release import Release
 
 _NESTED_ROOM = re.compile(r"[^/\s]+(/[^/\s]+)?")
@@ -25,6 +26,7 @@ def channel_problems(
     for channel in channels.values():
         facts = release.channels[channel.name]
         yield from _direct_messages(channel, facts)
+        yield from _senders(channel, facts)
         yield from room_problems(channel, facts)
         yield from route_problems(channel)
         yield from _approvers(channel, facts)
@@ -43,10 +45,37 @@ def _lacks(channel: Channel, what: str, place: Place | None, hint: str) -> Diagn
 
 def _direct_messages(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
     place = _at(channel, "dm")
-    if facts.dm_policy is None and channel.dm is not DirectMessages.OFF:
-        yield _lacks(channel, "has no direct messages", place, "write `groups allowlist ROOM`")
-    elif channel.dm is DirectMessages.PAIRING and not facts.has_pairing:
-        yield _lacks(channel, "pairs nobody", place, "write `dm allowlist ID, …`")
+    is_lacking = channel.dm is not DirectMessages.OFF and channel.dm not in facts.dm_modes
+    if is_lacking and not facts.dm_modes:
+        yield _lacks(channel, "has no direct messages", place, "write `groups` in its place")
+    elif facts.is_unbounded and (is_lacking or channel.dm_senders):
+        hint = f"write `dm {facts.dm_modes[0]}`, with no ids"
+        yield _lacks(channel, "does not take the senders from its config", place, hint)
+    elif is_lacking:
+        yield _lacks(channel, f"has no `dm {channel.dm}`", place, "write `dm allowlist ID, …`")
+    elif facts.rooms_follow_dms and channel.groups.lines() != groups_like_dms(channel).lines():
+        [(text, _)] = groups_like_dms(channel).lines()
+        hint = f"write `groups {text}`, or change `dm`"
+        yield _lacks(channel, "admits the same people directly and in every room", place, hint)
+
+
+def groups_like_dms(channel: Channel) -> Groups:
+    """Return groups that admit, in every room, those who may write directly."""
+    senders = names_of([OTHERS] if channel.dm is DirectMessages.OPEN else channel.dm_senders)
+    return Groups({OTHERS: senders} if senders else {})
+
+
+def _senders(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
+    if facts.sender_form is None:
+        return
+    form, hint = facts.sender_form
+    senders = channel.dm_senders | channel.groups.everyone.listed
+    place = _at(channel, "dm" if facts.dm_modes else "groups")
+    for sender in sorted(senders):
+        if not re.fullmatch(form, sender):
+            yield _lacks(channel, f"cannot list the sender `{sender}`", place, hint)
+    if facts.group_roles and len({sender.startswith(ROLE) for sender in senders}) > 1:
+        yield _lacks(channel, "ignores roles beside ids", place, "list only ids, or only roles")
 
 
 def _missing_room_setting(channel: Channel, facts: ChannelFacts) -> tuple[str, str] | None:
@@ -54,7 +83,7 @@ def _missing_room_setting(channel: Channel, facts: ChannelFacts) -> tuple[str, s
     groups = channel.groups
     lists, others = set(filter(None, groups.senders.values())), groups.senders_in(OTHERS)
     if not facts.has_groups:
-        return "has no groups", "write `dm allowlist ID, …`"
+        return "has no groups", "write `dm` in its place"
     if facts.rooms is None and groups.senders.keys() - {OTHERS}:
         hint = 'write `groups allowlist "*" from ID, …`, or `groups off`'
         return "can limit who writes in a group but not which group", hint
@@ -64,7 +93,10 @@ def _missing_room_setting(channel: Channel, facts: ChannelFacts) -> tuple[str, s
         hint = "give each `groups` line the same senders, or use an account for each"
         return "has one list of senders for all rooms", hint
     if facts.senders_cap_rooms and others and any(common([one, others]) != one for one in lists):
-        return "admits to a room only those whom it admits to any", "name each room, and drop `*`"
+        return (
+            "lets a sender into a room only if the `*` room admits them too",
+            "name each room, and drop `*`",
+        )
     closed = [room for room, senders in groups.senders.items() if not senders]
     covered = (groups.senders.get(one) for room in closed for one in groups.enclosing(room))
     if not facts.closes_rooms and any(covered):
@@ -73,13 +105,17 @@ def _missing_room_setting(channel: Channel, facts: ChannelFacts) -> tuple[str, s
 
 
 def room_problems(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
+    if facts.rooms_follow_dms:
+        return
     if channel.groups and (missing := _missing_room_setting(channel, facts)):
         yield _lacks(channel, missing[0], _at(channel, "groups"), missing[1])
         return
     divider = channel.groups.divider
     for room in sorted(channel.groups.senders):
         place = _at(channel, "groups", room)
-        if divider and divider in room and not facts.nested_rooms:
+        if divider and divider in room and facts.topics:
+            yield from _topic_problems(room, channel.groups, place)
+        elif divider and divider in room and not facts.nested_rooms:
             hint = f'write the whole room, "{room.partition(divider)[0]}"'
             yield Diagnostic("bad-room", f"`{room}` is only a part of a room", place, hint)
         if facts.room_id and not re.fullmatch(facts.room_id, room):
@@ -88,7 +124,8 @@ def room_problems(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]
         elif has_reference(room):
             yield Diagnostic(
                 "bad-room",
-                f"room `{room}` becomes a config key, where OpenClaw substitutes no variable",
+                f"room `{room}` becomes a config key, and OpenClaw does not fill in variables "
+                "there",
                 place,
                 hint="write the room's id itself",
             )
@@ -99,6 +136,16 @@ def room_problems(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]
                 place,
                 hint='write "SERVER" for a whole server or team, or "SERVER/CHANNEL", by their ids',
             )
+
+
+def _topic_problems(topic: str, groups: Groups, place: Place | None) -> Iterator[Diagnostic]:
+    room = groups.enclosing(topic)[1]
+    if not room or not re.fullmatch(TOPIC_ID, topic.removeprefix(f"{room}{groups.divider}")):
+        hint = f"write the room's id and the topic's number, as in \"-1001234{groups.divider}3\""
+        yield Diagnostic("bad-room", f"`{topic}` is not a topic", place, hint)
+    elif groups.senders[topic] and not groups.senders_in(room):
+        hint = f'add `groups allowlist "{room}" from ID, …` for the rest of the room'
+        yield Diagnostic("bad-room", f"`{topic}` is in a room that admits nobody", place, hint)
 
 
 def route_problems(channel: Channel) -> Iterator[Diagnostic]:
@@ -119,7 +166,7 @@ def route_problems(channel: Channel) -> Iterator[Diagnostic]:
                 f'write the bare id as {channel.name} sends it, as in "{example}"',
             )
         elif peers.server_key and _is_server(chat) and Chat(IN, OTHERS) in channel.routes:
-            what = 'follows `in "*"` before the route of a whole server'
+            what = 'applies `in "*"` before a route for a whole server'
             yield _lacks(channel, what, place, "name the server's channels, or the other servers")
 
 
@@ -158,7 +205,7 @@ def _account(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
     elif channel.account in _RESERVED_ACCOUNTS:
         yield Diagnostic(
             "bad-name",
-            f"OpenClaw would take account `{channel.account}` for the default one",
+            f"OpenClaw would treat account `{channel.account}` as the default account",
             _at(channel, "channel"),
             hint="choose another name",
         )
@@ -167,11 +214,18 @@ def _account(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
 def _inheritance(account: Channel, parent: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
     """Where OpenClaw mixes a channel's value into an account's, they cannot differ freely."""
     if not parent.prompts <= account.prompts:
-        yield _inherited(account, "prompts", "the people whom it prompts hold for all its accounts")
+        yield _inherited(account, "prompts", "its `prompts` people apply to all of its accounts")
     if facts.accounts_inherit_rooms and inherits_other_rooms(account, parent):
         yield _inherited(account, "groups", "its rooms are added to those of each account")
     if facts.senders_cap_accounts and account.dm is DirectMessages.OPEN and parent.dm_senders:
         yield _inherited(account, "dm", "the senders that it lists also limit an open account")
+    if facts.bot_keys and parent.admits_anybody:
+        yield _inherited(account, "groups", "it is either one bot, or only a list of accounts")
+    needs_own_bot = account.admits_anybody or account.account == "default"
+    differs = account.admits_anybody != parent.admits_anybody
+    if facts.ignores_default_account and needs_own_bot and differs:
+        conflict = _inherited(account, "dm", "one switch turns on its own bot and its accounts")
+        yield replace(conflict, hint="give both the same `dm` and `groups`")
 
 
 def inherits_other_rooms(account: Channel, parent: Channel) -> bool:

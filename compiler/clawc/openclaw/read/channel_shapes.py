@@ -3,15 +3,26 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from clawc.openclaw.read.scope import Gateway
 from clawc.openclaw.read.section import Section, holder
 
 
 class Shape(NamedTuple):
-    """The defaults are the loose side of every choice."""
+    """How a plugin decides whom it admits. The defaults are the loose side of every choice."""
 
     has_dms: bool = True
-    dm_senders: str = "allowFrom"
+    # None where the config has no list that the plugin must follow.
+    dm_senders: str | None = "allowFrom"
     dm_default: str = "pairing"
+    # The plugin has no `dmPolicy` or `groupPolicy`, and always acts as `dm_default` says.
+    has_fixed_policy: bool = False
+    # The list is a map, whose keys are the senders.
+    senders_are_keys: bool = False
+    # Without the list everyone is admitted, or those with a role in this other list.
+    absent_list_is_open: bool = False
+    role_list: str | None = None
+    # The other spellings of "*".
+    wildcard: str | None = None
     has_groups: bool = True
     room_maps: tuple[str, ...] = ("groups",)
     # A list that admits rooms beside the map, whose "*" then admits none.
@@ -19,6 +30,7 @@ class Shape(NamedTuple):
     # The map holds settings, and shuts no room out by leaving it unnamed.
     rooms_only_override: bool = False
     rooms_have_channels: bool = False
+    rooms_have_topics: bool = False
     rooms_inherit_wildcard: bool = False
     room_senders: str | None = "allowFrom"
     # A room's list picks among the channel's senders, and the list of "*" is not read.
@@ -37,6 +49,13 @@ class Shape(NamedTuple):
     open_admits_commands: bool = False
     # Whether an account's rooms and `dm` are laid over the channel's, instead of replacing them.
     merges_accounts: bool = False
+    # Accounts inherit nothing, and beside them the channel's own block needs this key to be a bot.
+    own_bot_key: str | None = None
+    # What `accounts.default` is to a channel that has no list: its own bot, or nothing.
+    default_account_replaces: bool = False
+    default_account_is_ignored: bool = False
+    # A key that names the agent, in place of all bindings.
+    agent_key: str | None = None
     has_dm_block: bool = False
     has_approvers: bool = False
     targets_approve: bool = False
@@ -47,10 +66,18 @@ class Shape(NamedTuple):
 _BY_SENDER = Shape(room_maps=(), rooms_suffice=False)
 _BY_SENDER_AND_ROOM = Shape(room_senders=None, rooms_suffice=False, open_keeps_rooms=True)
 _DIRECT_ONLY = Shape(has_groups=False, room_maps=())
+_ONE_LIST = _BY_SENDER._replace(
+    dm_default="allowlist", has_fixed_policy=True, absent_list_is_open=True
+)
+_NO_LIST = _ONE_LIST._replace(dm_senders=None, dm_default="open")
 
 SHAPES: Mapping[str, Shape] = {
     "telegram": Shape(
-        open_keeps_rooms=True, empty_list_closes=True, has_approvers=True, targets_approve=True
+        rooms_have_topics=True,
+        open_keeps_rooms=True,
+        empty_list_closes=True,
+        has_approvers=True,
+        targets_approve=True,
     ),
     "whatsapp": _BY_SENDER_AND_ROOM,
     "imessage": _BY_SENDER_AND_ROOM,
@@ -115,7 +142,6 @@ SHAPES: Mapping[str, Shape] = {
     "line": Shape(
         rooms_only_override=True,
         empty_list_closes=True,
-        falls_back_on_dm_senders=False,
         rooms_suffice=False,
     ),
     "nextcloud-talk": Shape(
@@ -146,15 +172,27 @@ SHAPES: Mapping[str, Shape] = {
     "nostr": _DIRECT_ONLY,
     "sms": _DIRECT_ONLY,
     "synology-chat": _DIRECT_ONLY._replace(dm_senders="allowedUserIds", dm_default="allowlist"),
-}
-_ON_A_LINE: Mapping[tuple[str, str], Shape] = {
-    ("line", "2026.7"): SHAPES["line"]._replace(falls_back_on_dm_senders=True),
-    ("line", "2026.9"): SHAPES["line"]._replace(rooms_inherit_wildcard=True),
+    "clickclack": _ONE_LIST._replace(
+        wildcard=r"(?i)((clickclack|cc):\s*)?(dm:\s*)?\*", agent_key="agentId"
+    ),
+    "twitch": _ONE_LIST._replace(has_dms=False, role_list="allowedRoles", own_bot_key="username"),
+    "a2a": _DIRECT_ONLY._replace(
+        dm_senders="peers", dm_default="allowlist", has_fixed_policy=True, senders_are_keys=True
+    ),
+    # The settings that its ship stores override each list in the config.
+    "tlon": _NO_LIST._replace(default_account_is_ignored=True),
+    "raft": _NO_LIST._replace(has_groups=False, default_account_replaces=True),
+    "reef": _DIRECT_ONLY._replace(dm_senders=None, has_fixed_policy=True),
 }
 
 
-def shape_of(channel: str, line: str) -> Shape:
-    return _ON_A_LINE.get((channel, line)) or SHAPES[channel]
+def shape_of(channel: str, gateway: Gateway) -> Shape:
+    if channel != "line":
+        return SHAPES[channel]
+    return SHAPES[channel]._replace(
+        falls_back_on_dm_senders=gateway.defaults.line_groups_use_dm_senders,
+        rooms_inherit_wildcard=gateway.defaults.line_rooms_inherit,
+    )
 
 
 class Account(NamedTuple):
@@ -171,7 +209,7 @@ class Account(NamedTuple):
         return self.channel if self.name is None else f"{self.channel}/{self.name}"
 
     def holder(self, name: str) -> Section:
-        return holder(name, self.own, self.root)
+        return self.own if self.shape.own_bot_key else holder(name, self.own, self.root)
 
     def dm_holder(self, name: str) -> Section:
         if self.shape.merges_accounts:

@@ -1,5 +1,6 @@
 """Chat channels and their accounts: who is admitted, and which agents they reach."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from clawc.openclaw.read.rooms import read_rooms, room_sections
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway
 from clawc.openclaw.read.section import Section
+from clawc.releases.channels import ROLE
 from clawc.releases.peers import peers_of
 
 _DM_POLICIES = ("open", "pairing", "allowlist", "disabled")
@@ -21,16 +23,17 @@ _AccountBindings = Mapping[str, list[Binding]]
 
 
 def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Channel]:
-    """A channel that is switched off is left out, and such an account admits nobody."""
+    """Return the channels that are on. An account that is off admits nobody."""
     channels: dict[ChannelKey, Channel] = {}
     for name, root in gateway.config["channels"].children():
         # The keys of a channel that a policy cannot declare are all watched.
         if name not in gateway.release.channels or not root.flag("enabled", True):
             continue
         bound = bindings.get(name, {})
+        _find_bot_beside_accounts(name, root, gateway)
         for account in accounts_of(name, gateway, bound):
             closed = Channel(name, account.name, places={("channel", ""): account.own.key()})
-            is_on = account.own.flag("enabled", True)
+            is_on = account.own.flag("enabled", True) and not _only_holds_accounts(account)
             channels[name, account.name] = _channel(account, gateway, bound) if is_on else closed
             if is_on:
                 find_command_senders(account, channels[name, account.name], gateway.config)
@@ -38,21 +41,49 @@ def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Chan
 
 
 def accounts_of(channel: str, gateway: Gateway, bound: _AccountBindings) -> Iterator[Account]:
-    root, shape = gateway.config["channels"].child(channel), shape_of(channel, gateway.release.name)
+    root, shape = gateway.config["channels"].child(channel), shape_of(channel, gateway)
     blocks = {account_id(name): block for name, block in root["accounts"].children()}
     # A binding may name an account that only the environment sets up.
     unnamed = {ANY_ACCOUNT} if blocks else {ANY_ACCOUNT, DEFAULT_ACCOUNT}
+    if shape.default_account_is_ignored and DEFAULT_ACCOUNT in blocks:
+        blocks[DEFAULT_ACCOUNT] = root
     yield Account(channel, None, shape, root, root)
-    for name in sorted(blocks.keys() | bound.keys() - unnamed):
+    for name in sorted(blocks.keys() | (set() if shape.own_bot_key else bound.keys() - unnamed)):
         yield Account(channel, name, shape, blocks.get(name, root), root)
+
+
+def _find_bot_beside_accounts(channel: str, root: Section, gateway: Gateway) -> None:
+    shape = shape_of(channel, gateway)
+    names = shape.dm_senders, shape.role_list, shape.own_bot_key, "channel", "requireMention"
+    own = [name for name in names if name and name in root]
+    if shape.own_bot_key and "accounts" in root and own:
+        message = (
+            f"OpenClaw rejects `{own[0]}` beside `accounts`. A policy declares each account, "
+            f'as in `channel {channel} account "default"`, and leaves the channel empty'
+        )
+        root.findings.unknown(message, root.key(own[0]))
+
+
+def _only_holds_accounts(account: Account) -> bool:
+    """Return whether this is a channel's own block, which is surely no bot itself."""
+    shape, root = account.shape, account.root
+    if account.name is not None or not root["accounts"].data:
+        return False
+    if shape.own_bot_key:
+        return shape.own_bot_key not in root
+    return shape.default_account_replaces and DEFAULT_ACCOUNT in root["accounts"]
 
 
 def _channel(account: Account, gateway: Gateway, bound: _AccountBindings) -> Channel:
     config, shape = gateway.config, account.shape
     policies, policy_name = dm_setting(account, gateway, "dmPolicy", "policy")
-    lists, list_name = dm_setting(account, gateway, shape.dm_senders, "allowFrom")
+    lists, list_name = dm_setting(account, gateway, shape.dm_senders or "", "allowFrom")
     senders = dm_senders_of(account, gateway)
-    dm = _dm(account, policies.choice(policy_name, _DM_POLICIES, shape.dm_default), senders)
+    if shape.has_fixed_policy:
+        policies, policy_name, policy = lists, list_name, shape.dm_default
+    else:
+        policy = policies.choice(policy_name, _DM_POLICIES, shape.dm_default)
+    dm = _dm(account, policy, senders)
     listing = dm in (DirectMessages.ALLOWLIST, DirectMessages.PAIRING)
     rooms = read_rooms(account, senders, config["channels.defaults"])
     prompts = read_prompts(account, senders, config, gateway.release.channels[account.channel])
@@ -88,12 +119,29 @@ def _channel(account: Account, gateway: Gateway, bound: _AccountBindings) -> Cha
 
 
 def dm_senders_of(account: Account, gateway: Gateway) -> tuple[str, ...]:
-    lists, name = dm_setting(account, gateway, account.shape.dm_senders, "allowFrom")
-    return lists.ids(name) or ()
+    """Return the ids in the channel's main list of senders."""
+    shape = account.shape
+    lists, name = dm_setting(account, gateway, shape.dm_senders or "", "allowFrom")
+    if shape.senders_are_keys:
+        return tuple(lists.child(name).data)
+    listed = lists.ids(name) if shape.dm_senders else None
+    if listed is None:
+        return _roles(account) or ((OTHERS,) if shape.absent_list_is_open else ())
+    if shape.wildcard and any(re.fullmatch(shape.wildcard, one) for one in listed):
+        return (OTHERS,)
+    # In this list a role is an id that nobody has.
+    return tuple(one for one in listed if not (shape.role_list and one.startswith(ROLE)))
+
+
+def _roles(account: Account) -> tuple[str, ...]:
+    roles = account.own.words(account.shape.role_list) if account.shape.role_list else None
+    return tuple(OTHERS if role == "all" else ROLE + role for role in roles or ())
 
 
 def dm_setting(account: Account, gateway: Gateway, flat: str, nested: str) -> tuple[Section, str]:
-    """Some channels keep it under `dm`, and others still read it there from older configs."""
+    """Return the block and name of a key, which some channels and older configs keep in `dm`."""
+    if account.shape.has_fixed_policy:
+        return account.holder(flat), flat
     if account.channel in gateway.defaults.nested_dm_channels:
         return account.dm_holder(nested), nested
     for block in (account.own, account.root):
@@ -121,6 +169,8 @@ class _Routing(NamedTuple):
 
 
 def _routing(account: Account, bound: _AccountBindings, groups: Groups) -> _Routing:
+    if (name := account.shape.agent_key) and (agent := account.holder(name).text(name)):
+        return _Routing(Binding(agent_id(agent), account.holder(name).key(name)), {}, [])
     alone = account.name is None and not account.root["accounts"].data
     exact = bound.get(DEFAULT_ACCOUNT if alone else account.name or "", [])
     bindings, peers = [*exact, *bound.get(ANY_ACCOUNT, [])], peers_of(account.channel)

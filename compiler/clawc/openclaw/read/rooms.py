@@ -1,5 +1,6 @@
 """Which rooms a channel listens in, and to whom."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from clawc.model.gateway.groups import OTHERS, Groups, common, names_of, union
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.section import Section
-from clawc.releases.peers import peers_of
+from clawc.releases.peers import TOPIC_ID, peers_of
 
 _POLICIES = ("open", "allowall", "allowlist", "disabled")
 _OPEN = ("open", "allowall")
@@ -27,6 +28,10 @@ def read_rooms(
     section, divider = account.holder("groupPolicy"), peers_of(account.channel).divider
     policy = section.choice("groupPolicy", _POLICIES) or defaults.choice("groupPolicy", _POLICIES)
     places = {("groups", ""): section.key("groupPolicy")}
+    if account.shape.has_fixed_policy and account.shape.has_groups:
+        senders = names_of(dm_senders)
+        groups = Groups({OTHERS: senders} if senders else {})
+        return Rooms(groups, {("groups", ""): account.own.key()})
     if not account.shape.has_groups:
         return Rooms(Groups(), places)
     if policy == "disabled":
@@ -105,6 +110,8 @@ class _Reader:
         if others and shape.rooms_inherit_wildcard:
             inherited = (self._senders if self.at_least else self._own_senders)(others, inherited)
         for name, section in entries:
+            if peers_of(self.account.channel).is_placeholder(name):
+                continue
             ignored = name == OTHERS and shape.room_lists_only_narrow and _is_enabled(section)
             senders = inherited if ignored else self._senders(section, inherited)
             inner = section["channels"] if shape.rooms_have_channels else None
@@ -112,15 +119,31 @@ class _Reader:
                 yield name, senders, section.key()
             else:
                 yield from self._inner_rooms(name, inner, senders)
-            for _, topic in section["topics"].children() if _is_enabled(section) else ():
-                if self._senders(topic, senders) != senders:
-                    yield name, self._senders(topic, senders), topic.key()
+            if _is_enabled(section):
+                yield from self._topics(name, section["topics"], senders)
         if shape.room_list:
             holder, named = self.account.holder(shape.room_list), dict(entries)
             senders = self._senders(others, inherited) if others else inherited
             for name in holder.ids(shape.room_list) or ():
                 if name not in named:
                     yield name, senders, holder.key(shape.room_list)
+
+    def _topics(
+        self, room: str, topics: Section, inherited: Names
+    ) -> Iterator[tuple[str, Names, Key]]:
+        """Yield the topics with senders of their own. One with no id counts as its whole room."""
+        usual = topics.data.get(OTHERS)
+        usual = usual if isinstance(usual, dict) else {}
+        others = self._senders(topics.child(OTHERS), inherited)
+        divider = peers_of(self.account.channel).divider
+        for number, own in topics.children():
+            topic = Section(usual | own.data, own.file, own.path, own.findings)
+            senders = self._senders(topic, inherited)
+            has_id = self.account.shape.rooms_have_topics and re.fullmatch(TOPIC_ID, number)
+            if has_id and room != OTHERS and {senders, others} != {inherited}:
+                yield f"{room}{divider}{number}", senders, topic.key()
+            elif senders != inherited:
+                yield room, senders, topic.key()
 
     def _inner_rooms(
         self, server: str, inner: Section, inherited: Names

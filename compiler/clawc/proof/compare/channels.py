@@ -11,6 +11,7 @@ from clawc.model.keys.table import ROSTER
 from clawc.model.places import place_of
 from clawc.model.wording import id_text, name_text
 from clawc.proof.compare.postures import is_within
+from clawc.releases.catalog import RELEASES
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class _Side:
         )
 
     def _is_tamer(self, agent: str, other: "_Side", bound: str) -> bool:
-        """An agent also gets power from `agents-talk`, and from a `set` that names it."""
+        """Return whether the agent is within `bound`, counting `agents-talk` and its `set`s."""
         own, others = self.deployment, other.deployment
         return (
             agent in own.agents
@@ -52,6 +53,12 @@ def _own_settings(deployment: Deployment, agent: str) -> Settings:
     return {path[3:]: one for path, one in settings if path[:3] == (*ROSTER, agent)}
 
 
+def wider_agents(deployment: Deployment, channel: Channel, agent: str) -> list[str]:
+    """Return those of the channel's own and routed agents that may do more than this one."""
+    side = _Side(deployment, channel)
+    return [one for one in side.usual_agents if not side.is_within([one], side, frozenset({agent}))]
+
+
 def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
     keys = old.channels.keys() | new.channels.keys()
     for key in sorted(keys, key=lambda key: (key[0], key[1] is not None, key[1])):
@@ -62,6 +69,8 @@ def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
             *_own_agent_changes(before, after),
             *_route_changes(*sides),
             *_binding_changes(*sides),
+            *_owner_changes(*sides),
+            *(change.swapped() for change in _owner_changes(*reversed(sides))),
         )
         for change in (one.placed(before.places, after.places) for one in changes):
             yield replace(
@@ -76,7 +85,7 @@ def channel_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
 
 
 def _channel(deployment: Deployment, key: ChannelKey) -> Channel:
-    """An account that isn't declared follows its channel, and such a channel admits nobody."""
+    """Return the account, or else its channel, or else a channel that admits nobody."""
     name, account = key
     declared = deployment.channels.get(key) or deployment.channels.get((name, None))
     return replace(declared or Channel(name), account=account)
@@ -97,6 +106,20 @@ def _own_agent_changes(old: Channel, new: Channel) -> Iterator[Change]:
     if before != after:
         direction = Direction.of(gains=after is not None, loses=before is not None)
         yield setting_change("agent", before or "none", after or "none", direction)
+
+
+def _owner_changes(old: _Side, new: _Side) -> Iterator[Change]:
+    """Yield each owner who can answer prompts once a policy's `prompts` is gone."""
+    name, deployment = new.channel.name, new.deployment
+    facts = RELEASES[deployment.target].channels.get(name)
+    is_gone = old.is_policy and old.channel.prompts and not new.channel.approvers
+    if not (is_gone and new.channel.admits_anybody and facts and facts.owners_approve):
+        return
+    setting = deployment.settings.get(("commands", "ownerAllowFrom"))
+    listed = setting.value if setting and isinstance(setting.value, list) else ()
+    owners = {str(owner).removeprefix(f"{name}:") for owner in listed}
+    for owner in sorted(one for one in owners - old.channel.prompts if ":" not in one):
+        yield grant_change("prompts", f"answered by the owner {id_text(owner)}", owner, gained=True)
 
 
 def _route_changes(old: _Side, new: _Side) -> Iterator[Change]:
@@ -164,7 +187,7 @@ def _binding_changes(old: _Side, new: _Side) -> Iterator[Change]:
 
 
 def _further_agents(old: _Side, new: _Side) -> Iterator[Change]:
-    """A finer binding is harmless if its agent is within each that it may take a chat from."""
+    """Yield each new `also` agent that is wider than one from which it may take a chat."""
     known = old.channel.also if old.channel.admits_anybody else frozenset()
     bounds = new.usual_agents | (frozenset() if new.is_policy else old.channel.also)
     for agent in sorted(new.channel.also - known) if new.channel.admits_anybody else ():
@@ -174,7 +197,7 @@ def _further_agents(old: _Side, new: _Side) -> Iterator[Change]:
 
 
 def _direction(old: _Side, before: frozenset[str], new: _Side, after: frozenset[str]) -> Direction:
-    """Two agents with equal settings still differ in their files and memory, so that is mixed."""
+    """Return how a move between agents goes. Equal ones are mixed, as their memories differ."""
     if not (before and after):
         return Direction.of(gains=bool(after), loses=bool(before))
     narrows, widens = new.is_within(after, old, before), old.is_within(before, new, after)

@@ -10,8 +10,9 @@ from clawc.openclaw.emit.channels import ROUTE_MARK
 from clawc.openclaw.read.bindings import ANY_ACCOUNT, FINER_MATCHES, PEER_KINDS, account_id
 from clawc.proof.merge.blocks import block_at, put, value_at
 from clawc.releases.channels import KeyPath
+from clawc.releases.peers import peers_of
 
-_INNER = "channels"
+_INNER, _TOPICS = "channels", "topics"
 
 
 def merged_rooms(
@@ -25,13 +26,17 @@ def merged_rooms(
     if built and path[2:3] == ("accounts",) and len(path) == 5 and not value_at(config, path):
         put(config, path, _inherited_rooms(config, (*path[:2], path[-1])))
     base = block_at(config, path) if value_at(config, path) else {}
-    for name in {**built, **(base if OTHERS in built or not built else {})}:
+    placeholders = [name for name in base if peers_of(path[1]).is_placeholder(name)]
+    for name in dict.fromkeys([*built, *(base if OTHERS in built or not built else placeholders)]):
         kept = block_at(config, (*path, name))
-        if not built and _INNER in ours and _is_placeholder(name, kept):
+        if not built and _INNER in ours and _has_variable(name, kept):
             rooms[name] = kept
             continue
+        if name in placeholders:
+            rooms[name] = kept if built else _without(kept, frozenset({"groupPolicy"}))
+            continue
         own: JsonObject = built[name] if name in built else built.get(OTHERS, {})
-        room = {key: value for key, value in kept.items() if key not in ours}
+        room = _without(kept, ours)
         # A whole server keeps the settings of its channels, as long as they list the others too.
         is_whole = _INNER in ours and value_at(kept, (_INNER, OTHERS)) is not None
         inner = own.get(_INNER) or ({OTHERS: {}} if is_whole else None)
@@ -42,8 +47,19 @@ def merged_rooms(
     return rooms
 
 
-def _is_placeholder(server: str, entry: JsonObject) -> bool:
-    """OpenClaw substitutes no variable in a key, so no build writes one there."""
+def _without(room: JsonObject, names: frozenset[str]) -> JsonObject:
+    """Return a room's entry without these keys, in itself and in its topics."""
+    rest = {key: value for key, value in room.items() if key not in names}
+    if isinstance(topics := rest.get(_TOPICS), dict):
+        rest[_TOPICS] = {
+            number: _without(one, names) if isinstance(one, dict) else one
+            for number, one in topics.items()
+        }
+    return rest
+
+
+def _has_variable(server: str, entry: JsonObject) -> bool:
+    """Return whether a server or one of its channels is named `${NAME}`, as in no build."""
     inner = entry.get(_INNER)
     return any("${" in name for name in (server, *(inner if isinstance(inner, dict) else ())))
 

@@ -16,7 +16,7 @@ def keep_placeholders(base: JsonObject, merged: JsonObject, release: Release) ->
 
 
 def _escaped_senders(base: JsonObject, merged: JsonObject) -> Iterator[KeyPath]:
-    """OpenClaw reads `$${NAME}` as the text `${NAME}`, which is nobody's id."""
+    """Yield the elevated lists that hold only `$${NAME}`, a text that is nobody's id."""
     lists = value_at(base, (*_ELEVATED, "allowFrom"))
     if value_at(merged, (*_ELEVATED, "enabled")) is False and isinstance(lists, dict):
         for channel, ids in lists.items():

@@ -6,8 +6,10 @@ from typing import Any
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
-from clawc.model.gateway.documents import Document
+from clawc.model.gateway.documents import Document, JsonObject
 from clawc.model.keys.table import key_text
+from clawc.proof.merge.blocks import value_at
+from clawc.releases.catalog import RELEASES
 from clawc.releases.config_schema import Rejection, ValuePath, schemas_of
 
 
@@ -19,7 +21,11 @@ def rejected_keys(config: Document, line: str) -> list[Diagnostic]:
         fewest = found if fewest is None or len(found) < len(fewest) else fewest
         if not found:
             break
-    faults = [*(fewest or ()), *_double_lists(config.data, ())]
+    faults = [
+        *(fewest or ()),
+        *_double_lists(config.data, ()),
+        *_missing_bot_keys(config.data, line),
+    ]
     return [_error(fault, config.name, line) for fault in faults]
 
 
@@ -43,6 +49,15 @@ def _double_lists(value: Any, path: ValuePath) -> Iterator[Rejection]:
     elif isinstance(value, list) and path == ("agents", "list"):
         for index, entry in enumerate(value):
             yield from _double_lists(entry, (*path, index))
+
+
+def _missing_bot_keys(config: JsonObject, line: str) -> Iterator[Rejection]:
+    """Yield the keys that a channel needs unless it has accounts, which the schema cannot say."""
+    for name, facts in RELEASES[line].channels.items():
+        block = value_at(config, ("channels", name))
+        if isinstance(block, dict) and block.keys() - {"enabled"} and "accounts" not in block:
+            missing = (one for one in facts.bot_keys if one not in block)
+            yield from (Rejection(("channels", name, one), "is required") for one in missing)
 
 
 def _error(fault: Rejection, file: str, line: str) -> Diagnostic:

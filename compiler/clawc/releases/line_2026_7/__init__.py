@@ -31,8 +31,17 @@ _RENAMED = {"automations": "cron", "progress_card": "update_plan", "view_image":
 _DIRECT_ONLY = ChannelFacts(has_groups=False, rooms=None)
 _BY_SENDER = ChannelFacts(rooms=None, room_senders=None, closes_rooms=False)
 _ROOMS_ALIKE = ChannelFacts(room_senders=None, closes_rooms=False)
+_NO_POLICIES = _BY_SENDER._replace(
+    dm_policy=None, dm_senders=None, group_policy=None, group_senders=None
+)
 
 _CHANNELS = {
+    "clickclack": _NO_POLICIES._replace(
+        dm_modes=("allowlist", "open"),
+        dm_senders=("allowFrom",),
+        rooms_follow_dms=True,
+        agent_key="agentId",
+    ),
     "discord": ChannelFacts(
         rooms="guilds",
         nested_rooms=True,
@@ -66,6 +75,7 @@ _CHANNELS = {
     ),
     "nextcloud-talk": ChannelFacts(rooms="rooms", senders_cap_rooms=True),
     "nostr": _DIRECT_ONLY._replace(has_accounts=False),
+    "raft": _NO_POLICIES._replace(dm_modes=("open",), has_groups=False),
     "signal": _BY_SENDER,
     "slack": ChannelFacts(
         rooms="channels",
@@ -75,12 +85,29 @@ _CHANNELS = {
         limits_approvers=True,
     ),
     "sms": _DIRECT_ONLY,
-    "synology-chat": _DIRECT_ONLY._replace(dm_senders=("allowedUserIds",), has_pairing=False),
+    "synology-chat": _DIRECT_ONLY._replace(
+        dm_modes=("allowlist", "open"), dm_senders=("allowedUserIds",)
+    ),
     "telegram": ChannelFacts(
+        topics="topics",
         senders_cap_accounts=True,
         limits_approvers=True,
         limits_plugin_approvers=True,
+        owners_approve=True,
         approver_id=r"(tg:|telegram:)?[0-9]+",
+    ),
+    "tlon": _NO_POLICIES._replace(
+        dm_modes=("open",), rooms_follow_dms=True, ignores_default_account=True
+    ),
+    "twitch": _NO_POLICIES._replace(
+        dm_modes=(),
+        group_senders="allowFrom",
+        group_roles="allowedRoles",
+        sender_form=(
+            "(?!role:).*|role:(moderator|owner|subscriber|vip)",
+            'write a user\'s id, or "role:" and one of moderator, owner, subscriber and vip',
+        ),
+        bot_keys=("username", "accessToken", "channel"),
     ),
     "whatsapp": _ROOMS_ALIKE,
     "zalo": _BY_SENDER,

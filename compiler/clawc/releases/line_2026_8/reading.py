@@ -14,7 +14,9 @@ DEFAULTS = replace(
     ungrouped=frozenset(),
     sandbox_allows=_NEXT.sandbox_allows - LATER_TOOLS,
 )
-DEFAULTS_BEFORE = {"2026.8.2": replace(DEFAULTS, session_visibility="tree")}
+DEFAULTS_BEFORE = {
+    "2026.8.2": replace(DEFAULTS, session_visibility="tree", line_rooms_inherit=False)
+}
 
 _SHIPPED = LATER.skills.shipped - names("control-ui crabbox-apps visualize")
 SKILLS = replace(LATER.skills, shipped=_SHIPPED | names("session-logs video-frames"))

@@ -60,11 +60,24 @@ RELEASE = Release(
     safe_bins=EARLIER.safe_bins,
     channels={
         **EARLIER.channels,
+        "a2a": EARLIER.channels["nostr"]._replace(
+            dm_modes=("allowlist",),
+            dm_policy=None,
+            dm_senders=("peers",),
+            senders_have_tokens=True,
+            sender_form=("[a-z0-9][a-z0-9._-]{0,63}", "write the peer's name, in lower case"),
+        ),
         "buzz": ChannelFacts(
-            dm_policy=None, needs_rooms=True, room_id=UUID, room_senders="groupAllowFrom"
+            dm_modes=(),
+            dm_policy=None,
+            dm_senders=None,
+            needs_rooms=True,
+            room_id=UUID,
+            room_senders="groupAllowFrom",
         ),
         "feishu": EARLIER.channels["feishu"]._replace(dm_off="disabled"),
         "googlechat": ChannelFacts(room_senders="users"),
+        "reef": EARLIER.channels["raft"]._replace(dm_modes=("pairing",), has_accounts=False),
     },
     renamed_keys={},
     shape=SHAPE,

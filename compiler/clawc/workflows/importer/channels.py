@@ -8,7 +8,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.groups import OTHERS, Groups, ids_text
 from clawc.model.places import place_of
 from clawc.model.wording import id_text, name_text
-from clawc.openclaw.emit.enforceable_channels import inherits_other_rooms
+from clawc.openclaw.emit.enforceable_channels import groups_like_dms, inherits_other_rooms
 from clawc.openclaw.read.bindings import read_bindings
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.channels import accounts_of, dm_senders_of
@@ -33,14 +33,17 @@ def read_accounts(deployment: Deployment, original: Original) -> dict[ChannelKey
 def written_channels(
     deployment: Deployment, agents: Collection[str], original: Original, remarks: Remarks
 ) -> dict[ChannelKey, Channel]:
-    """A channel comes before its accounts."""
+    """Return the channels that the policy declares, each before its accounts."""
     families: dict[str, list[Channel]] = {}
     for key, account in read_accounts(deployment, original).items():
         channel = deployment.channels[key]
         if channel.name in original.target.channels:
-            channel = _with_known_dms(channel, account, original)
-            channel = with_written_rooms(channel, account, original, remarks)
-            channel = _routed(_sayable(channel, original, remarks), agents, original, remarks)
+            channel = _sayable(_with_known_dms(channel, account, original), original, remarks)
+            if original.target.channels[channel.name].rooms_follow_dms:
+                channel = replace(channel, groups=groups_like_dms(channel))
+            else:
+                channel = with_written_rooms(channel, account, original, remarks)
+            channel = _routed(channel, agents, original, remarks)
             families.setdefault(channel.name, []).append(channel)
         elif channel.account is None:
             why = "a policy cannot declare it"
@@ -53,7 +56,7 @@ def written_channels(
 
 
 def _with_known_dms(channel: Channel, account: Account, original: Original) -> Channel:
-    """`open` admits everyone only together with a `*`."""
+    """Return the channel with an allowlist in place of an `open` that lacks its `*`."""
     senders = frozenset(dm_senders_of(account, original.gateway))
     if channel.dm is not DirectMessages.OPEN or "*" in senders:
         return channel
@@ -65,7 +68,9 @@ def _sayable(channel: Channel, original: Original, remarks: Remarks) -> Channel:
         place = place_of(channel.places, setting.partition(" ")[0])
 
         def policy_with(listed: str) -> str:
-            return f"channel {channel.name} {{ {setting} {listed} }}"
+            needs_rooms = original.target.channels[channel.name].rooms_follow_dms
+            rooms = f'; groups allowlist "*" from {listed}' * (needs_rooms and what == "sender")
+            return f"channel {channel.name} {{ {setting} {listed}{rooms} }}"
 
         return original.sayable(ids, what, policy_with, place, remarks, id_text)
 
@@ -73,10 +78,10 @@ def _sayable(channel: Channel, original: Original, remarks: Remarks) -> Channel:
     is_empty = channel.dm is DirectMessages.ALLOWLIST and not senders
     approving = [person for person in channel.prompts if person in channel.approvers]
     if others := channel.prompts.difference(approving):
-        why = "they cannot approve, and in a policy whoever is prompted can"
+        why = "they cannot approve today, and in a policy everyone who gets prompts can"
         remarks.left_out(f"prompts to {quoted(others)}", why, place_of(channel.places, "prompts"))
     if silent := channel.approvers.listed - channel.prompts:
-        why = "they are sent no prompts, and in a policy only those who are can approve"
+        why = "they get no prompts today, and in a policy only those who get prompts can approve"
         remarks.left_out(
             f"the approvers {quoted(silent)}", why, place_of(channel.places, "prompts")
         )
@@ -104,7 +109,8 @@ def _routed(
         return replace(channel, also=frozenset()) if _has_one_agent(channel) else channel
     if channel.admits_anybody:
         remarks.tightened(
-            f"{channel.title} admits nobody: not all of it is routed to an agent of this policy",
+            f"{channel.title} now admits nobody, because some of its chats go to no agent of this "
+            "policy",
             place_of(channel.places, "channel"),
             "write its `agent`, `dm` and `groups`",
         )
@@ -124,8 +130,9 @@ def _note_finer_bindings(channel: Channel, original: Original, remarks: Remarks)
         is_wider = any(not is_within(one, read.agents[agent]) for one in usual for agent in agents)
         if is_wider and not terms.startswith("topic "):  # a `set` holds a topic's agent
             remarks.caution(
-                f"no route can say the binding for {terms} on {channel.title}. It stays in the "
-                "config, and a build without it sends those chats to the channel's own agent",
+                f"no route can express the binding for {terms} on {channel.title}. "
+                "It stays in the config, and a build without it sends those chats to the "
+                "channel's own agent",
                 place_of(channel.places, "also", terms),
                 "deploy with `apply` or `build --base`, which keep it",
             )
@@ -138,7 +145,7 @@ def _closed(channel: Channel) -> Channel:
 def _family(
     parent: Channel, accounts: list[Channel], original: Original, remarks: Remarks
 ) -> Iterator[Channel]:
-    """What OpenClaw hands down from a channel must be within each of its accounts."""
+    """Yield a channel and its accounts, narrowed where OpenClaw cannot let them differ."""
     facts = original.target.channels[parent.name]
     prompts = parent.prompts.intersection(*(account.prompts for account in accounts))
     if prompts != parent.prompts:
@@ -159,6 +166,12 @@ def _family(
         message = f"on {parent.name}, only accounts have groups: they would inherit its rooms"
         remarks.tightened(message, place_of(parent.places, "groups"))
         parent = replace(parent, groups=Groups())
+    if facts.bot_keys and declared and parent.admits_anybody:
+        message = f"on {parent.name}, only accounts have groups: OpenClaw rejects a bot beside them"
+        remarks.tightened(message, place_of(parent.places, "groups"))
+        parent = _closed(parent)
+    if facts.ignores_default_account and not parent.admits_anybody:
+        declared = list(map(_closed, declared))
     yield from (parent, *declared)
 
 

@@ -23,20 +23,37 @@ def with_written_rooms(
     gateway = original.gateway
     dm_senders, defaults = dm_senders_of(account, gateway), gateway.config["channels.defaults"]
     groups = read_rooms(account, dm_senders, defaults, at_least=True).groups
+    groups = _without_stranded_topics(groups)
     if narrowed := [
         room for room, read in channel.groups.senders.items() if groups.senders_in(room) != read
     ]:
         remarks.left_out(
             f"on {account.title} some senders in the rooms {quoted(narrowed)}",
-            "a policy lists the people whom all of a room admits, with each of its topics",
+            "a policy lists only the people whom OpenClaw surely admits there",
             place_of(channel.places, "groups", narrowed[0]),
             "add them to `groups allowlist`; `apply` removes the entry of a room that is left out",
         )
-    written = replace(channel, groups=_sayable(groups, channel, original, remarks))
+    written = replace(
+        channel, groups=_without_stranded_topics(_sayable(groups, channel, original, remarks))
+    )
     if problem := next(room_problems(written, original.target.channels[channel.name]), None):
         remarks.left_out(f"the groups of {account.title}", problem.message, problem.place)
         return replace(channel, groups=Groups())
     return written
+
+
+def _without_stranded_topics(groups: Groups) -> Groups:
+    """Return the groups without the topics of closed rooms, which no policy can open."""
+    senders = {
+        room: own
+        for room, own in groups.senders.items()
+        if not _is_topic(room, groups) or groups.senders.get(groups.enclosing(room)[1])
+    }
+    return replace(groups, senders=senders)
+
+
+def _is_topic(room: str, groups: Groups) -> bool:
+    return groups.divider != "/" and groups.enclosing(room)[1] != room
 
 
 def _sayable(groups: Groups, channel: Channel, original: Original, remarks: Remarks) -> Groups:
@@ -47,7 +64,8 @@ def _sayable(groups: Groups, channel: Channel, original: Original, remarks: Rema
         place = place_of(channel.places, "groups")
         return original.sayable(ids, what, policy_with, place, remarks, id_text)
 
-    named = frozenset(groups.senders) - {OTHERS}
+    # A topic can be said if its room can.
+    named = frozenset(room for room in groups.senders if not _is_topic(room, groups)) - {OTHERS}
     rooms = kept(named, "room", "")
     listed = frozenset().union(*(senders.listed for senders in groups.senders.values()))
     people = kept(listed, "sender", '"*" from' if OTHERS in groups.senders else _some_room(rooms))
