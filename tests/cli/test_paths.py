@@ -57,3 +57,22 @@ def test_a_file_that_is_replaced_keeps_its_owner(home, line, name):
     assert clawc(*line.split()).status == 0
     status = (home / name).stat()
     assert ((home / name).read_bytes() != before, (status.st_uid, status.st_gid)) == (True, owner)
+
+
+def test_a_folder_is_checked_through_links_but_not_formatted_through_them(home):
+    (home / "team").mkdir()
+    (home / "team/own.clawpolicy").write_text(POLICY)
+    (home / "team/linked").symlink_to(home / "state")
+    wide = 'level l { tools read;   files anywhere; accept host-files "x" }\nagent a: l\n'
+    (home / "state/wide.clawpolicy").write_text(wide)
+    checked = clawc("check", "~/team", "--ceiling", "~/limits.clawpolicy")
+    assert (checked.status, "linked/wide.clawpolicy" in checked.stderr) == (1, True)
+    assert clawc("fmt", "~/team").status == 0
+    assert (home / "state/wide.clawpolicy").read_text() == wide
+
+
+@pytest.mark.parametrize("line", ["check ~", "build ~ -o out", "diff ~ ~"])
+def test_what_macos_and_emacs_leave_beside_a_policy_is_no_policy(home, line):
+    (home / "._p.clawpolicy").write_bytes(b"\0\5\x16\7\xff")
+    (home / ".#p.clawpolicy").symlink_to("ann@laptop.123")
+    assert clawc(*line.split()).status == 0

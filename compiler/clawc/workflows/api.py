@@ -39,9 +39,8 @@ def check(
     A file that another of them imports is checked as part of that one, whose names it may use.
     """
     ceilings = list(ceilings)
-    checked = {
-        path: checked_policy(path, target, ceilings) for path in find_policies(map(Path, paths))
-    }
+    policies = find_policies(map(Path, paths), through_links=True)  # all that `build` would take
+    checked = {path: checked_policy(path, target, ceilings) for path in policies}
     covered = parts_of_others((DiskFiles(path), result) for path, result in checked.items())
     return in_reading_order(
         found

@@ -41,7 +41,8 @@ def gateways_in(
     gateways = {name: result.required() for name, result in whole.items() if _is_gateway(result)}
     if not gateways:
         message = f"no policy in {folder.name} has an agent"
-        raise InputError(Diagnostic("no-agents", message, Key(folder.name), "check the path"))
+        hint = "check the path, or declare an `agent` in a policy there"
+        raise InputError(Diagnostic("no-agents", message, Key(folder.name), hint))
     return gateways, in_reading_order(one for each in whole.values() for one in each.diagnostics)
 
 

@@ -9,7 +9,7 @@ from subprocess import PIPE, Popen
 import pytest
 
 from clawc.releases.catalog import RELEASES
-from clawc.system.state.loading import load_state
+from clawc.system.state.loading import load_files, load_state
 from clawc.system.state.paths import locate_state
 from tests.workflows.drift.states import LINES, POLICY, Deployed, snapshot, write_json
 
@@ -128,3 +128,19 @@ def another_program():
             assert writer.stdout.readline()
 
         yield start
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "is_ignored"),
+    [
+        ("exec-approvals.json", "2026.7", True),
+        ("exec-approvals.json", "2026.9", False),
+        ("draft.json", "2026.7", False),
+    ],
+)
+def test_a_named_store_with_a_comment_limits_nothing(tmp_path, name, line, is_ignored):
+    (tmp_path / "openclaw.json").write_text("{}")
+    (tmp_path / name).write_text('// strict\n{"version": 1, "defaults": {"security": "deny"}}')
+    state = load_files(tmp_path / "openclaw.json", tmp_path / name, line)
+    assert [note.code for note in state.notes] == ["ignored-approvals"] * is_ignored
+    assert (state.documents.gateway.data == {}) == is_ignored

@@ -64,6 +64,8 @@ def read_manifest(name: str, text: str) -> Manifest:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         flaw, key = first["msg"], ".".join(map(str, first["loc"]))
+    except json.JSONDecodeError as error:
+        flaw, key = f"it is not JSON (line {error.lineno})", ""
     except (ValueError, RecursionError):
         flaw, key = "it is not JSON", ""
     message = f"this is not a manifest that this clawc can read: {flaw}"

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -61,12 +62,13 @@ def typed_path(text: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
-def find_policies(paths: Iterable[Path]) -> list[Path]:
+def find_policies(paths: Iterable[Path], *, through_links: bool = False) -> list[Path]:
     """Return each file as given, and the policies below each folder, skipping hidden folders."""
+    below = policies_through_links if through_links else partial(policies_below, on_error=_refuse)
     found: list[Path] = []
     for path in paths:
         is_folder = os.path.isdir(path)  # noqa: PTH112
-        inside = sorted(policies_below(path, _refuse)) if is_folder else [path]
+        inside = sorted(below(path)) if is_folder else [path]
         if not inside:
             hint = "name a policy file, or write one with `clawc init`"
             message = f"{path} holds no {SUFFIX} file"
@@ -79,16 +81,21 @@ def policies_below(top: Path, on_error: Callable[[OSError], None] | None = None)
     """Yield the policies below a folder. Without `on_error`, skip folders that cannot be read."""
     for folder, children, names in os.walk(top, onerror=on_error):
         children[:] = filter(is_searched, children)
-        yield from (Path(folder, name) for name in names if name.lower().endswith(SUFFIX))
+        yield from (Path(folder, name) for name in names if is_policy_name(name))
 
 
 def policies_through_links(folder: Path, above: frozenset[str] = frozenset()) -> Iterator[Path]:
     """Yield the policies below a folder, and below its links to folders, except in a circle."""
     if (real := os.path.realpath(folder)) not in above:
         for _, children, names in islice(os.walk(folder, onerror=_refuse), 1):
-            yield from (folder / name for name in names if name.lower().endswith(SUFFIX))
+            yield from (folder / name for name in names if is_policy_name(name))
             for child in filter(is_searched, children):
                 yield from policies_through_links(folder / child, above | {real})
+
+
+def is_policy_name(name: str) -> bool:
+    """Return whether a search takes this file. macOS leaves `._NAME`, and Emacs `.#NAME`."""
+    return name.lower().endswith(SUFFIX) and not name.startswith(("._", ".#"))
 
 
 def is_searched(folder_name: str) -> bool:

@@ -53,6 +53,7 @@ def too_large(name: str, limit: int) -> InputError:
     return InputError(Diagnostic("too-large", message, Key(name), "split it into several files"))
 
 
-def unreadable(name: str, reason: str) -> InputError:
-    hint = "check the path and its permissions"
+def unreadable(
+    name: str, reason: str, hint: str = "check the path and its permissions"
+) -> InputError:
     return InputError(Diagnostic("unreadable", f"cannot read {name}: {reason}", Key(name), hint))

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from clawc.diagnostics import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.diagnostics.place import Key, SourceText
-from clawc.system.files.policy_files import SUFFIX, DiskFiles, is_searched, typed_path
-from clawc.system.files.text import decode_text, too_large
+from clawc.diagnostics.place import SourceText
+from clawc.system.files.policy_files import DiskFiles, is_policy_name, is_searched, typed_path
+from clawc.system.files.text import decode_text, too_large, unreadable
 from clawc.system.git import repository as git
 from clawc.system.git.repository import Entry, Kind
 
@@ -102,7 +102,7 @@ class RevisionFiles:
         if not found or found[1].kind is not Kind.FOLDER or found[0] in above:
             return
         for name, entry in self._entries(found[1]).items():
-            if (entry.kind in (Kind.FILE, Kind.LINK) and name.lower().endswith(SUFFIX)) or (
+            if (entry.kind in (Kind.FILE, Kind.LINK) and is_policy_name(name)) or (
                 entry.kind is Kind.SUBMODULE and is_searched(name)
             ):
                 yield prefix + name, entry
@@ -199,7 +199,4 @@ class RevisionFiles:
         return self._refusal(path, "it leads outside the repository", hint)
 
     def _refusal(self, path: str, reason: str, hint: str) -> InputError:
-        name = self._name(path)
-        return InputError(
-            Diagnostic("unreadable", f"cannot read {name}: {reason}", Key(name), hint)
-        )
+        return unreadable(self._name(path), reason, hint)

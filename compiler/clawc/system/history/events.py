@@ -11,6 +11,7 @@ from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.openclaw.transcript import Json
 from clawc.system.files.text import reporting_read_errors, unreadable
 
+_REPAIR = "restore it from a backup, or run clawc on a copy of the state directory without it"
 _CHUNK = 1 << 16
 # Four bytes can stand for 128 KB, so this many yield at most 8 MB.
 _COMPRESSED_STEP = 256
@@ -41,12 +42,12 @@ def events_in(name: str, chunks: Iterable[bytes], *, is_compressed: bool) -> Ite
     if (last := _parsed(rest)) is not None:
         yield last
     elif (cut := rest.strip()) and (is_compressed or not cut.startswith(b"{") or b"\r" in cut):
-        raise unreadable(name, f"line {number + 1} is damaged")
+        raise unreadable(name, f"line {number + 1} is damaged", _REPAIR)
 
 
 def decoded_event(name: str, stored: object, where: str) -> Json:
     if (event := _parsed(stored)) is None:
-        raise unreadable(name, f"{where} is damaged")
+        raise unreadable(name, f"{where} is damaged", _REPAIR)
     return event
 
 
@@ -75,11 +76,11 @@ def _decompressed(name: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
             for start in range(0, len(chunk), _COMPRESSED_STEP):
                 yield stream.decompress(chunk[start : start + _COMPRESSED_STEP])
     except ZstdError:
-        raise unreadable(name, "its compressed data is damaged") from None
+        raise unreadable(name, "its compressed data is damaged", _REPAIR) from None
     if not stream.eof or stream.unused_data:
-        raise unreadable(name, "its compressed data is damaged")
+        raise unreadable(name, "its compressed data is damaged", _REPAIR)
 
 
 def _require_small(name: str, size: int) -> None:
     if size > DOCUMENT_BYTES:
-        raise unreadable(name, f"one event is larger than {DOCUMENT_BYTES // 2**20} MB")
+        raise unreadable(name, f"one event is larger than {DOCUMENT_BYTES // 2**20} MB", _REPAIR)

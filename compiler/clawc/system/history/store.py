@@ -97,4 +97,4 @@ def _require_usual_place(state: State, agents: Path) -> None:
     usual = agents / "{agentId}" / "sessions" / "sessions.json"
     if written and os.path.realpath(os.path.expanduser(str(written))) != os.path.realpath(usual):  # noqa: PTH111
         reason = "`session.store` moves the history, and clawc reads it only from the usual place"
-        raise unreadable(config.name, reason)
+        raise unreadable(config.name, reason, "use `clawc drift`, which needs no history")

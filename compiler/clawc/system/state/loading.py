@@ -24,6 +24,7 @@ from clawc.system.files.text import read_text
 from clawc.system.state import pairings as pairing_files
 from clawc.system.state.database import APPROVALS_TABLE, Stored, read_stored
 from clawc.system.state.paths import (
+    APPROVALS_FILE,
     StatePaths,
     include_roots,
     is_present,
@@ -34,6 +35,7 @@ from clawc.system.state.variables import read_variables
 from clawc.system.state.workspaces import located
 
 _GATEWAY = Key(GATEWAY_LAYER)
+_Noted = tuple[Document, tuple[Diagnostic, ...]]
 
 
 def load_state(paths: StatePaths, target: str | None = None) -> State:
@@ -47,15 +49,27 @@ def load_state(paths: StatePaths, target: str | None = None) -> State:
 def load_files(config: Path, approvals: Path | None, target: str | None = None) -> State:
     """Read a lone config and its approvals. Without `approvals`, the gateway counts as unread."""
     document = load_config(config, include_roots())
-    gateway = load_approvals(approvals) if approvals else None
+    release = line_of(document.data, target or DEFAULT_TARGET)
+    gateway, notes = given_approvals(approvals, release) if approvals else (None, ())
     version = _written_by(document)
     return State(
         str(config),
         Documents(document, gateway),
-        line_of(document.data, target or DEFAULT_TARGET),
+        release,
         version,
         unread=() if gateway else (Unknown("no approvals file was given", _GATEWAY),),
-        notes=tuple(untested_release(version)),
+        notes=(*untested_release(version), *notes),
+    )
+
+
+def given_approvals(file: Path, release: Release) -> _Noted:
+    """Read the approvals that a user names, with any warning.
+
+    One with the name of OpenClaw's own file is read as strictly as OpenClaw reads that.
+    """
+    document = load_approvals(file)
+    return (
+        _as_host_reads(file, document, release) if file.name == APPROVALS_FILE else (document, ())
     )
 
 
@@ -154,18 +168,10 @@ class _StateReader:
         file = self._paths.approvals_file
         if not is_present(file):
             return Document(str(file), {})
-        text = read_text(file, DOCUMENT_BYTES).text
-        document = parse_document(str(file), text)
-        if (flaw := _not_plain_json(file, text)) is None:
-            return document
-        message = f"{file} {flaw}, so OpenClaw {release.name} ignores all of it"
-        hint = "save it as plain JSON, or run `clawc apply`"
-        self._notes.append(
-            Diagnostic(
-                "ignored-approvals", message, Key(str(file)), hint, severity=Severity.WARNING
-            )
-        )
-        return Document(str(file), {})
+        document = parse_document(str(file), read_text(file, DOCUMENT_BYTES).text)
+        document, notes = _as_host_reads(file, document, release)
+        self._notes += notes
+        return document
 
     def _backups(self) -> Iterator[Document]:
         for file in self._paths.present_backups():
@@ -224,12 +230,21 @@ def _written_by(config: Document) -> str | None:
     return None if is_ours else version
 
 
-def _not_plain_json(file: Path, text: str) -> str | None:
-    with file.open("rb") as content:
-        if content.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
-            return "starts with a byte order mark"
+def _as_host_reads(file: Path, document: Document, release: Release) -> _Noted:
+    """Return the document, or an empty one and a warning if OpenClaw would ignore its file."""
+    if release.approvals_in_database or (flaw := _not_plain_json(file.read_bytes())) is None:
+        return document, ()
+    message = f"{file} {flaw}, so OpenClaw {release.name} ignores all of it"
+    hint = "save it as plain JSON, or run `clawc apply`"
+    note = Diagnostic("ignored-approvals", message, Key(str(file)), hint, severity=Severity.WARNING)
+    return Document(str(file), {}), (note,)
+
+
+def _not_plain_json(content: bytes) -> str | None:
+    if content.startswith(codecs.BOM_UTF8):
+        return "starts with a byte order mark"
     try:
-        json.loads(text, parse_constant=int)
+        json.loads(content, parse_constant=int)
     except ValueError:
         return "has a comment, a trailing comma or other JSON5 syntax"
     return None

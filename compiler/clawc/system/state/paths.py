@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clawc.openclaw.guard_plugin import PLUGIN_ID
 
+APPROVALS_FILE = "exec-approvals.json"
 _STATE_FOLDERS = (".openclaw", ".clawdbot")
 _CONFIG_FILES = ("openclaw.json", "clawdbot.json")
 _BACKUP_SUFFIXES = (".bak", ".last-good")
@@ -25,7 +26,7 @@ class StatePaths:
 
     @property
     def approvals_file(self) -> Path:
-        return self.state_dir / "exec-approvals.json"
+        return self.state_dir / APPROVALS_FILE
 
     @property
     def database(self) -> Path:
