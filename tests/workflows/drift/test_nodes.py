@@ -1,5 +1,7 @@
 """A node's approvals are asked for or handed in, and otherwise unknown."""
 
+import json
+
 import pytest
 
 from tests.workflows.drift.fake_openclaw import fake_openclaw
@@ -87,3 +89,13 @@ def test_a_paired_node_outside_the_policy_draws_a_warning(deployed):
     deployed.pair_node("phone")
     (warning,) = deployed.drift()[1]["diagnostics"]
     assert (warning["code"], "phone" in warning["message"]) == ("undeclared-node", True)
+
+
+def test_a_node_s_file_that_openclaw_ignores_limits_nothing(deployed):
+    file = deployed.root / "exec-approvals.json"
+    file.write_text("// Reviewed.\n" + json.dumps(deployed.nodes.pop("build-mac")))
+    _, result = deployed.drift("--node", f"build-mac={file}")
+    codes = [found["code"] for found in result["diagnostics"]]
+    # Ignoring the file opens the node, and also loses its rules.
+    expected = ("same", False) if deployed.in_database else ("mixed", True)
+    assert (result["verdict"], "ignored-approvals" in codes) == expected

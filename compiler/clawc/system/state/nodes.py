@@ -10,7 +10,7 @@ from clawc.model.gateway.deployment import Unknown
 from clawc.model.gateway.documents import Document
 from clawc.model.gateway.state import State
 from clawc.openclaw.read.layers import node_layer
-from clawc.system.files.documents import load_approvals
+from clawc.system.state.loading import given_approvals
 from clawc.system.state.openclaw_program import is_companion, require_openclaw
 from clawc.system.state.paths import StatePaths
 
@@ -22,8 +22,14 @@ def with_nodes(state: State, requests: Mapping[str, Path | None], paths: StatePa
     `unread`.
     """
     nodes, unread = dict(state.documents.nodes), list(state.unread)
+    notes = list(state.notes)
     for name, file in requests.items():
-        found = load_approvals(file) if file else _asked(name, state, paths)
+        found: Document | str
+        if file:
+            found, warnings = given_approvals(file, state.release)
+            notes += warnings
+        else:
+            found = _asked(name, state, paths)
         if isinstance(found, Document) and is_companion(found):
             found = (
                 f"{found.name} holds a Windows companion app's approvals, which clawc cannot read"
@@ -31,7 +37,8 @@ def with_nodes(state: State, requests: Mapping[str, Path | None], paths: StatePa
         if isinstance(found, str):
             unread.append(Unknown(found, Key(node_layer(name))))
         nodes[name] = found if isinstance(found, Document) else None
-    return replace(state, documents=replace(state.documents, nodes=nodes), unread=tuple(unread))
+    documents = replace(state.documents, nodes=nodes)
+    return replace(state, documents=documents, unread=tuple(unread), notes=tuple(notes))
 
 
 def _asked(name: str, state: State, paths: StatePaths) -> Document | str:
