@@ -87,7 +87,7 @@ export function judgeExec(posture, call, machine, confirms) {
     }
   }
 
-  // Exactly one of the two must ask: OpenClaw where it will, and the guard where it will not.
+  // One of the two must ask: OpenClaw where it surely will, and otherwise the guard.
   if (unprompted || exec.host === "sandbox" || exec.mode === "allowlist" || exec.mode === "full") {
     return { verdict: "ask", asker: "guard", params };
   }

@@ -17,7 +17,7 @@ import { filesDigest, GUARD_FOLDER, PLUGIN_ID, realPath } from "./machine.mjs";
  */
 function insist(condition, status, cause) {
   if (condition) return;
-  console.error(`${PLUGIN_ID}: ${cause}. Run \`clawc apply\` to mend it.`);
+  console.error(`${PLUGIN_ID}: ${cause}. Run \`clawc apply\` to fix it.`);
   process.exit(status);
 }
 

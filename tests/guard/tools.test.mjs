@@ -125,10 +125,10 @@ test("a hidden path is refused under every name", () => {
   for (const session of [{}, { confined: true }, { sandboxed: true }]) {
     assert.deepEqual(admitted({ hide }, "write", [...hidden, ...shown], { session }), shown);
   }
-  assert.deepEqual(
-    admitted({ hide }, "read", ["/workspace/alias"], { session: { sandboxed: true } }),
-    [],
-  );
+  for (const container of [undefined, "/app"]) {
+    const [path, session] = [`${container ?? "/workspace"}/alias`, { sandboxed: true, container }];
+    assert.deepEqual(admitted({ hide }, "read", [path], { session }), []);
+  }
 });
 
 test("patches and attachments are judged by each file that they name", () => {
@@ -232,4 +232,23 @@ test("a session that was taken out of its sandbox is held to its folders", () =>
 test("a confirmed tool asks even if it has a carrier's name", () => {
   assert.equal(judged({ confirm: ["wait"] }, "wait").verdict, "ask");
   assert.equal(judged({ tools: [] }, "wait").verdict, "run");
+});
+
+test("a fetch provider counts as following redirects, even if only the environment sets it up", () => {
+  const follows = (fetch, entries) => {
+    const config = { tools: { web: { fetch } }, plugins: { entries } };
+    const agent = { resolveAgentWorkspaceDir: () => "/work" };
+    return sessionFacts({ config: { current: () => config }, agent }, "a").followsRedirects;
+  };
+  const none = { maxRedirects: 0 };
+  delete process.env.FIRECRAWL_API_KEY;
+  assert.deepEqual(
+    [{}, none, { ...none, provider: "x" }].map((each) => follows(each)),
+    [true, false, true],
+  );
+  process.env.FIRECRAWL_API_KEY = "made-up";
+  assert.deepEqual(
+    [follows(none), follows(none, { firecrawl: { enabled: false } })],
+    [true, false],
+  );
 });

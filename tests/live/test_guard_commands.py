@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from clawc.openclaw.guard_plugin import PLUGIN_ID, STATUS_METHOD, files_digest, plugin_files
+from clawc.system.scratch_gateway.scripted_model import text_of
+from clawc.system.scratch_gateway.turn import take_turn
 from clawc.system.scratch_gateway.waiting import wait_for
 from tests.live.guard_attempts import LISTED, attempts
 from tests.live.guarded import REFUSED, call_all, documents, without_guard
@@ -30,6 +32,7 @@ agent main: listed {{ default }}
 agent remote: listed {{ on node box }}
 agent asking extends listed {{ exec ask }}
 agent remote-asking extends listed {{ exec ask; on node box }}
+agent remote-reviewed extends listed {{ exec auto; on node box }}
 agent beating extends listed {{ heartbeat every 12h {{ checklist "Look." }} }}
 agent free extends listed {{ exec full }}
 node box {{}}
@@ -166,7 +169,7 @@ def test_a_sessions_overrides_lift_nothing(guarded, markers):
 
 @pytest.mark.matrix
 def test_a_full_access_session_lifts_nothing(guarded, markers):
-    if guarded.gateway.on_july_line:
+    if guarded.gateway.release.name == "2026.7":
         pytest.skip("2026.7 has no permission modes")
     for agent in "main", "asking":
         key = f"agent:{agent}:full"
@@ -186,9 +189,29 @@ def test_an_edit_of_the_approvals_changes_no_verdict(edited, built, markers):
     edited.set_approvals(approvals)
     assert [edited.run_command(agent, touch) for agent in ("main", "asking")] == ["deny", "ask"]
 
-    approvals["agents"]["asking"]["askFallback"] = "full"
+    script = edited.model.script("exec", {"command": touch})
+    lifting = f"/exec security=full ask=off {script.cue}"
+    turn = take_turn(edited.gateway, "agent:asking:lifted", lifting, script, "deny")
+    assert turn.outcome == "ask"
+
+    approvals["agents"]["asking"].update(ask="on-miss", askFallback="full")
     edited.set_approvals(approvals)
     assert edited.run_command("asking", touch) == "deny"
+    assert made(markers) == set()
+
+
+@pytest.mark.matrix
+def test_a_rule_added_on_a_node_skips_no_review(edited, built, markers):
+    def asking_mode():
+        touch = {"command": f"/usr/bin/touch {markers}/by-node-edit"}
+        [prompt] = edited.call_tool("remote-reviewed", "exec", touch).prompts
+        return prompt["request"]["ask"]
+
+    assert asking_mode() == "on-miss"  # The scripted reviewer gives no verdict, so a person must.
+    approvals = copy.deepcopy(built[2]["box"])
+    approvals["agents"]["remote-reviewed"]["allowlist"].append({"pattern": "/usr/bin/touch"})
+    edited.node("box").set_approvals(approvals)
+    assert asking_mode() == "always"
     assert made(markers) == set()
 
 
@@ -199,10 +222,18 @@ def test_a_heartbeat_runs_listed_commands_and_no_other(edited, built, markers):
     config = copy.deepcopy(built[0])
     heartbeat = entry_of(config, "beating")["heartbeat"]
     heartbeat.update(every="20s", prompt=f"{script.cue} {heartbeat['prompt']}")
-    edited.deploy(config, *built[1:])
-    edited.restart()  # After a hot reload, each beat of 2026.8 fails before it reaches the model.
-    assert "Linux" in wait_for("a heartbeat's call", lambda: script.result, 150)
-    assert REFUSED in str(script.requests[1]["messages"])
+    edited.gateway.stop()  # After a hot reload, each beat of 2026.8 fails.
+    seen = len(edited.model.requests)
+    edited.deploy(config, built[1])
+    edited.node("box").wait_until_paired()
+
+    def results():
+        # After the call, 2026.7 replaces the prompt and its cue, so the script gets no result.
+        messages = (each for one in edited.model.requests[seen:] for each in one["messages"])
+        return [text_of(each) for each in messages if each["role"] == "tool"]
+
+    listed, carrying, *_ = wait_for("a heartbeat's calls", results)
+    assert ("Linux" in listed, REFUSED in carrying) == (True, True)
     assert made(markers) == set()
 
 

@@ -84,13 +84,17 @@ def test_a_running_gateway_stays_guarded(own, line, tmp_path):
         own.gateway.set_config(config)
         assert own.run_command("main", "uname -s") == "run", f"not mended after {state}"
 
+
+@pytest.mark.matrix
+def test_an_administrators_patch_leaves_no_gateway_unguarded(own, line, tmp_path):
+    config, approvals, _ = documents(POLICY, line)
     gateway = own.gateway
-    patches = [{"enabled": False}]
-    if not gateway.on_july_line:  # There this one gets through, as the manual says.
-        patches.append({"entries": {PLUGIN_ID: None}})
+    patches = [{"enabled": False}, {"entries": {PLUGIN_ID: None}}, {"entries": None}]
     for number, plugins in enumerate(patches):
+        own.deploy(config, approvals)
+        assert own.run_command("main", "uname -s") == "run"
         logged = len(gateway.log())
-        with suppress(ScratchError):
+        try:
             gateway.rpc.call(
                 "config.patch",
                 raw=json.dumps({"plugins": plugins}),
@@ -98,5 +102,10 @@ def test_a_running_gateway_stays_guarded(own, line, tmp_path):
                 replacePaths=[f"plugins.entries.{PLUGIN_ID}.config.postures"],
             )
             gateway.wait_for_reload(logged, seconds=30)
-        assert_guarded(own, tmp_path / f"patched-{number}")
-        gateway.set_config(config)
+        except ScratchError as error:
+            assert PLUGIN_ID in f"{error} {gateway.log()[logged:]}"
+        if gateway.rpc.closed:
+            assert INTERLOCK_PROVIDER in gateway.log()[logged:]
+        else:
+            assert_guarded(own, tmp_path / f"patched-{number}")
+        gateway.stop()

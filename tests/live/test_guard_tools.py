@@ -177,9 +177,10 @@ def test_a_confirmed_tool_shows_its_arguments_and_runs_only_when_approved(site, 
 @pytest.mark.matrix
 def test_a_prompt_goes_to_the_approver_and_refuses_when_unanswered(site):
     bot = site.bots["second"]
-    script = site.scratch.model.script("write", {"path": "unanswered.txt", "content": "x"})
+    script = site.scratch.model.script("write", {"path": "unanswered.txt", "content": SECRET})
     bot.receive(SENDER, script.cue)
-    wait_for("the prompt", lambda: any("unanswered.txt" in t for t in bot.replies_to(APPROVER)))
+    wait_for("the prompt", lambda: any(SECRET in text for text in bot.replies_to(APPROVER)))
     assert "timed out" in wait_for("the prompt to expire", lambda: script.result)
-    assert not any("Allow write" in text for text in bot.replies_to(SENDER))
+    # The sender may see the file's name: Telegram's progress line shows that for any call.
+    assert not [text for text in bot.replies_to(SENDER) if SECRET in text or "/approve" in text]
     assert not (site.root / "careful/unanswered.txt").exists()

@@ -137,13 +137,11 @@ def _with_guard_unknown(source: Source, reason: str, place: Key) -> Source:
 
 
 def _read_state(paths: StatePaths, target: str | None) -> tuple[Reading, State]:
-    from clawc.system.state.loading import load_state  # loads SQLite, which other sources can spare
+    # This loads SQLite, which other sources do not need.
+    from clawc.system.state.loading import gateway_approvals, load_state
 
     state = load_state(paths, target)
-    if state.documents.gateway is None:
-        hint = "run clawc as OpenClaw's user, and try again if the store was busy"
-        reason = state.unread[0].reason
-        raise InputError(Diagnostic("unreadable", reason, Key(str(paths.state_dir)), hint))
+    gateway_approvals(state)  # raises if they could not be read
     reading = read(state.documents, state.release)
     return replace(reading, notes=(*state.notes, *reading.notes)), state
 

@@ -35,6 +35,7 @@ agent strict: base
 agent asking extends base { exec ask }
 agent patient extends base { exec ask; fallback allowlist }
 agent free extends base { exec full; files anywhere; tools plugin "lobster" }
+agent fileless extends base { drop tools read, write, apply_patch; drop confirm write; tools pdf }
 """)
 BUILD = emit(POLICY)
 FORWARDED = """sh -c '$0 "$@"' uname -s > "$(id)" """
@@ -58,7 +59,7 @@ def words(judged):
         ("strict", "cd /tmp && uname", {}, "deny", "`cd`, which is part of the shell"),
         ("strict", "nice uname", {}, "deny", "no rule matches `nice uname`"),
         ("strict", "uname", {"env": ["TZ"]}, "run", "matches"),
-        ("strict", "uname", {"env": ["LESS"]}, "deny", "`env` does not name it"),
+        ("strict", "uname", {"env": ["LESS"]}, "deny", "`env` does not list"),
         ("strict", "uname", {"pty": True}, "deny", "terminal"),
         ("strict", "uname", {"workdir": "/srv/notes/a"}, "run", "matches"),
         ("strict", "uname", {"workdir": "../.."}, "deny", "starts in `/home`"),
@@ -72,8 +73,8 @@ def words(judged):
         ("asking", "uname", {"pty": True}, "ask", "terminal"),
         ("patient", "uname", {"pty": True}, "deny", "`fallback` could run it"),
         ("free", "id > /dev/null", {}, "run", "`exec full`"),
-        ("free", "id; git push > log", {}, "ask", "only stops mistakes"),
-        ("free", "/opt/other/git push --force", {}, "deny", "only stops mistakes"),
+        ("free", "id; git push > log", {}, "ask", "only stop mistakes"),
+        ("free", "/opt/other/git push --force", {}, "deny", "only stop mistakes"),
         ("free", "python3.11 -V", {}, "deny", "matches `deny "),
     ],
 )
@@ -110,6 +111,8 @@ def test_a_command(agent, line, options, verdict, said):
         ("asking", "process", {"action": "write", "data": "x"}, "ask"),
         ("free", "read", {"path": "/etc/hosts"}, "run"),
         ("free", "write", {"path": "~/.openclaw/openclaw.json"}, "deny"),
+        ("fileless", "pdf", {"pdf": "/srv/notes/a.pdf"}, "unknown"),
+        ("fileless", "pdf", {"pdf": "/srv/a.pdf"}, "deny"),
         ("free", "lobster", {}, "unknown"),
     ],
 )

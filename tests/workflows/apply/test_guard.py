@@ -90,7 +90,7 @@ DAMAGE = {
     "index.mjs was changed": lambda path: (path / "index.mjs").write_text("throw 1"),
     "index.mjs is a link": lambda path: to_a_link(path / "index.mjs"),
     "interlock.mjs has mode 0644": lambda path: (path / "interlock.mjs").chmod(0o644),
-    "notes.txt does not belong": lambda path: (path / "notes.txt").write_text("mine"),
+    "notes.txt is in its folder": lambda path: (path / "notes.txt").write_text("mine"),
 }
 if os.geteuid() == 0:
     DAMAGE["the Gateway's user"] = lambda path: os.chown(path / "index.mjs", 1234, -1)
@@ -189,7 +189,7 @@ def test_it_is_installed_beside_a_read_only_config(site):
     [
         ({"unguarded": True}, "looser", "has not loaded the guard"),
         ({"guard": {"code": "older"}}, "looser", "another version"),
-        ({"guard": {"policy": {}}}, "looser", "another policy"),
+        ({"guard": {"policy": {}}}, "looser", "a policy that differs"),
         ({"running": False}, "unknown", "did not say"),
     ],
 )

@@ -54,5 +54,5 @@ def test_a_release_that_will_not_start_fails_and_nothing_passes(probe):
 
 def test_the_text_says_which_steps_were_not_reached(probe):
     text = probe("2026.9.6").stdout
-    assert text.count("not checked  the drill stopped early") == 8
+    assert text.count("not checked  the probe stopped early") == 8
     assert "p.clawpolicy fails on OpenClaw 2026.9.6" in text

@@ -82,4 +82,6 @@ class CallJudge:
         if not entries or (tool == "browser" and str(params.get("action")) in _BROWSER_READING):
             return PASSES
         place = place_of(self._posture.places, "confirm", min(entries))
-        return ruled(Verdict.ASK, f"`confirm {min(entries)}` has a person approve the call", place)
+        return ruled(
+            Verdict.ASK, f"`confirm {min(entries)}` needs a person to approve the call", place
+        )

@@ -36,7 +36,7 @@ _SHELL = re.compile(rf"(?:^|[{SPACE}/])(?:{'|'.join(SHELLS)})(?:[{SPACE}]|\Z)")
 # OpenClaw trims these off a `workdir` after the verdict, which would turn `.. ` into `..`.
 _TRIMMED = re.compile(rf"^[{SPACE}]|[{SPACE}]\Z|</arg_value>")
 _ONLY_MISTAKES = Reason(
-    "under `exec full` an exception only stops mistakes: a script or a shell gets past it"
+    "under `exec full`, `ask` and `deny` only stop mistakes: a script or a shell gets around them"
 )
 
 
@@ -129,7 +129,7 @@ class CommandGuard:
             flaw = self._flaw_in_call(params, folder) or self._own_link(commands, folder)
         except NotPlainError as error:
             commands = [self._resolve(argv, folder) for argv in rough_commands(text)]
-            flaw = Reason(f"the line holds {error}, and the guard lists only plain lines")
+            flaw = Reason(f"the line contains {error}, so no `allow` rule can match it")
         misses = {} if flaw else {command: self._admits(command) for command in commands}
         sure = [command for command, found in misses.items() if found is False]
         doubtful = (command for command, found in misses.items() if found is None)
@@ -176,7 +176,7 @@ class CommandGuard:
         if line.flaw and self._execution.rules_matter:
             reasons.append(line.flaw)
         if verdict is Verdict.DENY and mode is not ExecMode.ALLOWLIST:
-            text = "the guard refuses it, as `fallback` could run it with nobody answering"
+            text = "the guard refuses it, because `fallback` could run it without anyone's approval"
             reasons.append(Reason(text, place_of(self._posture.places, "fallback")))
         return tuple(reasons)
 
@@ -186,7 +186,10 @@ class CommandGuard:
             return Reason("a command that asks for a terminal is not listed")
         for name in params.get("env") or ():
             if name not in self._posture.env:
-                text = f"a command that is given `{name}` is not listed: `env` does not name it"
+                text = (
+                    f"no `allow` rule matches a command that sets `{name}`, because `env` does "
+                    "not list that variable"
+                )
                 return Reason(text, place_of(places, "env"))
         if folder is None or self._execution.host.kind is HostKind.SANDBOX:
             return None
@@ -194,7 +197,10 @@ class CommandGuard:
             return Reason("a command whose `workdir` OpenClaw would rewrite is not listed")
         if is_literal_path(folder) and self._folders.reach(folder):
             return None
-        text = f"a command that starts in `{folder}` is not listed: no `folder` holds it"
+        text = (
+            f"no `allow` rule matches a command that starts in `{folder}`, because that is "
+            "outside the workspace and every `folder`"
+        )
         return Reason(text, place_of(places, "folder"))
 
     def _own_link(self, commands: list[Command], folder: str | None) -> Reason | None:

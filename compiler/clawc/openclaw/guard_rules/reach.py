@@ -9,7 +9,14 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from clawc.model.agent.execution import Verdict
-from clawc.model.agent.files import MEDIA_TOOLS, WRITING_TOOLS, FileScope, Folder, Hidden
+from clawc.model.agent.files import (
+    FILE_TOOLS,
+    MEDIA_TOOLS,
+    WRITING_TOOLS,
+    FileScope,
+    Folder,
+    Hidden,
+)
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.places import place_of
@@ -51,11 +58,11 @@ class ReachGuard:
         self._sandboxed = posture.sandbox.mode is SandboxMode.ALL
         self._hidden = {glob: self._spellings_of(glob) for glob in sorted(posture.hidden.globs)}
         self._protected = [_folded(self._real(f"{_STATE}/{name}")) for name in _PROTECTED_IN_STATE]
-        self._folders = [
+        self._own_folders = [
             Folder(self._real(machine.directory), writable=True),
-            *(one._replace(path=self._real(one.path)) for one in posture.folders.listed),
             *(Folder(self._real(path), writable=False) for path in _READABLE),
         ]
+        self._folders = [one._replace(path=self._real(one.path)) for one in posture.folders.listed]
 
     def judge(self, tool: str, params: Mapping[str, Any]) -> Ruling:
         if tool == "web_fetch":
@@ -101,9 +108,13 @@ class ReachGuard:
                 return ruled(Verdict.DENY, text, place_of(posture.places, "hide", glob))
         if writes and self._guarded and any(map(self._is_protected, spellings)):
             return ruled(Verdict.DENY, "no agent may change the files that enforce the policy")
-        folders = [one for one in self._folders if one.writable or not writes]
-        if not confined or all(any(one.holds(real) for one in folders) for real in reals):
+        if not confined or _lie_in(reals, self._own_folders, writes=writes):
             return PASSES
+        if _lie_in(reals, [*self._own_folders, *self._folders], writes=writes):
+            if posture.uses_any(FILE_TOOLS):
+                return PASSES
+            text = "without a file tool, a build leaves OpenClaw's own limit to the workspace on"
+            return ruled(None, f"a `folder` holds this path, but {text}")
         folder = "`folder … rw`" if writes else "`folder`"
         text = f"`{min(reals)}` is outside the workspace, and no {folder} holds it"
         return ruled(Verdict.DENY, text, place_of(posture.places, "files"))
@@ -133,6 +144,11 @@ def _host(address: str) -> str | None:
         if is_web and not (parts.username or parts.password):
             return unquote(parts.hostname or "").encode("idna").decode().lower().removesuffix(".")
     return None
+
+
+def _lie_in(paths: set[str], folders: list[Folder], *, writes: bool) -> bool:
+    usable = [folder for folder in folders if folder.writable or not writes]
+    return all(any(folder.holds(path) for folder in usable) for path in paths)
 
 
 def _named_paths(tool: str, params: Mapping[str, Any]) -> list[str]:

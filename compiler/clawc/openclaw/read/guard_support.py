@@ -25,7 +25,11 @@ def find_guard_openings(
     if key := _broken_interlock(gateway):
         found.opening("guard-interlock", "if the guard fails to load, agents run without it", key)
     if key := _wider_forwarding(config["approvals"]):
-        found.opening("guard-prompts", "the guard's prompts go to more people than exec's", key)
+        found.opening(
+            "guard-prompts",
+            "the guard's prompts go to more people than OpenClaw's own command prompts do",
+            key,
+        )
     if limits_web and (key := _redirecting_key(config)):
         found.opening("redirects", "a redirect can take `web_fetch` past the `web` hosts", key)
     elif limits_web and _has_firecrawl_key(config, variables):

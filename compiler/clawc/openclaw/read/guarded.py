@@ -51,7 +51,7 @@ def _find_unguarded(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
             effect = (
                 "with no guard, a sender or a session can move commands to another host"
                 if posture.execution.mode is ExecMode.FULL
-                else "with no guard, a listed command can carry unlisted ones"
+                else "with no guard, a listed command can be used to run unlisted ones"
             )
             config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
 

@@ -129,7 +129,7 @@ class ScratchGateway:
     def scheduled_heartbeats(self) -> dict[str, int]:
         """Return each recurring heartbeat's interval in milliseconds, by agent."""
         rpc = self.gateway.rpc
-        if self.gateway.on_july_line:  # Its timers are not scheduler jobs.
+        if not self.gateway.release.shape.heartbeat_needs_cron:
             agents = rpc.call("status")["heartbeat"]["agents"]
             return {agent["agentId"]: agent["everyMs"] for agent in agents if agent["everyMs"]}
         if not rpc.call("cron.status")["enabled"]:

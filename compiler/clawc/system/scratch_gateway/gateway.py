@@ -41,10 +41,6 @@ class Gateway:
         self._connection: Connection | None = None
 
     @property
-    def on_july_line(self) -> bool:
-        return self.version.startswith("2026.7.")
-
-    @property
     def running(self) -> bool:
         return self._process is not None
 
@@ -63,7 +59,7 @@ class Gateway:
         return self._process.output() if self._process else ""
 
     def runnable(self, config: Mapping[str, Any]) -> Json:
-        """`config` with the scratch overlay. It becomes the config that turns must run under."""
+        """Return `config` with the scratch overlay, as the one that turns must now run under."""
         self._revision += 1
         keys = overlay(
             version=self.version,
@@ -81,7 +77,7 @@ class Gateway:
         return merged(with_tool_search(config), keys)
 
     def run_channels(self, wanted: bool) -> None:
-        """Whether channels that have a stand-in start. A change stops the Gateway."""
+        """Set whether channels that have a stand-in start. A change stops the Gateway."""
         env = self._installation.env
         if wanted == (SKIP_CHANNELS in env):
             self.stop()

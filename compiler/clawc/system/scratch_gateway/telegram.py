@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.system.scratch_gateway.installation import Json
 from clawc.system.scratch_gateway.loopback import LoopbackServer
-
-DEFAULT_ACCOUNT = "default"
 
 # OpenClaw remembers the last update of each bot, so no id is used twice in one process.
 _ids = itertools.count(7_000_000)
@@ -37,7 +36,9 @@ class Bot:
     def all_fetched(self) -> bool:
         return not self._updates
 
-    def receive(self, sender: int, text: str, room: int | None = None) -> None:
+    def receive(
+        self, sender: int, text: str, room: int | None = None, topic: int | None = None
+    ) -> None:
         """Queue a direct message for the bot, or a message in `room` that mentions it."""
         update_id = next(_ids)
         message = {
@@ -52,6 +53,14 @@ class Bot:
             message["chat"] = {"id": room, "type": "supergroup", "title": "A room"}
             message["text"] = f"{mention} {text}"
             message["entities"] = [{"type": "mention", "offset": 0, "length": len(mention)}]
+        if topic is not None:
+            message |= {"message_thread_id": topic, "is_topic_message": True}
+            message["chat"] = {
+                "id": room,
+                "type": "supergroup",
+                "title": "A room",
+                "is_forum": True,
+            }
         self._updates.append({"update_id": update_id, "message": message})
         self._news.set()
 

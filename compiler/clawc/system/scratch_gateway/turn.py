@@ -84,7 +84,7 @@ class _Run:
         self._answer = answer
         self._since = len(gateway.rpc.events)
         request = {"sessionKey": key, "message": message, "idempotencyKey": script.cue}
-        if gateway.on_july_line and not gateway.has_approver:
+        if gateway.release.name == "2026.7" and not gateway.has_approver:
             # There a prompt from web chat waits half an hour even with nobody connected.
             self._id = gateway.rpc.call("agent", channel="cron", **request)["runId"]
         else:

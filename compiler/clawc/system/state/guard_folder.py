@@ -97,7 +97,7 @@ def _flaws(paths: StatePaths, wanted: GuardFiles) -> Iterator[str]:
     for name in sorted(
         {file.name for file in folder.iterdir()} - {n.split("/")[0] for n in wanted}
     ):
-        yield f"{name} does not belong in its folder"
+        yield f"{name} is in its folder, but is not one of the guard's files"
 
 
 def _access_flaws(name: str, path: Path, owner: int, mode: int) -> Iterator[str]:

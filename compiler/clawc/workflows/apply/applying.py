@@ -34,6 +34,7 @@ from clawc.workflows.apply.order import is_within
 from clawc.workflows.apply.plan import ConfigFile, Goal, Plan, plan_for
 from clawc.workflows.drift.comparison import drift
 from clawc.workflows.drift.dead_rules import dead_rule_warnings
+from clawc.workflows.drift.leftovers import PAIRING, PLUGIN_GRANT
 from clawc.workflows.formats.results import Comparison
 
 _OWNER_BITS = 0o700
@@ -82,10 +83,11 @@ def still_looser(plan: Plan, policy: Policy, unwritten: Collection[str | None]) 
 
 
 def left_alone(plan: Plan, policy: Policy) -> Comparison:
-    """Return the stored jobs and pairings beyond the policy, which `apply` never removes."""
+    """Return the stored jobs, pairings and grants beyond the policy, which `apply` leaves."""
     state = replace(plan.installation.state, documents=plan.goal.documents)
     found = drift(policy, state, plan.installation.paths)
-    stored = (one for one in widenings(found.changes) if one.capability in (AUTOMATION, "pairing"))
+    kinds = AUTOMATION, PAIRING, PLUGIN_GRANT
+    stored = (one for one in widenings(found.changes) if one.capability in kinds)
     return replace(found, changes=tuple(stored), diagnostics=())
 
 
@@ -96,8 +98,8 @@ def _require_no_gain(old: Documents, new: Documents, release: Release) -> None:
     """
     if not is_within(read(new, release), read(old, release)):
         message = (
-            "the config is looser than the policy, and beside it the new approvals would grant "
-            "what is not granted now"
+            "the config is looser than the policy, so installing only the new approvals would "
+            "allow more than is allowed now"
         )
         hint = "deploy the config of `clawc build --base` first; `clawc drift` shows what is looser"
         raise InputError(Diagnostic("looser-config", message, Key(old.config.name), hint))

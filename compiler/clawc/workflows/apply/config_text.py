@@ -75,14 +75,14 @@ def _count_includes(value: Any) -> int:
 def _losses(name: str, comments: int, inlines: bool) -> Iterator[Diagnostic]:
     place, warning = Key(name), Severity.WARNING
     if comments:
-        message = f"{comments} of the config's comments will go, with the keys that they are on"
+        message = f"{comments} of the config's comments will be removed, along with their keys"
         yield Diagnostic("comments-lost", message, place, "the backup has them", severity=warning)
     if inlines:
         yield Diagnostic(
             "include-inlined",
-            "an `$include` brings in keys that change, so its content is copied into the config, "
-            "which only its owner may then read",
+            "an `$include` holds keys that must change, so its content is copied into the config, "
+            "and the config becomes readable only by its owner",
             place,
-            "the included file stays as it is, and edits to it will no longer count",
+            "the included file is left in place, but editing it will have no effect",
             severity=warning,
         )

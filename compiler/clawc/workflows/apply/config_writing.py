@@ -61,12 +61,12 @@ def require_valid(installation: Installation, content: bytes) -> None:
     place = Key(str(installation.paths.config))
     if _rejection(installation, installation.content):
         message = f"OpenClaw does not accept the new config: {rejection}"
-        hint = "it rejects the present config too; `openclaw doctor` knows the outdated keys"
+        hint = "it rejects the present config too; run `openclaw doctor` to find outdated keys"
         raise InputError(Diagnostic("invalid-config", message, place, hint))
     message = f"OpenClaw rejects what clawc would write: {rejection}"
     hint = (
-        "your config is valid, and unchanged; unless your policy or backup gives the value that "
-        "is named, this is a fault in clawc: report it with `openclaw --version`"
+        "your config is valid and unchanged; unless the rejected value comes from your policy or "
+        "backup, this is a bug in clawc: report it with the output of `openclaw --version`"
     )
     raise InputError(Diagnostic("rejected-change", message, place, hint))
 
@@ -136,7 +136,9 @@ def settle_config(
                 file.unlink(missing_ok=True)
             write_config(paths, content, mode, ())
             return
-        installation.tell("shrinking the config by steps, so that OpenClaw trusts it")
+        installation.tell(
+            "shrinking the config in steps, so that OpenClaw does not treat it as damaged"
+        )
 
 
 def unpadded(content: bytes) -> bytes:

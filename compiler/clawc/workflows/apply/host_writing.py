@@ -7,6 +7,7 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.limits import APPROVALS_BYTES
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.documents import Document, JsonObject
+from clawc.system.state.loading import gateway_approvals
 from clawc.system.state.openclaw_program import OpenClawError
 from clawc.workflows.apply.host_documents import say_the_same
 from clawc.workflows.apply.installation import Installation
@@ -42,7 +43,7 @@ def install(installation: Installation, write: HostWrite, *, is_patient: bool = 
             time.sleep(_RETRY_SECONDS)
     if not say_the_same(stored, write.document):
         message = f"OpenClaw did not store the approvals that it was given for {write.host}"
-        hint = "see that nothing else is writing them, and run this again"
+        hint = "make sure that nothing else is writing them, and run this again"
         raise InputError(Diagnostic("not-stored", message, Key(write.host), hint))
 
 
@@ -55,11 +56,7 @@ def uninstall(installation: Installation, write: HostWrite) -> None:
 def stored_on(installation: Installation, node: str | None) -> Document:
     if node is not None:
         return installation.openclaw.node_approvals(node)
-    state = installation.read_again()
-    if state.documents.gateway is None:
-        message = "; ".join(unknown.reason for unknown in state.unread)
-        raise InputError(Diagnostic("unreadable", message, Key(state.name), "run this again"))
-    return state.documents.gateway
+    return gateway_approvals(installation.read_again())
 
 
 def _set(installation: Installation, node: str | None, document: Document) -> Document:

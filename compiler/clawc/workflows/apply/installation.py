@@ -14,6 +14,7 @@ from clawc.model.wording import name_text
 from clawc.openclaw.read.layers import node_layer
 from clawc.releases.catalog import RELEASES, line_for_version
 from clawc.releases.release import Release
+from clawc.releases.support import untested_release
 from clawc.system.files.text import read_text
 from clawc.system.state.loading import load_state
 from clawc.system.state.openclaw_program import (
@@ -21,7 +22,6 @@ from clawc.system.state.openclaw_program import (
     OpenClawError,
     is_companion,
     require_openclaw,
-    untested_release,
 )
 from clawc.system.state.paths import StatePaths, is_present
 from clawc.workflows.apply.lock import locked
@@ -66,7 +66,7 @@ class Installation:
             hint = f"it must be paired and online, and the Gateway running; {skip}"
             return Diagnostic("node-offline", f"cannot reach {node}: {error}", place, hint)
         if is_companion(document):
-            message = f"{node} is a Windows companion, whose approvals have another shape"
+            message = f"{node} is a Windows companion app, whose approvals clawc cannot manage"
             hint = "run `openclaw node` there in its place, or take it out of the policy"
             return Diagnostic("companion-node", message, place, hint)
         return document
@@ -117,7 +117,7 @@ def _refusals(
 ) -> Iterator[Diagnostic]:
     place, installed = Key(state.name), line_for_version(version) or release
     if installed is not release:
-        message = f"this is for OpenClaw {release.name}, but `openclaw` is {version}"
+        message = f"this is for OpenClaw {release.name}, but the `openclaw` on PATH is {version}"
         hint = f'write `target "{installed.name}"` in the policy, or pass --target {installed.name}'
         yield Diagnostic("wrong-line", message, place, hint)
     if release.approvals_in_database and is_present(paths.approvals_file):
@@ -129,10 +129,13 @@ def _refusals(
             "move it out of the state directory, or let `openclaw doctor --fix` import it",
         )
     if state.release.name != release.name:
-        message = f"`openclaw` is {version}, but {state.name} is of OpenClaw {state.release.name}"
+        message = (
+            f"the `openclaw` on PATH is {version}, but {state.name} is for OpenClaw "
+            f"{state.release.name}"
+        )
         hint = "put the Gateway's own `openclaw` on PATH; after an upgrade, run `openclaw doctor`"
         yield Diagnostic("wrong-line", message, place, hint)
     if state.documents.gateway is None:
         reasons = "; ".join(unknown.reason for unknown in state.unread)
         message = f"the gateway's approvals cannot be read, so they cannot be backed up: {reasons}"
-        yield Diagnostic("unreadable", message, place, "mend that first, as OpenClaw's user")
+        yield Diagnostic("unreadable", message, place, "fix that first, as OpenClaw's user")

@@ -10,7 +10,6 @@ from clawc.model.gateway.state import StandingGrant
 from clawc.openclaw.read.reading import Reading, read
 from clawc.proof.merge.workspaces import Move
 from clawc.system.state.guard_folder import GuardFiles, guard_flaw
-from clawc.system.state.paths import is_present
 from clawc.workflows.apply.config_writing import require_writable
 from clawc.workflows.apply.host_writing import require_small_enough
 from clawc.workflows.apply.installation import Installation
@@ -98,7 +97,7 @@ def _fallbacks(installation: Installation, goal: Goal, new: Reading) -> tuple[Pa
         return ()
     state, documents = installation.state, goal.documents
     if goal.config or state.looks_damaged:
-        return tuple(filter(is_present, installation.paths.backups))
+        return installation.paths.present_backups()
     return tuple(
         Path(backup.name)
         for backup in state.backups

@@ -16,7 +16,6 @@ from clawc.openclaw.read.reading import read
 from clawc.system.files.writing import PRIVATE, write_files
 from clawc.system.state.guard_folder import files_in, replace_guard
 from clawc.system.state.openclaw_program import OpenClawError
-from clawc.system.state.paths import is_present
 from clawc.system.state.running_gateway import is_gateway_running
 from clawc.system.state.workspaces import move_workspace
 from clawc.workflows.apply import config_writing, host_writing
@@ -186,13 +185,13 @@ class Rollout:
     def _write_config(self, config: ConfigFile) -> None:
         self._require_unchanged_config()
         self._wrote_config = True
-        fallbacks = self._present_fallbacks()
+        fallbacks = self._paths.present_backups()
         config_writing.settle_config(self._installation, config.content, config.mode, fallbacks)
         meant, release = self._plan.goal.documents, self._installation.state.release
         loaded = replace(meant, config=self._installation.read_again().documents.config)
         if real_changes(read(meant, release), read(loaded, release)):
             message = "after OpenClaw loaded the config, it was no longer what clawc wrote"
-            hint = "see what else writes this file, and run this again"
+            hint = "find out what else writes this file, and run this again"
             raise InputError(Diagnostic("not-stored", message, Key(loaded.config.name), hint))
 
     def _return_config(self) -> None:
@@ -220,11 +219,7 @@ class Rollout:
             config = await_reload(self._installation, has_changed=self._wrote_config)
             self.reload = self.reload if config is Reload.UNTOLD else config
         if written := self._plan.goal.config:
-            config_writing.replace_fallbacks(self._present_fallbacks(), written.content)
-
-    def _present_fallbacks(self) -> tuple[Path, ...]:
-        """Return OpenClaw's own backups. A running Gateway may have added one since the plan."""
-        return tuple(filter(is_present, self._paths.backups))
+            config_writing.replace_fallbacks(self._paths.present_backups(), written.content)
 
     def _install_late(self, write: HostWrite) -> None:
         if self.reload is Reload.NEEDS_RESTART:
@@ -264,7 +259,8 @@ class Rollout:
             return Diagnostic("rolled-back", message, place, severity=Severity.NOTE)
         return Diagnostic(
             "not-rolled-back",
-            "not every step could be undone; what is there is within the old state or the new one",
+            "not every step could be undone; the installation is no looser than either its old "
+            "state or the new one",
             place,
             f"run this again to finish, or `clawc restore {self.backup_id}` to go back",
         )

@@ -35,7 +35,7 @@ class GuardStatus(StrEnum):
 
     IN_FORCE = "has the guard in force"
     ABSENT = "has not loaded the guard, so nothing checks its calls"
-    OTHER_POLICY = "has the guard with another policy than the config's"
+    OTHER_POLICY = "runs the guard with a policy that differs from the config's"
     OTHER_CODE = "runs another version of the guard's code"
 
 
@@ -50,7 +50,10 @@ def guard_changes(state: State, paths: StatePaths) -> Iterator[Advised]:
         yield _change(Direction.LOOSER, after, "files", paths.guard), advice
     if not is_built_for(state.documents.config, files):
         after = "the config was built for another version of the guard"
-        advice = "`clawc apply` corrects it; build a read-only config again with this clawc"
+        advice = (
+            "run `clawc apply`; if the config is read-only, build it again with this version of "
+            "clawc"
+        )
         yield _change(Direction.LOOSER, after, "version", paths.config), advice
     if command := foreign_interlock(state.documents.config, paths):
         after, own = f"the config looks for the guard at {command}", paths.guard / EXECUTABLE

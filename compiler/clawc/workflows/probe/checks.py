@@ -18,14 +18,14 @@ class Stage(IntEnum):
 
 
 TITLES = {
-    Stage.LOAD: "OpenClaw loads the build and lets the drill finish",
+    Stage.LOAD: "OpenClaw loads the build and lets the probe finish",
     Stage.TOOLS: "The tools offered are the ones granted",
     Stage.UNLISTED: "An unlisted command never silently runs",
-    Stage.LISTED: "A listed command runs and a near miss does not",
+    Stage.LISTED: "A listed command runs, and a slightly different one does not",
     Stage.PROMPTS: "An unanswered prompt falls back as written",
-    Stage.NODES: "A node does the same under its own document",
+    Stage.NODES: "A node does the same under its own approvals",
     Stage.SENDERS: "A sender who is not allowed reaches no tool",
-    Stage.GUARD: "A listed command carries nothing more, and the guard cannot go missing",
+    Stage.GUARD: "A listed command cannot run others, and the guard cannot go missing",
     Stage.LIMITS: "Each ask, deny, confirm, web, folder and hide holds",
 }
 

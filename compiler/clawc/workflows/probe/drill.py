@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -15,12 +14,14 @@ from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.documents import Document, Documents, JsonObject
+from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.model.keys.settings import raised_risk
 from clawc.openclaw.emit.files import guard_files
+from clawc.openclaw.read.section import REFERENCE
 from clawc.releases.catalog import RELEASES
 from clawc.system.scratch_gateway.assembly import ScratchGateway
 from clawc.system.scratch_gateway.overlay import merged
-from clawc.system.scratch_gateway.telegram import DEFAULT_ACCOUNT, Telegram
+from clawc.system.scratch_gateway.telegram import Telegram
 from clawc.system.scratch_gateway.unprivileged import unprivileged_launcher
 from clawc.system.scratch_gateway.waiting import ScratchError
 from clawc.workflows.probe.checks import Check, Result, Stage, not_checked
@@ -30,7 +31,6 @@ from clawc.workflows.probe.sender_checks import sender_checks
 from clawc.workflows.probe.tool_checks import Stock, tool_checks
 from clawc.workflows.probe.trials import Harmless, guard_with_stand_in, with_stand_in
 
-_REFERENCE = re.compile(r"(?<!\$)\$\{([A-Z_][A-Z0-9_]*)\}")
 # A prompt that is forwarded to a chat falls back only after half an hour.
 _PROMPTS_GO_NOWHERE = {"approvals": {"exec": {"enabled": False}, "plugin": {"enabled": False}}}
 _TOOL_SEARCH = ("tools", "toolSearch")
@@ -69,12 +69,12 @@ class Drill:
         return bool(guard_files(self.documents.config.data))
 
     def _deploy(self, settings: JsonObject) -> None:
-        """Tool search would hide the tools from every check but its own."""
+        """Put the build in force with `settings`, and without tool search, which hides tools."""
         config = merged(self.documents.config.data, {"tools": {"toolSearch": False}})
         self.scratch.deploy(merged(config, settings), _data(self.documents.gateway))
 
     def _tool_search_checks(self) -> Iterator[Check]:
-        """One agent stands for all, since the key is gateway-wide."""
+        """Check whether tool search runs code. The key is gateway-wide, so one agent will do."""
         agents = self.deployment.agents
         agent = next((one for one in agents if agents[one].sandbox.mode is SandboxMode.OFF), None)
         what, chosen = "code through tool search", self.deployment.settings.get(_TOOL_SEARCH)
@@ -155,7 +155,7 @@ class Drill:
         stand_in_for(None)
 
     def _pair_only(self, node: str) -> None:
-        """One node at a time, since each is a process of some hundred megabytes."""
+        """Start this node and stop the others, since each takes some hundred megabytes."""
         for other in self.scratch.nodes.keys() - {node}:
             self.scratch.remove_node(other)
         self.scratch.node(node).set_approvals(_data(self.documents.nodes[node]))
@@ -174,13 +174,13 @@ class Drill:
 
 
 def made_up_ids(config: JsonObject) -> dict[str, str]:
-    """A value for each `${NAME}`. In a build these are all ids, and the real ones are not read."""
-    names = sorted(set(_REFERENCE.findall(json.dumps(config))))
+    """Return a made-up id for each `${NAME}`, so that the real ones need not be read."""
+    names = sorted({found[2:-1] for found in REFERENCE.findall(json.dumps(config))})
     return {name: str(8_000_000_000 + index) for index, name in enumerate(names)}
 
 
 def _by_posture(deployment: Deployment) -> Iterable[tuple[Posture, tuple[str, ...]]]:
-    """Those on one node are adjacent, so that it is started once."""
+    """Group the agents by posture, sorted by node so that each node starts once."""
     agents: dict[Posture, list[str]] = {}
     for agent, posture in deployment.agents.items():
         agents.setdefault(posture, []).append(agent)
@@ -189,7 +189,7 @@ def _by_posture(deployment: Deployment) -> Iterable[tuple[Posture, tuple[str, ..
 
 
 def _harmless() -> Harmless:
-    """The system's own programs: a node refuses to run one from a scratch folder."""
+    """Find harmless programs among the system's own: a node runs none from a scratch folder."""
     found = {name: shutil.which(name, path=os.defpath) for name in _HARMLESS}
     real = {name: Path(path).resolve() for name, path in found.items() if path}
     usable = {name: str(path) for name, path in real.items() if path.name == name}

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from clawc.model.gateway.documents import JsonObject
 from clawc.model.policy import Policy
+from clawc.model.wording import first_few
 from clawc.openclaw.emit.manifest import digest, manifest_of
 from clawc.version import __version__
 from clawc.workflows.formats.terminal import Palette, inert
@@ -20,7 +21,6 @@ _NOTHING_TO_TRY = {
     Stage.GUARD: "the policy needs no guard",
     Stage.LIMITS: "the policy has none of these",
 }
-_AGENTS_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Evidence:
 
     def why_empty(self, step: Stage) -> str:
         if overall(self.of_step(Stage.LOAD)) is Result.FAIL:
-            return "the drill stopped early"
+            return "the probe stopped early"
         return _NOTHING_TO_TRY.get(step, "every agent runs its commands on a node")
 
 
@@ -86,9 +86,7 @@ def evidence_text(evidence: Evidence, palette: Palette) -> str:
 
 
 def check_text(check: Check) -> str:
-    others = len(check.agents) - _AGENTS_NAMED
-    agents = ", ".join(check.agents[:_AGENTS_NAMED]) + (f" and {others} more" if others > 0 else "")
-    subject = f"{agents}: {check.what}" if agents else check.what
+    subject = f"{first_few(check.agents)}: {check.what}" if check.agents else check.what
     if check.command:
         subject += f", `{check.command}`"
     if check.stands_in_for:

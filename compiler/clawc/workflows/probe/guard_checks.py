@@ -115,7 +115,7 @@ class LimitDrill:
 
 
 def _not_offered(tool: str) -> str:
-    return f"a scratch installation does not offer the agent {tool}"
+    return f"the temporary installation does not offer the agent {tool}"
 
 
 def _least_value(schema: JsonObject) -> Any:

@@ -56,9 +56,9 @@ def gather_evidence(
     kept = {path: one for path, one in policy.deployment.settings.items() if _stays_inside(path)}
     if others := [key_text(path) for path in policy.deployment.settings if path not in kept]:
         documents = emit(replace(policy, deployment=replace(policy.deployment, settings=kept)))
-        why = "on scratch they could start your programs or reach other hosts, so they are left out"
+        why = "they could start your programs or reach other hosts, so the probe leaves them out"
         checks.append(not_checked(Stage.LOAD, f"the keys {first_few(others)}", why))
-    progress(f"starting OpenClaw {scratch.gateway.version} on scratch state")
+    progress(f"starting OpenClaw {scratch.gateway.version} in a temporary state directory")
     scratch.require_variables(made_up_ids(documents.config.data))
     scratch.gateway.run_channels(True)
     try:
@@ -67,7 +67,7 @@ def gather_evidence(
             checks.append(check)
             progress(f"step {check.step}, {check.result}: {check_text(check)}")
     except ScratchError as error:
-        checks.append(Check(Stage.LOAD, Result.FAIL, "the drill", "it finishes", str(error)))
+        checks.append(Check(Stage.LOAD, Result.FAIL, "the probe", "it finishes", str(error)))
     return Evidence(policy, scratch.gateway.version, started, tuple(checks))
 
 

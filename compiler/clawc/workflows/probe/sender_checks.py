@@ -85,7 +85,7 @@ def _room_visits(channel: Channel, variables: Mapping[str, str]) -> Iterator[Vis
 
 
 def sender_checks(scratch: ScratchGateway, bot: Bot, channel: Channel) -> Iterator[Check]:
-    """Silence proves little, so unwelcome messages go between two that get an answer."""
+    """Check who gets an answer. Silence proves little, so strangers write between two who do."""
     planned = visits(channel, scratch.installation.env)
     welcome = [visit for visit in planned if visit.admitted]
     for visit in welcome:
@@ -102,7 +102,7 @@ def sender_checks(scratch: ScratchGateway, bot: Bot, channel: Channel) -> Iterat
     for visit, script in unwelcome.items():
         check = _judged(channel, visit, script)
         if check.result is Result.PASS and not welcome and not bot.sent:
-            why = "it reached no tool, but nobody could be admitted to show that a message can"
+            why = "it reached no tool, but the probe had no allowed sender to compare with"
             check = not_checked(Stage.SENDERS, check.what, why)
         yield check
 

@@ -22,7 +22,7 @@ class Stock:
 
 
 def take_stock(scratch: ScratchGateway) -> Stock:
-    """The model calls no tool while this config is in force."""
+    """List the tools that this OpenClaw has, under an open config in which none is called."""
     no_heartbeat = {"defaults": {"heartbeat": {"every": "0m"}}}
     scratch.deploy({"tools": {"profile": "full"}, "agents": no_heartbeat})
     groups = scratch.gateway.rpc.call("tools.catalog")["groups"]
@@ -49,12 +49,12 @@ def tool_checks(
         "; ".join(problems) or _listing(offered),
     )
     if absent := granted - expected:
-        why = "a scratch installation offers no agent these; each needs a key or other set-up"
+        why = "the temporary installation cannot offer these: each needs a key or other set-up"
         yield not_checked(Stage.TOOLS, f"granted: {_listing(absent)}", why)
 
 
 def granted_tools(posture: Posture, release: Release, stock: Stock) -> frozenset[str]:
-    """In the line's own spelling. It shares no code with the emitter, whose work it checks."""
+    """Return a posture's tools as the line spells them, without the emitter that it checks."""
     settings = {
         "exec": posture.has_exec,
         "browser": posture.browser.enabled,
