@@ -16,9 +16,6 @@ class PolicyLimit:
 POLICY_LIMITS = (
     PolicyLimit("A rule limits a command line, not what the program then does."),
     PolicyLimit("`inline-eval ask` misses some forms, such as `python3 -m timeit CODE`."),
-    PolicyLimit(
-        "A fetch provider that is set up only in the environment follows redirects past `web`."
-    ),
     PolicyLimit("`skills` picks what an agent is told about, not what it can read or run."),
     PolicyLimit("The Claude CLI, Codex and ACP runtimes have permission rules of their own."),
     PolicyLimit("A `folder` lifts OpenClaw's own workspace limit for plugin tools."),

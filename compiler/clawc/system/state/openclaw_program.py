@@ -15,18 +15,9 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
 from clawc.diagnostics.secrets import masked, secrets_in
 from clawc.model.gateway.documents import Document
-from clawc.releases.support import VERSION, too_old, untested_release
+from clawc.releases.support import VERSION, too_old
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import StatePaths, is_described_by_variables
-
-__all__ = [
-    "OpenClaw",
-    "OpenClawError",
-    "find_openclaw",
-    "is_companion",
-    "require_openclaw",
-    "untested_release",
-]
 
 TIMEOUT_SECONDS = 120
 _LINES_QUOTED, _CHARACTERS_QUOTED = 4, 900
