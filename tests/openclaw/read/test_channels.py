@@ -1,5 +1,8 @@
 import pytest
 
+from clawc.model.gateway.documents import Document, Documents
+from clawc.openclaw.read.reading import read
+from clawc.releases.catalog import RELEASES
 from tests.openclaw.read.documents import deployment, openings
 
 AGENTS = {"agents.entries": {"main": {"default": True}, "ops": {}, "docs": {}}}
@@ -163,3 +166,11 @@ def test_a_target_for_the_default_account_stays_with_its_own_block():
     assert channel("signal", {}, **config).prompts == {"1"}
     assert channel("signal", block, "default", **config).prompts == {"1"}
     assert channel("signal", block, **config).prompts == set()
+
+
+@pytest.mark.parametrize(("version", "sender"), [("2026.8.1", "1"), ("2026.8.2", "2")])
+def test_a_line_room_inherits_from_the_wildcard_in_later_releases(version, sender):
+    block = {"groupAllowFrom": ["1"], "groups": {"*": {"allowFrom": ["2"]}, "g": {}}}
+    config = Document("config", {"channels": {"line": block}})
+    reading = read(Documents(config, None), RELEASES["2026.8"].as_of(version))
+    assert reading.effective.channels["line", None].groups.senders_in("g").listed == {sender}

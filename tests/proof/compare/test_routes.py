@@ -181,3 +181,18 @@ def test_a_kept_binding_cannot_lift_a_topic_out_of_a_routed_room():
 def test_what_check_says(channel, lines, codes):
     checked = check_text(f"{AGENTS}channel {channel} {{ {lines} }}")
     assert [found.code for found in checked.diagnostics] == codes
+
+
+@pytest.mark.parametrize(
+    ("channel", "owner", "directions"),
+    [
+        ("telegram", "telegram:2", {"tighter", "looser"}),
+        ("telegram", "telegram:1", {"tighter"}),
+        ("telegram", "slack:2", {"tighter"}),
+        ("discord", "discord:2", {"tighter"}),
+    ],
+)
+def test_telegram_s_owners_answer_once_prompts_is_gone(channel, owner, directions):
+    owners = f'\ngateway {{ set commands.ownerAllowFrom = ["{owner}"] }}'
+    old, new = (resolved(text(one, channel) + owners).deployment for one in ('prompts "1"', ""))
+    assert {change.direction for change in channel_changes(old, new)} == directions

@@ -6,6 +6,7 @@ from dataclasses import replace
 from clawc.model.gateway.channel import Channel, ChannelKey, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.groups import OTHERS, Groups, ids_text
+from clawc.model.keys.table import key_text
 from clawc.model.places import place_of
 from clawc.model.wording import id_text, name_text
 from clawc.openclaw.emit.enforceable_channels import groups_like_dms, inherits_other_rooms
@@ -13,7 +14,8 @@ from clawc.openclaw.read.bindings import read_bindings
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.channels import accounts_of, dm_senders_of
 from clawc.proof.compare.postures import is_within
-from clawc.releases.channels import ChannelFacts
+from clawc.releases.catalog import RELEASES
+from clawc.releases.channels import ChannelFacts, KeyPath
 from clawc.workflows.importer.language import objection
 from clawc.workflows.importer.original import Original
 from clawc.workflows.importer.remarks import Remarks, quoted
@@ -166,10 +168,6 @@ def _family(
         message = f"on {parent.name}, only accounts have groups: they would inherit its rooms"
         remarks.tightened(message, place_of(parent.places, "groups"))
         parent = replace(parent, groups=Groups())
-    if facts.bot_keys and declared and parent.admits_anybody:
-        message = f"on {parent.name}, only accounts have groups: OpenClaw rejects a bot beside them"
-        remarks.tightened(message, place_of(parent.places, "groups"))
-        parent = _closed(parent)
     if facts.ignores_default_account and not parent.admits_anybody:
         declared = list(map(_closed, declared))
     yield from (parent, *declared)
@@ -185,6 +183,35 @@ def _capped(account: Channel, parent: Channel, facts: ChannelFacts, remarks: Rem
 
 def _routing(channel: Channel) -> object:
     return channel.agent, channel.routes, channel.also
+
+
+def without_admitting_settings(meant: Deployment, remarks: Remarks) -> Deployment:
+    """Return the deployment without each `set` that would create a room or bot that it lacks."""
+    settings = {}
+    for path, setting in meant.settings.items():
+        if path[0] == "channels" and (path[1], None) in meant.channels and _admits(path, meant):
+            why = "writing it would open a room or account that the policy closes"
+            remarks.left_out(f"the key `{key_text(path)}`", why, setting.place)
+        else:
+            settings[path] = setting
+    return replace(meant, settings=settings)
+
+
+def _admits(path: KeyPath, meant: Deployment) -> bool:
+    name, facts = path[1], RELEASES[meant.target].channels[path[1]]
+    account, rest = (path[3], path[4:]) if path[2] == "accounts" else (None, path[2:])
+    if facts.bot_keys:
+        has_accounts = any(one == name and named for one, named in meant.channels)
+        return account is None and has_accounts and rest[0] in (*facts.bot_keys, "requireMention")
+    groups = (meant.channels.get((name, account)) or meant.channels[name, None]).groups
+    if not groups or len(rest) < 3 or rest[0] != facts.rooms:
+        return False
+    if facts.nested_rooms and rest[2] == "channels" and len(rest) > 4:
+        room = rest[1] if rest[3] == OTHERS else f"{rest[1]}/{rest[3]}"
+        has_entry = rest[3] != OTHERS and room in groups.senders
+        return not (has_entry or groups.senders_in(room))
+    wholes = {groups.enclosing(room)[1] for room in groups.rooms.listed}
+    return not groups.rooms.every and rest[1] not in wholes
 
 
 def channel_lines(channel: Channel, inherited: Channel) -> list[str]:
