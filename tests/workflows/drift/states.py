@@ -9,8 +9,8 @@ from clawc.openclaw.emit.files import guard_files
 from clawc.proof.merge.blocks import value_at
 from clawc.releases.catalog import RELEASES
 from clawc.system.state.guard_folder import replace_guard
+from clawc.system.state.interlock import INTERLOCK_COMMAND
 from clawc.system.state.paths import StatePaths
-from clawc.workflows.drift.guard import INTERLOCK_COMMAND
 from tests.policies import resolved
 from tests.program import clawc
 
