@@ -27,6 +27,7 @@ export function judgeExec(posture, call, machine, confirms) {
   const { exec } = posture;
   const { command, host, elevated } = call.params;
   if (!exec) return refuse("this agent runs no commands.");
+  if (exec.host === "session") return judgeBySession({ ...posture, exec }, call, machine, confirms);
   if (typeof command !== "string") return refuse("`command` must be text.");
   if ((host && host !== "auto" && host !== exec.host) || (elevated === true && !exec.elevated)) {
     return refuse(`commands run only on the ${exec.host}. Leave out host and elevated.`);
@@ -57,7 +58,6 @@ export function judgeExec(posture, call, machine, confirms) {
       !admittingRule(exec.allow, each, home),
   );
   const unlisted = flaw ?? (missed && `No rule admits this use of \`${missed.name}\`.`);
-  if (unlisted && exec.mode === "allowlist") return refuse(`${unlisted}\n${listing(exec)}`);
 
   // With these named in the call, OpenClaw refuses a session that `/exec` has moved elsewhere.
   const params = {
@@ -79,6 +79,13 @@ export function judgeExec(posture, call, machine, confirms) {
     missed && commands.some(({ name, path, args }) => SHELL.test([name, path, ...args].join(" ")));
   const hostMayList =
     flaw ?? (hidesMore ? "Run the command without a shell around it." : undefined);
+  // Only the node knows which programs its skills name.
+  const mayBeSkill =
+    exec.skillPrograms && exec.host === "node" && !hostMayList && !call.session?.fullAccess;
+  if (unlisted && mayBeSkill && !singledOut && !["always-ask", "full"].includes(exec.mode)) {
+    return { verdict: "review", params };
+  }
+  if (unlisted && exec.mode === "allowlist") return refuse(`${unlisted}\n${listing(exec)}`);
   if (!singledOut && exec.mode !== "always-ask") {
     if (!unlisted || exec.mode === "full") return { verdict: "run", params };
     const reviewed = exec.mode === "auto" && !hostMayList && !unprompted;
@@ -100,6 +107,29 @@ export function judgeExec(posture, call, machine, confirms) {
     return refuse(hostMayList ?? "this needs approval, which `fallback` would let it do without.");
   }
   return { verdict: "ask", asker: "exec", params: { ...params, ask: "always" } };
+}
+
+/**
+ * Judge a call under `on session`: a sandbox takes any command, and the gateway has its limits.
+ * The host is named in the call, so OpenClaw refuses it if the session is not where it seemed.
+ * @param {Posture & {exec: Exec}} posture
+ * @param {Call} call
+ * @param {Machine} machine
+ * @param {boolean} confirms
+ * @returns {Decision}
+ */
+function judgeBySession(posture, call, machine, confirms) {
+  const { sandboxed, elevated } = call.session ?? {};
+  const lifted = posture.exec.elevated && (call.params.elevated ?? elevated) === true;
+  /** @type {Exec} */
+  const exec =
+    sandboxed && !lifted
+      ? { ...posture.exec, host: "sandbox", mode: "full", elevated: false }
+      : { ...posture.exec, host: "gateway" };
+  const decision = judgeExec({ ...posture, exec }, call, machine, confirms);
+  if (!sandboxed || !decision.params) return decision;
+  // OpenClaw refuses `host: "gateway"` from a sandbox, and lifts an elevated call by itself.
+  return { ...decision, params: { ...decision.params, host: "sandbox" } };
 }
 
 /**

@@ -22,11 +22,12 @@ import { judgeReach, REACHING_TOOLS } from "./reach.mjs";
  *
  * @typedef {object} Exec
  * @property {"always-ask" | "allowlist" | "ask" | "auto" | "full"} mode
- * @property {"gateway" | "node" | "sandbox"} host
+ * @property {"gateway" | "node" | "sandbox" | "session"} host
  * @property {string} [node]
  * @property {boolean} [elevated]
  * @property {"allowlist" | "full"} [fallback] absent, an unanswered prompt refuses
  * @property {boolean} [inlineEval] whether inline code runs unasked
+ * @property {boolean} [skillPrograms] whether a node also lists the programs that skills name
  * @property {Rule[]} [allow]
  * @property {Rule[]} [ask]
  * @property {Rule[]} [deny]
@@ -55,6 +56,7 @@ import { judgeReach, REACHING_TOOLS } from "./reach.mjs";
  * @property {boolean} [confined] it keeps the file tools in the workspace
  * @property {boolean} [sandboxed]
  * @property {string} [container] where the sandbox has the workspace, if not at /workspace
+ * @property {boolean} [elevated] a sender has turned `/elevated` on
  * @property {boolean} [followsRedirects]
  *
  * @typedef {object} Machine The Gateway's host.

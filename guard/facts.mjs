@@ -54,6 +54,7 @@ export function sessionFacts(runtime, agentId, sessionKey, approvals) {
     sandboxed: sandbox === "all" || (sandbox === "non-main" && !isMain),
     container: setting((each) => each.sandbox?.docker?.workdir),
     followsRedirects: followsRedirects(config),
+    elevated: (stored.elevatedLevel ?? "off") !== "off",
   };
 }
 

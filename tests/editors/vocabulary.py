@@ -19,6 +19,7 @@ commands exec { node import <path /a#b>... ; @exec
   default matching "\\"; exec" }
 level level extends agent {
   exec ask; fallback deny; inline-eval allow; on node on; sandbox off; files workspace
+  skill-programs listed
   allow /bin/x (exec | tools) a#b ...
   drop allow @exec, @tools
   drop tools read; skills files, hours; safe-bins wc; delegate self; browser off; elevated off

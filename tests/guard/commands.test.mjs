@@ -179,3 +179,38 @@ test("a refusal names the cause and the listed commands", () => {
   const allow = Array.from({ length: 1000 }, (_, index) => ({ pattern: `/bin/p${index}` }));
   assert.match(judged({ allow }, "rm").reason, /- and \d+ more$/);
 });
+
+test("`on session` limits the gateway, and leaves a sandbox only its exceptions", () => {
+  const exec = { host: "session", deny: [PUSH] };
+  const boxed = { session: { sandboxed: true } };
+  assert.equal(inEachMode(exec, "rm x"), "exec asks, deny, exec asks, review, run");
+  assert.equal(judged(exec, "df -h").params.host, "gateway");
+  assert.equal(inEachMode(exec, "rm x > y", boxed), "run, run, run, run, run");
+  assert.deepEqual(judged(exec, "rm x", boxed).params, {
+    command: "rm x",
+    host: "sandbox",
+    elevated: false,
+  });
+  assert.equal(verdict(exec, "git push", boxed), "deny");
+  for (const moved of [{ host: "gateway" }, { host: "node" }, { elevated: true }]) {
+    assert.equal(verdict(exec, { command: "df -h", ...moved }, boxed), "deny");
+  }
+});
+
+test("`on session` holds an elevated command to the gateway's limits", () => {
+  const exec = { host: "session", elevated: true };
+  const session = { sandboxed: true };
+  assert.equal(verdict(exec, { command: "rm x", elevated: true }, { session }), "deny");
+  assert.equal(verdict(exec, { command: "df -h", elevated: true }, { session }), "run");
+  assert.equal(judged(exec, "rm x", { session }).params.elevated, false);
+  assert.equal(verdict(exec, "rm x", { session: { ...session, elevated: true } }), "deny");
+});
+
+test("with skills' programs, a node judges a plain line that no exception matches", () => {
+  const exec = { host: "node", skillPrograms: true, deny: [PUSH] };
+  assert.equal(inEachMode(exec, "gog x"), "exec asks, review, review, review, run");
+  for (const line of ["gog x > y", "sh -c gog", "git push"]) {
+    assert.equal(verdict(exec, line), "deny");
+  }
+  assert.equal(verdict({ ...exec, host: "gateway" }, "rm x"), "deny");
+});

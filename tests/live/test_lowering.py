@@ -23,6 +23,9 @@ level nothing {}
 agent main: nothing { default }
 agent writer extends nothing { tools write, canvas }
 agent boxed extends nothing { exec full; sandbox all; tools web_fetch }
+agent split extends nothing {
+  sandbox non-main; on session; exec allowlist; allow /usr/bin/uname; deny id ...
+}
 agent surfer extends nothing { browser isolated }
 agent boss extends nothing { delegate runner; tools read }
 agent runner extends nothing { exec full; tools read, web_fetch }
@@ -143,6 +146,16 @@ def test_a_sender_cannot_leave_the_sandbox_even_with_the_host_document_opened(de
     assert scratch.run_command("boxed", "/usr/bin/uname", session="leaving") == "deny"
     scratch.set_approvals({"version": 1, "defaults": {"security": "full", "ask": "off"}})
     assert scratch.run_command("boxed", "/usr/bin/uname", session="leaving") == "deny"
+
+
+def test_commands_follow_the_session_and_only_the_gateway_has_a_list(deploy):
+    scratch, sign = deploy(), "printenv STAND_IN_SANDBOX"
+    assert scratch.run_command("split", "/usr/bin/uname", session="main") == "run"
+    assert scratch.run_command("split", sign, session="main") == "deny"
+    assert scratch.call_tool("split", "exec", {"command": sign}).details["exitCode"] == 0
+    assert scratch.run_command("split", "id") == "deny"
+    scratch.say("split", "/exec host=gateway", session="leaving")
+    assert scratch.run_command("split", sign, session="leaving") == "deny"
 
 
 def test_an_isolated_browser_has_no_profile_that_attaches_to_a_persons(deploy):

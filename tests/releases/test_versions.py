@@ -65,13 +65,9 @@ def test_agents_talk_by_default_from_the_second_release(version, talk):
     assert bool(circle.every or circle.listed) == talk
 
 
-@pytest.mark.parametrize(("version", "on_host"), [("2026.9.5", False), ("2026.9.6", True)])
-def test_a_models_own_code_mode_runs_on_the_host_only_where_node_executes_it(version, on_host):
-    config = {
-        "tools": {"codeMode": {"enabled": False}},
-        "agents": {"defaults": {"models": {"mock/m": {"codeMode": True}}}},
-    }
-    assert ("JavaScript runs on the gateway" in repr(reading_on(version, config))) == on_host
+@pytest.mark.parametrize(("version", "is_on"), [("2026.9.5", False), ("2026.9.6", True)])
+def test_code_mode_is_on_by_default_from_the_sixth_release(version, is_on):
+    assert (("tools", "codeMode") in reading_on(version, {}).effective.settings) == is_on
 
 
 @pytest.mark.parametrize("version", IN_DATABASE)

@@ -22,8 +22,6 @@ class ConfigShape:
     checklist_ending: str
     # What a browser profile must hold besides its address.
     browser_profile_extras: Mapping[str, str]
-    # Code Mode can be on although no key says so.
-    closes_code_mode: bool
     # The models that a session may switch to are the keys of `agents.defaults.models`.
     model_list_is_a_map: bool
 
@@ -53,7 +51,6 @@ class ConfigDefaults:
     first_agent_is_default: bool
     skill_secrets_are_fatal: bool
     hooks_limit_wakes: bool
-    code_mode_on_host: bool
     lists_restrict_codex: bool
     node_denials: str
     nested_dm_channels: frozenset[str]

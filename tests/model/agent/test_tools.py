@@ -36,8 +36,16 @@ def test_wildcards_and_exclusions_compare_as_the_tools_that_they_offer():
 
 
 def test_globs_that_may_overlap_are_not_guessed_at():
-    old, new = external("*", excluded=["*__delete"]), external("gh__*")
+    old, new = external("*", excluded=["gh__delete"]), external("*__del*")
     assert overall(new.changes_from(old)) == "unknown"
+
+
+def test_a_dropped_glob_must_stay_wherever_it_may_match():
+    old = external("*", excluded=["*_delete"])
+    assert overall(external("gh__*").changes_from(old)) == "mixed"
+    assert overall(external("plugin:x").changes_from(old)) == "mixed"
+    assert overall(external("gh__*", excluded=["*_delete"]).changes_from(old)) == "tighter"
+    assert overall(external("gh__read").changes_from(old)) == "tighter"
 
 
 def test_a_wildcard_grants_no_builtin_tool():

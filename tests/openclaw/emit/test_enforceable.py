@@ -35,7 +35,6 @@ CASES = [
         for arguments in ('"*.log"', '"{a,b}"', '"~/x"', '"a=~"', '[-l | ("a?")...]', '"$HOME"')
     ),
     ("ignored-safe-bin", agent("exec ask", "safe-bins wc, jq" + HERE)),
-    ("ceiling-only", agent("delegate any" + HERE)),
     ("ceiling-only", agent("elevated any" + HERE)),
     (
         "gateway-wide-conflict",

@@ -87,9 +87,10 @@ def test_safe_bins_default_to_six_and_an_agent_replaces_the_list():
     assert main(config).execution.safe_bins == {"wc"}
 
 
-def test_skills_programs_are_an_opening_only_where_the_allowlist_is_consulted():
+def test_skills_programs_count_only_where_the_allowlist_is_consulted():
     host = approvals({"autoAllowSkills": True})
-    assert (openings(ALLOWLIST, host), openings({}, host)) == ({"skill-programs"}, set())
+    assert main(ALLOWLIST, host).execution.skill_programs
+    assert not main({}, host).execution.skill_programs
 
 
 def test_a_node_takes_its_own_rules_and_both_documents_limits():
@@ -112,7 +113,9 @@ def test_a_node_that_was_not_read_is_unknown(nodes):
     [("off", HostKind.AUTO), ("non-main", HostKind.AUTO), ("all", HostKind.SANDBOX)],
 )
 def test_an_unpinned_host(sandbox, kind):
-    assert main({"agents.defaults.sandbox.mode": sandbox}).execution.host == Host(kind)
+    assert main({"agents.defaults.sandbox.mode": sandbox}).execution.host == Host(
+        kind, or_sandbox=sandbox == "non-main"
+    )
 
 
 def test_each_layer_is_also_read_alone():

@@ -124,7 +124,7 @@ def test_an_unguarded_build_only_tightens_when_it_gains_the_guard():
         ("tools.web.fetch.firecrawl", {"apiKey": "a key"}, ("redirects", "looser")),
         ("env.vars.FIRECRAWL_API_KEY", "a key", ("redirects", "looser")),
         ("approvals.plugin.targets.0.to", "2", ("guard-prompts", "looser")),
-        ("approvals.plugin.mode", "both", ("guard-prompts", "looser")),
+        ("approvals.plugin.mode", "both", ("set", "looser")),
     ],
 )
 def test_an_edit_of_the_guard_is_found(path, value, expected):

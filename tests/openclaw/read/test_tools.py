@@ -1,5 +1,6 @@
 import pytest
 
+from clawc.model.keys.settings import raised_risk
 from tests.openclaw.read.documents import deployment, main, openings
 
 OWN = "agents.entries.main.tools"
@@ -74,11 +75,19 @@ def test_the_sandbox_has_a_gate_of_its_own(mode, gate, searches, browses):
 
 
 @pytest.mark.parametrize(
-    ("tools", "is_open"),
-    [({}, True), ({"codeMode": False}, False), ({"codeMode": {"executor": "quickjs"}}, False)],
+    ("value", "is_risky"),
+    [
+        (True, True),
+        ("auto", True),
+        ({"executor": "node"}, True),  # for an agent that inherits `enabled`
+        (False, False),
+        ({"enabled": True, "executor": "quickjs"}, False),
+    ],
 )
-def test_code_mode_is_on_unless_closed(tools, is_open):
-    assert ("code-mode" in {one.name for one in deployment({"tools": tools}).openings}) == is_open
+def test_code_mode_is_a_risk_unless_it_is_off_or_in_quickjs(value, is_risky):
+    path = ("tools", "codeMode")
+    found = deployment({"tools.codeMode": value}).settings[path]
+    assert bool(raised_risk(path, found.value, "2026.9")) == is_risky
 
 
 def test_codex_keeps_its_shell_until_a_list_restricts_it():

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from clawc.model.agent.browser import Browser, BrowserProfile
 from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.elevated import Elevated
-from clawc.model.agent.execution import ExecMode, Execution, Fallback, Host, HostKind
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback, Host, HostKind
 from clawc.model.agent.files import FileScope, Folder, Folders, Hidden
 from clawc.model.agent.heartbeat import Heartbeat, Hours, Target, TargetKind
 from clawc.model.agent.posture import Posture
@@ -22,7 +22,7 @@ _RULES = [
     Rule("/usr/bin/*", None),
     Rule("df", None),
 ]
-_HOSTS = [*map(Host, HostKind), Host(HostKind.NODE, "n"), Host(HostKind.NODE, "m")]
+_HOSTS = [*map(Host, HostKind), BY_SESSION, Host(HostKind.NODE, "n"), Host(HostKind.NODE, "m")]
 _TARGETS = [
     *map(Target, (TargetKind.NONE, TargetKind.OWNER, TargetKind.LAST)),
     Target(TargetKind.RECIPIENT, "telegram", "1"),
@@ -44,6 +44,7 @@ def _execution(random):
         random.choice(list(Fallback)),
         random.random() < 0.7,
         random.choice(_HOSTS),
+        skill_programs=random.random() < 0.2,
     )
 
 

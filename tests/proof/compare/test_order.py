@@ -60,7 +60,7 @@ def test_swapping_the_sides_swaps_looser_and_tighter(varied, hosts_alike):
 
 def test_widenings_come_first_and_are_named_by_a_keyword():
     keywords = set(Posture().summary()) | {"allow", "safe-bins", "fallback", "inline-eval", "on"}
-    keywords |= {"confirm", "web", "folder", "hide", "env"}
+    keywords |= {"confirm", "web", "folder", "hide", "env", "skill-programs"}
     for old, new in permutations(family(Random(2), PARTS, 10), 2):
         changes = compare(old, new)
         assert changes[: len(widenings(changes))] == widenings(changes)

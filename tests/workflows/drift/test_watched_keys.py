@@ -9,7 +9,7 @@ import pytest
 from clawc.model.change import Direction
 from clawc.model.gateway.documents import Document
 from clawc.model.keys.settings import Setting, closed_value
-from clawc.model.keys.table import DM_SCOPE, FORWARDING_MODE, MODEL_LIST, ROSTER, key_text, spelt
+from clawc.model.keys.table import DM_SCOPE, FORWARDING_MODES, MODEL_LIST, ROSTER, key_text, spelt
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.reading import read_gateway
 from clawc.openclaw.read.settings import read_settings
@@ -46,8 +46,8 @@ def name_for(path):
 
 
 def config_with(path, value, line):
-    if path == FORWARDING_MODE:  # it means nothing while forwarding is off
-        return {"approvals": {"exec": {"enabled": True, "mode": value}}}
+    if path in FORWARDING_MODES:  # it means nothing while forwarding is off
+        return {"approvals": {path[1]: {"enabled": True, "mode": value}}}
     own = spelt(path, line)
     for name in reversed(own):
         value = {name: value}
@@ -234,6 +234,7 @@ NETWORK = "sandbox.docker.network"
             {
                 "approvals.plugin": {
                     "enabled": True,
+                    "mode": "targets",
                     "targets": [{"channel": "telegram", "to": "9"}],
                 }
             },

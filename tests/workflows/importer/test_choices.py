@@ -11,6 +11,7 @@ from tests.workflows.importer.choices import (
     HOURS,
     lost_abilities,
     lost_keys,
+    random_approvals,
     random_config,
     wider,
 )
@@ -33,10 +34,8 @@ def deployed(result, dotted):
 @pytest.mark.parametrize("line", RELEASES)
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_config_stays_valid_gains_nothing_and_loses_no_choice(line, seed):
-    result = kept(random_config(Random(f"{line} {seed}"), line))
-    # The reader counts a plugin's tools although the config turns that plugin off.
-    lost = {change.item or change.capability for change in lost_abilities(result)}
-    assert lost <= PLUGIN_TOOLS
+    random = Random(f"{line} {seed}")
+    assert lost_abilities(kept(random_config(random, line), random_approvals(random))) == []
 
 
 @pytest.mark.parametrize(
@@ -50,6 +49,13 @@ def test_a_random_config_stays_valid_gains_nothing_and_loses_no_choice(line, see
         {"tools": {"sessions": {"visibility": "all"}}},
         {"tools": {"sessions": {"visibility": "self"}}},
         {"approvals": {"exec": {"enabled": True, "mode": "session"}}},
+        {"approvals": {"plugin": {"enabled": True, "mode": "both"}}},
+        {"tools": {"codeMode": {"enabled": True, "executor": "quickjs"}}},
+        agents(main={"tools": {"codeMode": True}}),
+        {"agents": {"defaults": {"models": {"acme/m": {"codeMode": True}}}}},
+        {"acp": {"enabled": True}},
+        {"tools": {"exec": {"notifyOnExit": True}}},
+        {"plugins": {"entries": {"memory-core": {"config": {"dreaming": {"enabled": True}}}}}},
         {"agents": {"defaults": {"elevatedDefault": "full"}}},
         {"skills": {"entries": {"github": {"enabled": False}}}},
         {"plugins": {"deny": ["ollama"]}},
@@ -69,6 +75,7 @@ def test_a_key_beside_the_language_is_set_and_costs_no_ability(config):
         {"defaultProfile": "work", "profiles": {"home": {"cdpPort": 1}, "work": {"cdpPort": 2}}},
         {"profiles": {"work": {"cdpPort": 2}}},
         {"cdpUrl": "http://127.0.0.1:9222", "attachOnly": True},
+        {"profiles": {"work": {"cdpUrl": "http://127.0.0.1:9222", "attachOnly": True}}},
     ],
 )
 def test_the_browser_that_the_owner_set_up_stays_the_default(browser):
@@ -83,8 +90,81 @@ def test_prompts_still_reach_the_chat_that_caused_them():
     assert deployed(off, "approvals.exec.enabled") is False
 
 
-def test_the_guard_takes_over_where_a_plugins_prompts_go_and_says_so():
-    assert "approvals.plugin.mode" in kept({"approvals": {"plugin": {"enabled": True}}}).said
+@pytest.mark.parametrize(
+    ("config", "port"),
+    [
+        ({"browser": {"attachOnly": True}}, 18800),
+        ({"browser": {"attachOnly": True}, "gateway": {"port": 19001}}, 19012),
+        ({"browser": {"profiles": {"openclaw": {"cdpPort": 9222, "attachOnly": True}}}}, 9222),
+    ],
+)
+def test_a_browser_that_is_only_attached_to_keeps_its_port(config, port):
+    address = deployed(kept(config), "browser.profiles.openclaw.cdpUrl")
+    assert address == f"http://127.0.0.1:{port}"
+
+
+def boxed_browser(**keys):
+    gate = {"sandbox": {"tools": {"allow": ["browser"]}}}
+    return {"sandbox": {"mode": "all", "browser": keys}, "tools": gate}
+
+
+def test_a_sandboxs_own_browser_takes_no_profile_from_the_others():
+    config = agents(main={}, boxed=boxed_browser(enabled=True))
+    result = kept(config | {"browser": {"profiles": {"work": {"cdpPort": 2}}}})
+    assert str(result.main.browser) == 'profile "work" evaluate'
+    assert deployed(result, "agents.entries.boxed.sandbox.browser.allowHostControl") is False
+
+
+def test_a_sandbox_keeps_the_hosts_browser():
+    result = kept(agents(main=boxed_browser(allowHostControl=True)))
+    assert deployed(result, "browser.defaultProfile") == "openclaw"
+
+
+def test_a_plugins_prompts_still_reach_the_chat_that_caused_them():
+    result = kept({"approvals": {"plugin": {"enabled": True}}})
+    assert deployed(result, "approvals.plugin") == {"enabled": True, "mode": "session"}
+
+
+def test_a_models_code_mode_keeps_the_executor_that_confines_it():
+    off = {"tools": {"codeMode": {"enabled": False, "executor": "quickjs"}}}
+    models = {"agents": {"defaults": {"models": {"acme/m": {"codeMode": True}}}}}
+    assert "quickjs" in kept(off | models).adoption.text
+    assert "quickjs" not in kept(off).adoption.text
+
+
+def test_every_agent_stays_a_delegate():
+    result = kept(agents(main={"subagents": {"allowAgents": ["*"]}}, ops={}))
+    assert deployed(result, "agents.entries.main.subagents.allowAgents") == ["*"]
+
+
+@pytest.mark.parametrize("profile", [{}, {"profile": "coding"}])
+def test_a_denied_glob_takes_only_what_it_matches(profile):
+    servers = {"mcp": {"servers": {"notes": {"command": "/opt/notes"}}}}
+    result = kept({"tools": {"deny": ["*_delete", "web_*"], **profile}} | servers)
+    tools = ("notes__read", "notes__note_delete", "web_fetch")
+    assert [result.main.uses(tool) for tool in tools] == [True, False, False]
+    assert result.main.tools.excluded == {"*_delete", "web_*"}
+
+
+@pytest.mark.parametrize(
+    ("limits", "fallback"),
+    [
+        ({"security": "full", "ask": "always"}, "full"),
+        ({"ask": "on-miss"}, "full"),
+        ({"ask": "always"}, "allowlist"),  # OpenClaw caps it at `security`
+    ],
+)
+def test_a_full_fallback_does_what_it_did(limits, fallback):
+    source = host(askFallback="full", **limits)
+    entry = kept({}, source).deployed.gateway.data["agents"]["main"]
+    security = source["agents"]["main"]["security"]
+    assert (entry["security"], entry["askFallback"]) == (security, fallback)
+
+
+def test_the_programs_of_skills_stay_listed():
+    result = kept({}, host(ask="on-miss", autoAllowSkills=True))
+    assert result.deployed.gateway.data["agents"]["main"]["autoAllowSkills"] is True
+    assert lost_abilities(result) == []
 
 
 @pytest.mark.parametrize(
@@ -110,12 +190,33 @@ def test_a_setting_does_not_bring_back_a_tool_that_was_left_out(tool):
 
 
 @pytest.mark.parametrize("approvals", [None, host(ask="always")])
-def test_the_main_session_keeps_its_tools_and_sandboxed_ones_gain_none(approvals):
+def test_each_session_keeps_its_commands_and_sandboxed_ones_gain_no_tool(approvals):
     result = kept(agents(main={"sandbox": {"mode": "non-main"}}), approvals)
     assert all(map(result.main.uses, ("exec", "web_fetch", "browser")))
+    assert "on session" in result.lines
     denied = set(deployed(result, "agents.entries.main.tools.sandbox.tools.deny"))
-    assert {"exec", "web_fetch", "browser", "file-transfer"} <= denied
-    assert "read" not in denied
+    assert {"web_fetch", "browser", "file-transfer"} <= denied
+    assert denied.isdisjoint({"read", "exec", "process"})
+
+
+def test_sandboxed_sessions_keep_commands_that_the_gateway_refuses():
+    result = kept(agents(main={"sandbox": {"mode": "non-main"}}), host(security="deny"))
+    assert {"exec full", "on sandbox"} <= set(result.lines)
+
+
+@pytest.mark.parametrize(
+    ("approvals", "mode", "place", "is_elevated"),
+    [
+        (None, "full", "sandbox", True),
+        (host(ask="on-miss"), "ask", "session", True),
+        (host(security="deny"), "full", "sandbox", False),
+    ],
+)
+def test_elevated_commands_keep_the_gateways_limits(approvals, mode, place, is_elevated):
+    senders = {"tools": {"elevated": {"allowFrom": {"telegram": ["1"]}}}}
+    main = imported(agents(main={"sandbox": {"mode": "all"}}) | senders, approvals).main
+    assert (main.execution.mode, str(main.execution.host)) == (mode, place)
+    assert bool(main.elevated) == is_elevated
 
 
 def test_sandboxed_sessions_keep_commands_that_already_went_to_the_gateway():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.workflows.importer.importing import agents, host, imported
+from tests.workflows.importer.importing import host, imported
 
 ON_NODE = {"tools": {"exec": {"host": "node", "node": "mac"}}}
 
@@ -70,10 +70,6 @@ def test_an_unreadable_regex_does_not_become_any_arguments():
     assert allowed(imported({}, host(*rules), diff="unknown")) == ["/usr/bin/uptime ..."]
 
 
-def test_a_full_fallback_is_written_as_openclaw_caps_it():
-    assert "fallback allowlist" in imported({}, host(ask="always", askFallback="full")).lines
-
-
 def test_a_safe_bin_keeps_its_own_profile():
     bins = {"safeBins": ["wc", "head", "jq"], "safeBinProfiles": {"head": {"maxPositional": 0}}}
     result = imported({"tools": {"exec": bins}}, host())
@@ -104,16 +100,6 @@ def test_a_node_is_not_declared_where_its_shell_is_denied():
     config = ON_NODE | {"gateway": {"nodes": {"commands": {"deny": ["system.run"]}}}}
     result = imported(config, nodes={"mac": {}})
     assert (result.main.has_exec, result.deployment.nodes) == (False, {})
-
-
-@pytest.mark.parametrize(
-    ("mode", "approvals", "is_kept"),
-    [("full", None, True), ("full", host(), False), ("allowlist", None, False)],
-)
-def test_elevated_commands_lose_no_limit(mode, approvals, is_kept):
-    tools = {"exec": {"mode": mode}, "elevated": {"allowFrom": {"telegram": ["1"]}}}
-    result = imported(agents(main={"sandbox": {"mode": "all"}}) | {"tools": tools}, approvals)
-    assert bool(result.main.elevated) == is_kept
 
 
 def test_commands_are_denied_where_the_guard_is_denied_by_name():

@@ -35,9 +35,9 @@ def test_less_than_the_floor_is_no_widening():
 def test_denials_are_dropped_or_take_the_wider_grant_along():
     config = {"tools": {"deny": ["notes__erase"]}, "mcp": {"servers": {"notes": {}}}}
     assert imported(config).main.tools.excluded == {"notes__erase"}
-    result = imported({"tools": {"deny": ["*_delete"]}})
+    result = imported({"tools": {"deny": ["*:delete"]}})
     assert not result.main.tools.external
-    assert "cannot exclude `*_delete`" in result.said
+    assert "cannot exclude `*:delete`" in result.said
 
 
 def test_lists_that_may_not_overlap_grant_nothing():
@@ -60,9 +60,9 @@ def test_the_browser_profiles_that_the_owner_made_are_kept():
     }
 
 
-def test_agents_that_need_different_browsers_share_the_isolated_one():
+def test_a_partly_sandboxed_agent_with_a_browser_there_shares_the_isolated_one():
     boxed = {
-        "sandbox": {"mode": "all", "browser": {"enabled": True}},
+        "sandbox": {"mode": "non-main", "browser": {"enabled": True}},
         "tools": {"sandbox": {"tools": {"allow": ["browser"]}}},
     }
     result = imported(agents(main={}, boxed=boxed) | {"browser": {"profiles": {"work": {}}}})
@@ -70,11 +70,11 @@ def test_agents_that_need_different_browsers_share_the_isolated_one():
     assert browsers == {Browser(True, evaluate=True)}
 
 
-def test_elevated_access_is_for_named_senders_on_one_channel():
+def test_elevated_access_stays_on_every_channel_that_a_policy_can_name():
     senders = {"discord": ["*"], "slack": ["U1"], "telegram": [1, 2], "webchat": ["me"]}
     result = imported({"tools": {"elevated": {"allowFrom": senders}}})
-    assert 'elevated from telegram "1", "2"' in result.lines
-    assert all(name in result.said for name in ("`*`", "`slack`", "`webchat`"))
+    assert 'elevated from discord * from slack "U1" from telegram "1", "2"' in result.lines
+    assert "left out the elevated sender `me`" in result.said
 
 
 @pytest.mark.parametrize(

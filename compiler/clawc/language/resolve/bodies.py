@@ -61,11 +61,11 @@ def finish(draft: Draft) -> Posture:
     if execution.rules_matter:
         execution = replace(execution, host=host, rules=tuple(draft.rules))
     else:
-        execution = replace(execution, host=host, safe_bins=frozenset())
+        execution = replace(execution, host=host, safe_bins=frozenset(), skill_programs=False)
     if execution.mode is not ExecMode.DENY:
         asked, denied = tuple(draft.ask_rules), tuple(draft.deny_rules)
         execution = replace(execution, ask_rules=asked, deny_rules=denied)
-    return replace(draft.posture, execution=execution, places=draft.places)
+    return replace(draft.posture, execution=execution, places=draft.places).with_plainest_host()
 
 
 def _apply(draft: Draft, statement: Statement, sets: CommandSets) -> None:

@@ -57,7 +57,7 @@ class Levels:
         posture = finish(draft)
         execution = replace(
             draft.posture.execution,
-            host=posture.execution.host,
+            host=draft.host or posture.execution.host,
             rules=tuple(draft.rules),
             ask_rules=tuple(draft.ask_rules),
             deny_rules=tuple(draft.deny_rules),

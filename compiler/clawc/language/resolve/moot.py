@@ -35,7 +35,7 @@ def _moot_confirmations(words: list[Word], draft: Draft) -> Iterator[Diagnostic]
 def _cause(keyword: str, posture: Posture) -> tuple[str, str, str] | None:
     """Return why a setting does nothing, a hint, and the setting that decides it."""
     listing, files = posture.execution.rules_matter, posture.uses_any(FILE_TOOLS)
-    if keyword in ("allow", "safe-bins", "env") and not listing:
+    if keyword in ("allow", "safe-bins", "skill-programs", "env") and not listing:
         hint = "write `exec allowlist` or `exec ask` to use it, or remove it"
         return f"under `exec {posture.execution.mode}`", hint, "exec"
     if keyword == "ask" and not posture.has_exec:

@@ -12,8 +12,8 @@ from clawc.language.resolve.people import senders
 from clawc.language.resolve.reach import set_web
 from clawc.language.resolve.values import Values, bad_value
 from clawc.model.agent.browser import OWN_PROFILE, Browser, BrowserProfile
-from clawc.model.agent.elevated import Elevated
-from clawc.model.agent.execution import ExecMode, Fallback, Host, HostKind
+from clawc.model.agent.elevated import EVERYONE, Elevated
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Fallback, Host, HostKind
 from clawc.model.agent.files import FileScope
 from clawc.model.agent.sandbox import Sandbox, SandboxMode, WorkspaceAccess
 from clawc.model.wording import name_text
@@ -34,13 +34,18 @@ def _inline_eval(draft: Draft, values: Values) -> None:
     draft.set_execution(inline_eval_asks=values.choice("ask", "allow") == "ask")
 
 
+def _skill_programs(draft: Draft, values: Values) -> None:
+    draft.set_execution(skill_programs=values.choice("listed", "unlisted") == "listed")
+
+
 def _on(draft: Draft, values: Values) -> None:
-    hosts, first = ("gateway", "sandbox", "node"), values.statement.values[0]
+    hosts, first = ("gateway", "sandbox", "session", "node"), values.statement.values[0]
     if first.text not in hosts and first.text in draft.scope.declared["node"]:
         fix = Replacement(first.span, f"node {name_text(first.text)}")
         message, hint = f"`{first.text}` is a node", f"write `on {fix.text}`"
         raise InputError(Diagnostic("unknown-value", message, first.span, hint, fix=fix))
-    draft.host = Host(HostKind(values.choice(*hosts)))
+    kind = values.choice(*hosts)
+    draft.host = BY_SESSION if kind == "session" else Host(HostKind(kind))
     draft.mentions.pop(("on", ""), None)
     if draft.host.kind is HostKind.NODE:
         node = draft.mentions["on", ""] = values.word("a node's name")
@@ -91,9 +96,12 @@ def _elevated(draft: Draft, values: Values) -> None:
         draft.set(elevated=Elevated(anyone=True))
         return
     lifters: set[tuple[str, str]] = set()
-    if values.choice("off", "from") == "from":
+    has_more = values.choice("off", "from") == "from"
+    while has_more:
         channel = draft.scope.channel_name(values.word("a channel"))
-        lifters = {(channel, sender) for sender in senders(values, channel, draft.scope)}
+        named = {EVERYONE} if values.takes(EVERYONE) else senders(values, channel, draft.scope)
+        lifters |= {(channel, sender) for sender in named}
+        has_more = values.takes("from")
     draft.set(elevated=Elevated(frozenset(lifters)))
 
 
@@ -106,6 +114,7 @@ REPLACING: Mapping[str, Callable[[Draft, Values], None]] = {
     "exec": _exec,
     "fallback": _fallback,
     "inline-eval": _inline_eval,
+    "skill-programs": _skill_programs,
     "on": _on,
     "sandbox": _sandbox,
     "files": _files,

@@ -14,7 +14,14 @@ from clawc.language.syntax.habits import meant_otherwise
 from clawc.language.syntax.tree import Spelling, Statement, Word
 from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.posture import COMPANION_TOOLS
-from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
+from clawc.model.agent.tools import (
+    ANY_EXTERNAL,
+    PLUGIN_PREFIX,
+    Tools,
+    covering,
+    is_free_glob,
+    overlapping,
+)
 from clawc.model.names import Names
 from clawc.model.risks.risk import Risk
 from clawc.releases.catalog import RELEASES
@@ -24,6 +31,7 @@ _MCP_TOOL = re.compile(r"[a-z0-9][a-z0-9_-]*__([a-z0-9_.-]*\*|[a-z0-9_.-]+)")
 _LONGEST_SERVER, _LONGEST_MCP_TOOL = 30, 64
 _PLUGIN = re.compile(r"[a-z0-9@][a-z0-9_./@-]*")
 _PLUGIN_TOOL = re.compile(r"[a-z0-9][a-z0-9_.-]*")
+_GLOB = re.compile(r"\**[a-z0-9_-][a-z0-9_*-]*")
 _PLUGINS_GROUP = "group:plugins"
 _SETTING_EXAMPLES = {
     "exec": "exec always-ask",
@@ -93,6 +101,10 @@ def apply_tools(draft: Draft, values: Values) -> None:
             return
         if word.is_bare("plugin"):
             names = frozenset({_plugin(values.word("a plugin's name"), release)})
+        elif values.statement.dropped and is_free_glob(name) and _GLOB.fullmatch(name):
+            own = (tool for tool, spelt in release.tools.items() if fnmatchcase(spelt, name))
+            names = frozenset({name, *own})
+            draft.places["drop", name] = word.span
         else:
             if not values.statement.dropped:
                 _refuse_risky_guess(word, release)
@@ -207,7 +219,7 @@ def _refuse_risky_guess(word: Word, release: Release) -> None:
 
 def _grantable(word: Word, release: Release) -> frozenset[str]:
     names = tools_named(word, release)
-    grantable = names - release.setting_tools.keys()
+    grantable = names.difference(release.setting_tools)
     if not grantable:
         setting = release.setting_tools[min(names)]
         hint = f"use the setting, as in `{_SETTING_EXAMPLES[setting]}`"
@@ -224,7 +236,8 @@ def _with(tools: Tools, names: frozenset[str], word: Word, release: Release) -> 
     builtin = names & release.tools.keys()
     external = names - builtin
     excluded = frozenset(name for name in tools.excluded if not _covered(name, external))
-    if any(_covered(name, excluded) for name in external):
+    spelt = (*external, *(release.tools[tool] for tool in builtin))
+    if any(_covered(name, excluded) for name in spelt):
         message = f"OpenClaw cannot offer `{word.text}` while a wildcard that covers it is dropped"
         hint = "write `drop tools group:plugins`, then list what is allowed"
         raise InputError(Diagnostic("cannot-except", message, word.span, hint))
@@ -232,9 +245,9 @@ def _with(tools: Tools, names: frozenset[str], word: Word, release: Release) -> 
 
 
 def _without(tools: Tools, names: frozenset[str], word: Word, release: Release) -> Tools:
-    dropped = names - release.tools.keys()
-    external = frozenset(name for name in tools.external if not _covered(name, dropped))
-    excluded = frozenset(name for name in tools.excluded | dropped if _covered(name, external))
+    dropped = names.difference(release.tools)
+    external = frozenset(name for name in tools.external if not covering(dropped, name))
+    excluded = overlapping(external, tools.excluded | dropped)
     after = Tools(tools.builtin - names, external, excluded)
     if after == tools:
         raise nothing_to_drop(f"`{word.text}`", word.span)

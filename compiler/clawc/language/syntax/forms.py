@@ -79,8 +79,16 @@ _SETTINGS = {
         "Whether inline code, such as `python3 -c`, needs approval.",
         "ask|allow",
     ),
+    "skill-programs": Form(
+        "skill-programs listed | unlisted",
+        "Whether a node counts the programs that skills name as listed.",
+        "listed|unlisted",
+    ),
     "on": Form(
-        "on gateway | sandbox | node NAME", "Where commands run.", "gateway|sandbox", "node NODE"
+        "on gateway | sandbox | session | node NAME",
+        "Where commands run.",
+        "gateway|sandbox|session",
+        "node NODE",
     ),
     "sandbox": Form(
         "sandbox off | non-main | all [workspace none | ro | rw]",
@@ -107,10 +115,11 @@ _SETTINGS = {
         "every DURATION",
     ),
     "elevated": Form(
-        "elevated off | from CHANNEL ID, …",
+        "elevated off | from CHANNEL ID, … [from …]",
         "Who may run the agent's commands outside its sandbox.",
         "off|any",
         *_senders("from CHANNEL"),
+        *_senders("from CHANNEL [ TEXT ] from CHANNEL"),
     ),
     "default": Form("default", "This agent answers wherever a channel names no agent."),
     "accept": _ACCEPT,

@@ -7,12 +7,14 @@ from clawc.model.names import ANY
 from clawc.model.row import Row
 from clawc.model.wording import id_text, name_text
 
+EVERYONE = "*"
+
 
 @dataclass(frozen=True, slots=True)
 class Elevated:
     """Who may give an agent elevated access.
 
-    `senders` are (channel, id) pairs; a config may give the id `*`. `anyone` is for ceilings.
+    `senders` are (channel, id) pairs, where the id may be EVERYONE. `anyone` is for ceilings.
     """
 
     senders: frozenset[tuple[str, str]] = frozenset()
@@ -22,7 +24,7 @@ class Elevated:
         return self.anyone or bool(self.senders)
 
     def admits(self, channel: str, sender: str) -> bool:
-        return self.anyone or not self.senders.isdisjoint({(channel, sender), (channel, "*")})
+        return self.anyone or bool(self.senders & {(channel, sender), (channel, EVERYONE)})
 
     def changes_from(self, old: "Elevated") -> list[Change]:
         if self.anyone != old.anyone:
@@ -40,6 +42,18 @@ class Elevated:
             return [Row("elevated", ANY, ANY)]
         return [_sender_row(*sender) for sender in sorted(self.senders)] or [Row("elevated", "off")]
 
+    def __str__(self) -> str:
+        by_channel: dict[str, set[str]] = {}
+        for channel, sender in sorted(self.senders):
+            by_channel.setdefault(channel, set()).add(sender)
+        lists = " ".join(_from_text(*entry) for entry in by_channel.items())
+        return ANY if self.anyone else lists or "off"
+
 
 def _sender_row(channel: str, sender: str) -> Row:
-    return Row("elevated", f"from {name_text(channel)} {id_text(sender)}", f"{channel} {sender}")
+    return Row("elevated", _from_text(channel, {sender}), f"{channel} {sender}")
+
+
+def _from_text(channel: str, senders: set[str]) -> str:
+    ids = EVERYONE if EVERYONE in senders else ", ".join(map(id_text, sorted(senders)))
+    return f"from {name_text(channel)} {ids}"

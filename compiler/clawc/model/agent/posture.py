@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from clawc.model.agent.browser import Browser
 from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.elevated import Elevated
-from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, HostKind
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Host, HostKind
 from clawc.model.agent.files import (
     FILE_TOOLS,
     TOOLS_UNDER_HIDE,
@@ -17,10 +17,10 @@ from clawc.model.agent.files import (
     Hidden,
 )
 from clawc.model.agent.heartbeat import Heartbeat, without_prompt
-from clawc.model.agent.sandbox import Sandbox, SandboxMode
+from clawc.model.agent.sandbox import Sandbox, SandboxMode, WorkspaceAccess
 from clawc.model.agent.tools import Tools
 from clawc.model.agent.web import Web
-from clawc.model.change import Change, grant_change
+from clawc.model.change import Change, Direction, grant_change, setting_change
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.patterns.regex.budget import run_cache
 from clawc.model.places import Places
@@ -87,6 +87,24 @@ class Posture:
         """Return the exec settings, counting the gateway as a host if `elevated` leads there."""
         is_lifted = self.elevated and self.has_exec and self.execution.host.kind is HostKind.SANDBOX
         return replace(self.execution, host=BY_SESSION) if is_lifted else self.execution
+
+    @property
+    def writes_from_sandbox(self) -> bool:
+        """Return whether `on session` lets a sandboxed command change the workspace."""
+        is_mounted = self.sandbox.workspace is WorkspaceAccess.READ_WRITE
+        return self.has_exec and self.execution.host.or_sandbox and is_mounted
+
+    def with_plainest_host(self) -> "Posture":
+        """Return the posture with one host in place of `on session`, if that means the same."""
+        execution, sandbox = self.execution, self.sandbox.mode
+        if execution.host != BY_SESSION:
+            return self
+        if sandbox is SandboxMode.OFF or not self.has_exec:
+            return replace(self, execution=replace(execution, host=Host()))
+        if sandbox is SandboxMode.ALL and (execution.mode is ExecMode.FULL or not self.elevated):
+            boxed = replace(execution, host=Host(HostKind.SANDBOX))
+            return replace(self, execution=boxed)
+        return self
 
     def uses(self, tool: str) -> bool:
         if tool in COMPANION_TOOLS:
@@ -155,11 +173,16 @@ def _execution_changes(old: Posture, new: Posture, hosts_alike: bool) -> list[Ch
     # Equal rules may come from different lines, and a change names the line.
     before, after = sides = old.execution, new.execution
     rule_objects = tuple(id(r) for s in sides for r in s.rules + s.ask_rules + s.deny_rules)
-    if before.host.or_sandbox:
-        after = new.lifted_execution
-    elif after.host.or_sandbox and old.sandbox.mode is SandboxMode.ALL:
-        before = old.lifted_execution
-    return list(_remembered_changes(before, after, hosts_alike, rule_objects))
+    if not (old.has_exec and new.has_exec and (before.host.or_sandbox or after.host.or_sandbox)):
+        return list(_remembered_changes(before, after, hosts_alike, rule_objects))
+    lifted = old.lifted_execution, new.lifted_execution
+    changes = list(_remembered_changes(*lifted, hosts_alike, rule_objects))
+    for side, execution in zip((old, new), lifted, strict=True):
+        # Under `on session`, a session outside the sandbox needs no elevation to use the gateway.
+        if execution != side.execution and side.sandbox.mode is not SandboxMode.ALL:
+            direction = Direction.of(gains=side is old, loses=side is new)
+            changes.append(setting_change("on", before.host, after.host, direction))
+    return changes
 
 
 @run_cache

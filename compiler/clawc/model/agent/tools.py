@@ -14,7 +14,7 @@ ANY_EXTERNAL = "*"
 PLUGIN_PREFIX = "plugin:"
 
 # The plugin through which OpenClaw offers every MCP server's tools.
-_MCP_PLUGIN = f"{PLUGIN_PREFIX}bundle-mcp"
+EVERY_MCP_SERVER = f"{PLUGIN_PREFIX}bundle-mcp"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,8 @@ class Tools:
     `builtin` holds OpenClaw's own tools one by one, under their names on the newest line.
 
     `external` holds MCP tools (`server__tool`, `server__prefix*`), whole plugins (`plugin:NAME`) or
-    ANY_EXTERNAL, and `excluded` takes such entries back out of a wider one. All are lower case.
+    ANY_EXTERNAL, and `excluded` takes such entries back out of a wider one. It may also hold
+    a free glob, such as `*_delete`. All are lower case.
     """
 
     builtin: frozenset[str] = frozenset({"session_status"})
@@ -60,15 +61,24 @@ class Tools:
     def _external_changes(self, old: "Tools") -> list[Change]:
         if (self.external, self.excluded) == (old.external, old.excluded):
             return []
-        # Entries nest or are disjoint, so the ones named on either side stand for every tool.
-        entries = self.external | self.excluded | old.external | old.excluded
+        globs = frozenset(filter(is_free_glob, self.excluded | old.excluded))
+        # The other entries nest or are disjoint, so those on either side stand for every tool.
+        entries = self.external | old.external | (self.excluded | old.excluded) - globs
         may_gain = self.external and (self.excluded or old.excluded)
         if may_gain and any("*" in entry[:-1] for entry in entries):
             return [setting_change("tools", old, self, Direction.UNKNOWN)]
-        return [
-            grant_change("tools", tool_text(entry), entry, gained=self._grants_external(entry))
-            for entry in sorted(entries)
+        gained = {
+            entry: self._grants_external(entry)
+            for entry in entries
             if self._grants_external(entry) != old._grants_external(entry)
+        }
+        for side in (old, self):
+            for glob in overlapping(side.external, globs):
+                if not covering(side.excluded, glob):
+                    gained[glob] = side is self
+        return [
+            grant_change("tools", tool_text(entry), entry, gained=gained[entry])
+            for entry in sorted(gained)
         ]
 
     def rows(self) -> list[Row]:
@@ -87,13 +97,26 @@ def tool_text(name: str) -> str:
     return ANY if name == ANY_EXTERNAL else name_text(name)
 
 
+def is_free_glob(entry: str) -> bool:
+    """Return whether the entry has a wildcard that is not just the end of one MCP server's name."""
+    return entry != ANY_EXTERNAL and "*" in (entry[:-1] if "__" in entry else entry)
+
+
+def overlapping(granted: frozenset[str], denied: frozenset[str]) -> frozenset[str]:
+    """Return the denied entries that may take a tool out of the granted ones."""
+    is_open = any("*" in entry or entry.startswith(PLUGIN_PREFIX) for entry in granted)
+    return frozenset(
+        entry for entry in denied if covering(granted, entry) or (is_open and is_free_glob(entry))
+    )
+
+
 def entry_covers(entry: str, name: str) -> bool:
     """Return whether a plugin or MCP entry covers every tool that `name` does."""
     if entry in (name, ANY_EXTERNAL):
         return True
     if name.startswith(PLUGIN_PREFIX):
         return False
-    if entry == _MCP_PLUGIN:
+    if entry == EVERY_MCP_SERVER:
         return "__" in name
     # Only `*` is special to OpenClaw.
     return "*" in entry and fnmatchcase(name, entry.replace("[", "[[]").replace("?", "[?]"))
@@ -104,7 +127,7 @@ def covering(entries: frozenset[str], name: str) -> set[str]:
     by_start, lengths = _wildcards(entries)
     near = [
         name,
-        _MCP_PLUGIN,
+        EVERY_MCP_SERVER,
         *(entry for end in lengths for entry in by_start.get(name[:end], ())),
     ]
     return {entry for entry in near if entry in entries and entry_covers(entry, name)}

@@ -64,6 +64,26 @@ def _runs_code(search: Any) -> bool:
     return is_on and search.get("mode") not in ("tools", "directory")
 
 
+_SWITCHING = orders.ladder(False, None, "auto", True)
+_EXECUTORS = orders.ladder("quickjs", None, "node")
+
+
+def _code_mode_parts(value: Any) -> tuple[Any, Any]:
+    """Return whether code mode is on, and its executor. An agent inherits a part that is None."""
+    parts = value if isinstance(value, dict) else {"enabled": value}
+    return parts.get("enabled"), parts.get("executor")
+
+
+def is_code_mode_off(value: Any) -> bool:
+    return not _code_mode_parts(value)[0]
+
+
+def _runs_in_node(value: Any) -> bool:
+    """OpenClaw counts QuickJS as a boundary, but not `node:vm`, which is the default."""
+    enabled, executor = _code_mode_parts(value)
+    return executor == "node" or (bool(enabled) and executor != "quickjs")
+
+
 def entries_with(*names: str) -> Watched:
     """Return the class of a list of models, in whose entries only these keys are watched."""
 
@@ -89,6 +109,7 @@ def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+_RUNS_JAVASCRIPT = "the model's JavaScript runs on the gateway, whatever `exec` says"
 _REACHES_PRIVATE = "it lets requests reach private addresses"
 PRIVATE_SWITCH = OFF.raising(PRIVATE_NETWORK, _REACHES_PRIVATE)
 SSRF_POLICY: Table = {
@@ -164,7 +185,10 @@ _WIDER_SAFE_BINS = "it changes what counts as a safe bin, which runs unasked"
 _AGENT_TOOLS: Table = {
     **owned("profile allow alsoAllow deny", "tools"),
     **free("loopDetection swarm"),
-    "codeMode": Owned("exec"),
+    "codeMode": Watched(orders.by_parts(_SWITCHING, _EXECUTORS), {"enabled": False})
+    .as_whole(_code_mode_parts)
+    .on_the_floor()
+    .raising(BYPASS, _RUNS_JAVASCRIPT, _runs_in_node),
     "byProvider": {"*": {**TOOL_FILTER, "profile": LIMIT}},
     "toolsBySender": LIMIT.as_whole(),
     "elevated": owned("enabled allowFrom", "elevated"),
@@ -351,7 +375,7 @@ _AGENT: Table = {
         "*": {
             **free("alias streaming"),
             "params": MODEL_PARAMS,
-            "codeMode": Owned("exec"),
+            "codeMode": Watched(_SWITCHING).raising(BYPASS, _RUNS_JAVASCRIPT),
             **each("agentRuntime pickerRuntimes", RUNTIME),
         }
     },

@@ -322,7 +322,9 @@ _DIAGNOSTICS: Table = {
 }
 
 _FORWARDING: Table = {
-    **owned("enabled mode targets", "prompts"),
+    **owned("enabled targets", "prompts"),
+    # The other two modes show a prompt in the chat that caused it.
+    "mode": choice("targets", ("session", "both"), closed="targets"),
     **each("agentFilter sessionFilter", ALLOW_LIST),
 }
 
@@ -339,11 +341,7 @@ CONFIG: Table = {
     "browser": _BROWSER,
     "session": _SESSION,
     "commands": _COMMANDS,
-    "approvals": {
-        # The other two modes show a prompt in the chat that caused it.
-        "exec": {**_FORWARDING, "mode": choice("targets", ("session", "both"), closed="targets")},
-        "plugin": _FORWARDING,
-    },
+    "approvals": each("exec plugin", _FORWARDING),
     "secrets": _SECRETS,
     "models": _MODELS,
     "logging": _LOGGING,

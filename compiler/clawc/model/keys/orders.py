@@ -48,6 +48,18 @@ def ladder(*tightest_first: Any) -> Order:
     return lambda *values: at_most(*(ranks.get(json.dumps(value)) for value in values))
 
 
+def by_parts(*each: Order) -> Order:
+    """Return the order of tuples whose parts each have one of these orders."""
+
+    def order(before: Any, after: Any) -> Direction:
+        found = {one(old, new) for one, old, new in zip(each, before, after, strict=True)}
+        if Direction.UNKNOWN in found:
+            return Direction.UNKNOWN
+        return Direction.of(gains=Direction.LOOSER in found, loses=Direction.TIGHTER in found)
+
+    return order
+
+
 def at_most(before: Any, after: Any) -> Direction:
     """Compare two numeric limits. The higher one is looser."""
     if {type(before), type(after)} <= {int, float}:

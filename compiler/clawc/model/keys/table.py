@@ -23,10 +23,11 @@ from clawc.releases.channels import KeyPath
 from clawc.releases.config_schema import Rejection, Schema, schemas_of
 
 ROSTER = ("agents", "entries")
+CODE_MODE = ("tools", "codeMode")
 DM_SCOPE = ("session", "dmScope")
 VISIBILITY = ("tools", "sessions", "visibility")
 ELEVATED_DEFAULT = ("agents", "defaults", "elevatedDefault")
-FORWARDING_MODE = ("approvals", "exec", "mode")
+FORWARDING_MODES = (("approvals", "exec", "mode"), ("approvals", "plugin", "mode"))
 PLUGINS_ENABLED = ("plugins", "enabled")
 MODEL_LIST = ("agents", "defaults", "modelPolicy", "allow")
 

@@ -61,6 +61,10 @@ def open_fallback(subject: Subject) -> Iterator[Ground]:
 
 def command_runner(subject: Subject) -> Iterator[Ground]:
     yield from _rule_grounds(subject.commands.runners)
+    if subject.posture.execution.lists_skill_programs:
+        reason = "any program that a skill names runs with any arguments"
+        way_out = "write `skill-programs unlisted`, and `allow` the commands that it needs"
+        yield Ground(reason, subject.place("skill-programs"), "skills", way_out=way_out)
     for name in filter(runs_code, subject.variables):
         reason = f"`env {_variable_text(name)}` lets it choose the code that a command runs"
         yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")

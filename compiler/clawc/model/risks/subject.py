@@ -85,7 +85,8 @@ class Subject:
     def commands(self) -> UnaskedCommands:
         """Return the commands that the agent's rules run unasked on a host."""
         execution = self.posture.execution if self.runs_on_host else Execution()
-        return UnaskedCommands(execution, has_writing_tool=bool(self.writing_tools))
+        writes = bool(self.writing_tools) or self.posture.writes_from_sandbox
+        return UnaskedCommands(execution, has_writing_tool=writes)
 
     @property
     def path_folders(self) -> list[str]:

@@ -52,7 +52,7 @@ def tools_keys(block: KeyPath, release: Release) -> Iterator[OwnedKey]:
     """Yield the owned keys that the global `tools` and each agent's have in common."""
     yield from tool_list_keys(block, release)
     yield from exec_keys((*block, "exec"))
-    yield from owning(block, "fs.workspaceOnly elevated codeMode")
+    yield from owning(block, "fs.workspaceOnly elevated")
 
 
 def inherited_keys(block: KeyPath) -> Iterator[OwnedKey]:
@@ -110,7 +110,9 @@ def _entry(posture: Posture, release: Release) -> JsonObject:
         entry["skills"] = sorted(map(literal, posture.skills.listed))
     entry["heartbeat"] = heartbeat_block(posture.heartbeat, release.shape)
     entry["sandbox"] = _sandbox_block(posture)
-    entry["subagents"] = subagents_block(posture.delegates.listed)
+    entry["subagents"] = subagents_block(
+        ["*"] if posture.delegates.every else posture.delegates.listed
+    )
     return entry
 
 

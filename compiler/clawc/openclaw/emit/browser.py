@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from clawc.model.agent.browser import OWN_PROFILE, Browser
 from clawc.model.agent.posture import Posture
+from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.documents import JsonObject
 from clawc.openclaw.emit.keys import Merge, OwnedKey, Setting, key, literal, owning
 from clawc.releases.release import ConfigShape
@@ -16,7 +17,13 @@ _NAMED_PROFILE_PORT = 18897
 
 def shared_browser(postures: Iterable[Posture]) -> Browser:
     """Return the gateway's one browser. `check_enforceable` ensures that all agents agree on it."""
-    return next((posture.browser for posture in postures if posture.browser.enabled), Browser())
+    browsers = (posture.browser for posture in postures if posture.browser.enabled)
+    return max(browsers, key=lambda browser: len(browser.profiles), default=Browser())
+
+
+def has_sandbox_browser(posture: Posture) -> bool:
+    """Return whether the agent browses only in its sandbox, where no profile is in reach."""
+    return posture.sandbox.mode is SandboxMode.ALL and not posture.browser.profiles
 
 
 def browser_keys(browser: Browser) -> Iterator[OwnedKey]:

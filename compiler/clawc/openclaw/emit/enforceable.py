@@ -1,11 +1,13 @@
 """Finds what a policy asks for and OpenClaw cannot enforce."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.places import place_of
 from clawc.model.policy import Agent, Policy
+from clawc.openclaw.emit.browser import has_sandbox_browser
 from clawc.openclaw.emit.enforceable_channels import channel_problems
 from clawc.openclaw.emit.enforceable_postures import at, posture_problems
 from clawc.openclaw.emit.enforceable_prompts import prompt_problems
@@ -38,9 +40,13 @@ def check_enforceable(policy: Policy) -> list[Diagnostic]:
 
 def _browser_conflicts(agents: Mapping[int, Agent]) -> Iterator[Diagnostic]:
     browsing = [agent for agent in agents.values() if agent.posture.browser.enabled]
+    browsing.sort(key=lambda agent: has_sandbox_browser(agent.posture))
     for agent in browsing[1:]:
         first = browsing[0]
-        if agent.posture.browser != first.posture.browser:
+        shared = first.posture.browser
+        if has_sandbox_browser(agent.posture):
+            shared = replace(shared, profiles=frozenset())
+        if agent.posture.browser != shared:
             yield Diagnostic(
                 "gateway-wide-conflict",
                 f"agents `{first.id}` and `{agent.id}` need different browsers, but OpenClaw has "

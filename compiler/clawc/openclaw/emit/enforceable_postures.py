@@ -9,6 +9,7 @@ from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Fallback, HostKind
 from clawc.model.agent.files import TOOLS_UNDER_HIDE
 from clawc.model.agent.sandbox import SandboxMode
+from clawc.model.agent.tools import covering
 from clawc.model.patterns.exceptions import reach, reach_of_all
 from clawc.model.patterns.inclusion import Cover
 from clawc.model.patterns.pattern import Literal, parts_in
@@ -27,6 +28,7 @@ def at(agent: Agent, capability: str, item: str = "") -> Place:
 
 def posture_problems(agent: Agent, release: Release) -> Iterator[Diagnostic]:
     yield from _ceiling_only(agent)
+    yield from _dropped_setting_tools(agent, release)
     yield from _paths_in_sandbox(agent)
     yield from _asks_that_fall_open(agent)
     match agent.posture.execution.host.kind:
@@ -39,17 +41,25 @@ def posture_problems(agent: Agent, release: Release) -> Iterator[Diagnostic]:
 
 
 def _ceiling_only(agent: Agent) -> Iterator[Diagnostic]:
+    if agent.posture.elevated.anyone:
+        yield Diagnostic(
+            "ceiling-only",
+            f"agent `{agent.id}` has `elevated any`, which only a ceiling may say",
+            at(agent, "elevated"),
+            hint="name them: `elevated from CHANNEL ID, …`",
+        )
+
+
+def _dropped_setting_tools(agent: Agent, release: Release) -> Iterator[Diagnostic]:
+    """Yield an error for each dropped glob that would also take a tool that a setting brings."""
     posture = agent.posture
-    for setting, is_any, form in (
-        ("delegate", posture.delegates.every, "delegate AGENT, …"),
-        ("elevated", posture.elevated.anyone, "elevated from CHANNEL ID, …"),
-    ):
-        if is_any:
+    for tool, setting in release.setting_tools.items() if posture.tools.excluded else ():
+        for glob in covering(posture.tools.excluded, tool) if posture.uses(tool) else ():
             yield Diagnostic(
-                "ceiling-only",
-                f"agent `{agent.id}` has `{setting} any`, which is allowed only in a ceiling",
-                at(agent, setting),
-                hint=f"list them instead: `{form}`",
+                "cannot-except",
+                f"`{glob}` also matches `{tool}`, which agent `{agent.id}` needs for `{setting}`",
+                at(agent, "drop", glob),
+                hint="write a narrower glob, such as `*__NAME` for MCP tools only",
             )
 
 

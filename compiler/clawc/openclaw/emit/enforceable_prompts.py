@@ -47,7 +47,8 @@ def _set_off_from(channel: Channel, deployment: Deployment) -> set[str]:
         agent = waiting.pop()
         if agent in deployment.agents and agent not in found:
             found.add(agent)
-            waiting += deployment.agents[agent].delegates.listed
+            delegates = deployment.agents[agent].delegates
+            waiting += deployment.agents if delegates.every else delegates.listed
             waiting += deployment.talk.listed if agent in deployment.talk else ()
     return found
 

@@ -1,6 +1,7 @@
 """An agent's commands in both layers: its `tools.exec` block, and each host's approvals."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from clawc.model.agent.execution import ExecMode, Execution, Fallback, HostKind
 from clawc.model.gateway.documents import JsonObject
@@ -26,10 +27,10 @@ def exec_keys(block: KeyPath) -> list[OwnedKey]:
 def exec_block(execution: Execution) -> JsonObject:
     block: JsonObject = {}
     if execution.mode is ExecMode.ALWAYS_ASK:  # the one mode that OpenClaw has no name for
-        block["security"], block["ask"] = _SECURITY_AND_ASK[execution.mode]
+        block["security"], block["ask"] = _security_and_ask(execution)
     else:
         block["mode"] = execution.mode.value
-    block["host"] = execution.host.kind.value
+    block["host"] = "auto" if execution.host.or_sandbox else execution.host.kind.value
     if execution.host.node is not None:
         block["node"] = literal(execution.host.node)
     block["safeBins"] = sorted(execution.safe_bins)
@@ -38,7 +39,7 @@ def exec_block(execution: Execution) -> JsonObject:
 
 
 def approvals_document(entries: Mapping[str, JsonObject]) -> JsonObject:
-    return {"version": 1, "defaults": _limits(ExecMode.DENY, Fallback.DENY), "agents": entries}
+    return {"version": 1, "defaults": _limits(Execution()), "agents": entries}
 
 
 def gateway_entry(execution: Execution, *, elevated: bool) -> JsonObject:
@@ -50,23 +51,29 @@ def gateway_entry(execution: Execution, *, elevated: bool) -> JsonObject:
             return host_entry(Execution())
         case _:
             # The gateway's entry limits a node's commands too, and elevated ones run under it.
-            return {**_limits(execution.mode, execution.fallback), "allowlist": []}
+            return {**_limits(replace(execution, skill_programs=False)), "allowlist": []}
 
 
 def host_entry(execution: Execution) -> JsonObject:
     """The entry on the host that runs the commands."""
     allowlist = [allowlist_entry(rule) for rule in dict.fromkeys(execution.host_rules())]
-    return {**_limits(execution.mode, execution.fallback), "allowlist": allowlist}
+    return {**_limits(execution), "allowlist": allowlist}
 
 
-def _limits(mode: ExecMode, fallback: Fallback) -> JsonObject:
-    security, ask = _SECURITY_AND_ASK[mode]
+def _limits(execution: Execution) -> JsonObject:
+    security, ask = _security_and_ask(execution)
     return {
         "security": security,
         "ask": ask,
-        "askFallback": fallback.value,
-        "autoAllowSkills": False,
+        "askFallback": execution.fallback.value,
+        "autoAllowSkills": execution.skill_programs,
     }
+
+
+def _security_and_ask(execution: Execution) -> tuple[str, str]:
+    if execution.mode is ExecMode.ALWAYS_ASK and execution.fallback is Fallback.FULL:
+        return "full", "always"  # OpenClaw caps the fallback at `security`
+    return _SECURITY_AND_ASK[execution.mode]
 
 
 @run_cache

@@ -38,10 +38,6 @@ def floor_settings(postures: Sequence[Posture], release: Release) -> Iterator[Se
     yield key("tools.deny"), global_denials((tool_lists(p, release) for p in postures), release)
     yield key("tools.exec"), exec_block(Execution())
     yield key("tools.fs.workspaceOnly"), True
-    if release.shape.closes_code_mode:
-        # Not `executor`, which releases before 2026.9.6 reject. The reader reports a model whose
-        # own setting turns code mode on again.
-        yield key("tools.codeMode.enabled"), False
     # An agent's own block can only narrow this one.
     senders = frozenset(sender for posture in postures for sender in posture.elevated.senders)
     yield key("tools.elevated"), elevated_block(senders)

@@ -139,12 +139,14 @@ def _exec_data(posture: Posture) -> JsonObject:
         "elevated": bool(posture.elevated),
         "fallback": execution.fallback is not Fallback.DENY and execution.fallback.value,
         "inlineEval": not execution.inline_eval_asks,
+        "skillPrograms": execution.skill_programs,
         "allow": execution.rules_matter and [*_rules_data(execution.rules), *safe_bins],
         "ask": _rules_data(_with_link_targets(execution.ask_rules)),
         "deny": _rules_data(_with_link_targets(execution.deny_rules)),
         "env": sorted(posture.env.listed),
     }
-    required = {"mode": execution.mode.value, "host": execution.host.kind.value}
+    host = "session" if execution.host.or_sandbox else execution.host.kind.value
+    required = {"mode": execution.mode.value, "host": host}
     return {**required, **_without_empty(optional)}
 
 

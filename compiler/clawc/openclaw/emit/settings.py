@@ -9,7 +9,7 @@ from clawc.model.gateway.guarding import needs_guard
 from clawc.model.keys.agent_keys import NO_MODEL
 from clawc.model.keys.extension_keys import GUARD_ID
 from clawc.model.keys.settings import Setting
-from clawc.model.keys.table import DM_SCOPE, FORWARDING_MODE, MODEL_LIST, ROSTER, floor_keys, spelt
+from clawc.model.keys.table import DM_SCOPE, FORWARDING_MODES, MODEL_LIST, ROSTER, floor_keys, spelt
 from clawc.openclaw.emit.keys import Merge, OwnedKey
 from clawc.releases.channels import KeyPath
 from clawc.releases.config_schema import schemas_of
@@ -40,7 +40,7 @@ def with_settings(config: JsonObject, deployment: Deployment, release: Release) 
             config = _with_value(config, path, list(dict.fromkeys([*setting.value, GUARD_ID])))
         elif setting.value is not None:
             config = _with_value(config, _on_line(path, release), setting.value)
-        if path == FORWARDING_MODE and setting.value != "targets":
+        if path in FORWARDING_MODES and setting.value != "targets":
             config = _with_value(config, (*path[:-1], "enabled"), True)
     return config
 

@@ -148,9 +148,12 @@ class CommandGuard:
             one is not None and (one.is_sure or doubt_counts) for one in (line.denied, line.asked)
         )
         unlisted = line.flaw or (line.missed and (line.is_surely_missed or doubt_counts))
+        host_may_list = line.flaw or (unlisted and line.names_shell)
+        may_be_skill = self._execution.lists_skill_programs and not (host_may_list or asked)
+        if unlisted and may_be_skill and not denied and mode is not ExecMode.ALWAYS_ASK:
+            return Verdict.REVIEW
         if denied or (unlisted and mode is ExecMode.ALLOWLIST):
             return Verdict.DENY
-        host_may_list = line.flaw or (unlisted and line.names_shell)
         if not asked and mode is not ExecMode.ALWAYS_ASK:
             if not unlisted or mode is ExecMode.FULL:
                 return Verdict.RUN

@@ -23,7 +23,7 @@ from clawc.openclaw.read.sandbox import read_sandbox
 from clawc.openclaw.read.scope import Gateway, Scope
 from clawc.openclaw.read.section import Section
 from clawc.openclaw.read.skills import read_skills
-from clawc.openclaw.read.tools import find_code_mode, granting_key, read_file_scope, read_tools
+from clawc.openclaw.read.tools import granting_key, read_file_scope, read_tools
 from clawc.releases.tool_table import names
 
 UNLISTED = "*"
@@ -79,11 +79,11 @@ class AgentReader:
     def _read(self, settings: JsonObject, scheduled: bool) -> Configured:
         place = self._gateway.roster.entry
         scope = Scope(self._gateway, Section(settings, place.file, place.path, Findings()))
-        find_code_mode(scope)
         sandbox = read_sandbox(scope)
         heartbeat = read_heartbeat(scope, scheduled=scheduled)
         tools = read_tools(scope, sandbox.mode, beats=heartbeat.enabled)
-        policy = execution.read_config_policy(scope, sandbox.mode)
+        elevated = read_elevated(scope)
+        policy = execution.read_config_policy(scope, sandbox.mode, elevated=bool(elevated))
         posture = Posture(
             execution=execution.folded(policy, (), scope.places),
             sandbox=sandbox,
@@ -94,7 +94,7 @@ class AgentReader:
             skills=read_skills(scope),
             browser=read_browser(scope, sandbox.mode, offered="browser" in tools.builtin),
             heartbeat=heartbeat,
-            elevated=read_elevated(scope),
+            elevated=elevated,
             delegates=read_delegates(scope, offered="sessions_spawn" in tools.builtin),
             withheld=Names(
                 frozenset(
@@ -129,10 +129,10 @@ class AgentReader:
         else:
             folded = Execution(host=policy.host)
             places["exec", ""] = configured.scope.entry.key("tools")
-        if folded.mode is not ExecMode.DENY:
-            if policy.host.kind is HostKind.NODE and len(hosts) == 1:
-                folded = replace(folded, rules=())
-                reason = "the approvals of the node that runs its commands were not read"
-                findings.unknown(reason, places["on", ""])
-            execution.find_openings(folded, hosts, findings)
-        return replace(configured.posture, execution=folded, places=places), findings
+        is_unread = policy.host.kind is HostKind.NODE and len(hosts) == 1
+        if is_unread and folded.mode is not ExecMode.DENY:
+            folded = replace(folded, rules=())
+            reason = "the approvals of the node that runs its commands were not read"
+            findings.unknown(reason, places["on", ""])
+        posture = replace(configured.posture, execution=folded, places=places)
+        return posture.with_plainest_host(), findings

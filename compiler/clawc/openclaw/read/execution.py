@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
-from clawc.model.agent.execution import ExecMode, Execution, Fallback, Host, HostKind
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback, Host, HostKind
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.openclaw.read.approvals import ASKS, SECURITIES, HostPolicy, Setting
-from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.scope import Scope
 from clawc.openclaw.read.section import Section, holder
 
@@ -19,7 +18,6 @@ _MODES = {
     "allowlist": ("allowlist", "off"),
     "deny": ("deny", "off"),
 }
-_CONSULT_THE_ALLOWLIST = (ExecMode.ALLOWLIST, ExecMode.ASK, ExecMode.AUTO)
 
 PlaceTable = dict[tuple[str, str], Key]
 
@@ -35,11 +33,13 @@ class ConfigPolicy(NamedTuple):
     inline_eval_asks: bool
 
 
-def read_config_policy(scope: Scope, sandbox: SandboxMode) -> ConfigPolicy:
+def read_config_policy(scope: Scope, sandbox: SandboxMode, *, elevated: bool) -> ConfigPolicy:
     own, inherited = scope.layers("tools.exec")
     security, ask, reviews = _security_and_ask(own, inherited)
     hosts = holder("host", own, inherited)
     host = _host(hosts, holder("node", own, inherited), sandbox)
+    if host.kind is HostKind.SANDBOX and sandbox is SandboxMode.ALL and elevated:
+        host = BY_SESSION  # elevated commands run on the gateway, under its limits
     if host.kind is HostKind.SANDBOX and sandbox is SandboxMode.OFF:
         security = Setting("deny", hosts.key("host"))
     bins, strict = holder("safeBins", own, inherited), holder("strictInlineEval", own, inherited)
@@ -72,11 +72,17 @@ def folded(config: ConfigPolicy, hosts: Sequence[HostPolicy], places: PlaceTable
     ask = _tightest(ASKS, config.ask, *(host.ask for host in hosts))
     places["exec", ""], places["exec", "ask"] = security.key, ask.key
     mode = _mode(security.value, ask.value, config.reviews)
+    if mode is ExecMode.DENY and config.host.or_sandbox and config.security.value != "deny":
+        return folded(config._replace(host=Host(HostKind.SANDBOX)), (), places)
     if mode is ExecMode.DENY:
         return Execution(host=config.host)
     if hosts:
         places["fallback", ""] = hosts[0].fallback.key
     fallback = Fallback(hosts[0].fallback.value) if hosts else Fallback.DENY
+    if mode is ExecMode.ALWAYS_ASK and fallback is Fallback.FULL:
+        fallback = Fallback(security.value)  # OpenClaw caps it there
+    if hosts and hosts[-1].auto_allows_skills:
+        places["skill-programs", ""] = hosts[-1].auto_allows_skills
     listing = mode is not ExecMode.FULL
     # A node ignores these, but the config alone does not keep a command on its node.
     has_safe_bins = listing and not (hosts and config.host.kind is HostKind.NODE)
@@ -87,6 +93,7 @@ def folded(config: ConfigPolicy, hosts: Sequence[HostPolicy], places: PlaceTable
         fallback,
         config.inline_eval_asks,
         config.host,
+        skill_programs=bool(listing and hosts and hosts[-1].auto_allows_skills),
     )
 
 
@@ -98,16 +105,8 @@ def host_alone(host: HostPolicy) -> Execution:
     mode = _mode(host.security.value, host.ask.value, reviews=False)
     if mode in (ExecMode.DENY, ExecMode.FULL):
         return Execution(mode)
-    return Execution(mode, host.rules, fallback=Fallback(host.fallback.value))
-
-
-def find_openings(execution: Execution, hosts: Sequence[HostPolicy], found: Findings) -> None:
-    """Record each way past the allowlist that a policy has no setting for."""
-    if execution.mode not in _CONSULT_THE_ALLOWLIST and execution.fallback is Fallback.DENY:
-        return
-    for key in filter(None, (host.auto_allows_skills for host in hosts)):
-        effect = "any program that a skill names runs as if it were listed"
-        found.opening("skill-programs", effect, key)
+    fallback, skill_programs = Fallback(host.fallback.value), bool(host.auto_allows_skills)
+    return Execution(mode, host.rules, fallback=fallback, skill_programs=skill_programs)
 
 
 def _security_and_ask(own: Section, inherited: Section) -> tuple[Setting, Setting, bool]:
@@ -137,6 +136,8 @@ def _host(hosts: Section, nodes: Section, sandbox: SandboxMode) -> Host:
     kind = HostKind(hosts.choice("host", ("auto", "gateway", "node", "sandbox"), "auto"))
     if kind is HostKind.AUTO and sandbox is SandboxMode.ALL:
         return Host(HostKind.SANDBOX)
+    if kind is HostKind.AUTO:
+        return Host(kind, or_sandbox=sandbox is SandboxMode.NON_MAIN)
     return Host(kind, nodes.text("node") or None if kind is HostKind.NODE else None)
 
 
@@ -161,4 +162,5 @@ def host_places(host: HostPolicy) -> dict[tuple[str, str], Key]:
         ("exec", ""): host.security.key,
         ("exec", "ask"): host.ask.key,
         ("fallback", ""): host.fallback.key,
+        ("skill-programs", ""): host.auto_allows_skills or host.security.key,
     }

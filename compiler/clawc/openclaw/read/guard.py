@@ -7,7 +7,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import Browser
 from clawc.model.agent.confirmations import Confirmations
 from clawc.model.agent.elevated import Elevated
-from clawc.model.agent.execution import ExecMode, Execution, Fallback, Host, HostKind
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback, Host, HostKind
 from clawc.model.agent.files import FileScope, Folder, Folders, Hidden
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import Tools, entry_covers
@@ -29,7 +29,7 @@ REFUSED = Posture(tools=Tools(builtin=frozenset()))
 _FORMAT = 1
 _MODES = ("full", "auto", "ask", "allowlist", "always-ask")
 _POSTURE_KEYS = names("tools except confirm files folders hide web exec")
-_EXEC_KEYS = names("mode host node elevated fallback inlineEval allow ask deny env")
+_EXEC_KEYS = names("mode host node elevated fallback inlineEval skillPrograms allow ask deny env")
 _KEYWORDS = {
     "tools": "tools",
     "confirm": "confirm",
@@ -42,6 +42,7 @@ _KEYWORDS = {
     "elevated": "exec.elevated",
     "fallback": "exec.fallback",
     "inline-eval": "exec.inlineEval",
+    "skill-programs": "exec.skillPrograms",
     "env": "exec.env",
 }
 
@@ -153,16 +154,23 @@ def _execution(section: Section, secrets: Iterable[str]) -> Execution:
     check_keys(section, _EXEC_KEYS)
     if "mode" not in section:
         section.unreadable("mode", "there")
-    kind = HostKind(section.choice("host", ("gateway", "node", "sandbox"), "auto"))
     return Execution(
         ExecMode(section.choice("mode", _MODES, _MODES[0])),
         tuple(_rules(section, "allow", secrets)),
         fallback=Fallback(section.choice("fallback", ("full", "allowlist"), "deny")),
         inline_eval_asks=not section.flag("inlineEval", False),
-        host=Host(kind, _text(section, "node") or None if kind is HostKind.NODE else None),
+        host=_host(section),
         ask_rules=_exceptions(section, "ask", secrets),
         deny_rules=_exceptions(section, "deny", secrets),
+        skill_programs=section.flag("skillPrograms", False),
     )
+
+
+def _host(section: Section) -> Host:
+    name = section.choice("host", ("gateway", "node", "sandbox", "session"), "auto")
+    if name == "session":
+        return BY_SESSION
+    return Host(HostKind(name), _text(section, "node") or None if name == "node" else None)
 
 
 def _exceptions(section: Section, name: str, secrets: Iterable[str]) -> tuple[Rule, ...]:

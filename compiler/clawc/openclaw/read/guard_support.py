@@ -94,12 +94,10 @@ def _refers(holder: Section, *names: str) -> bool:
 
 
 def _wider_forwarding(approvals: Section) -> Key | None:
-    """Return the key that sends the guard's prompts further than exec's prompts go, or None."""
+    """Return a target of the guard's prompts that exec's prompts lack, or None."""
     guard, commands = approvals["plugin"], approvals["exec"]
     if not guard.flag("enabled", False):
         return None
-    if guard.data.get("mode") != "targets":
-        return guard.key("mode")
     forwards = commands.flag("enabled", False) and commands.data.get("mode") in ("targets", "both")
     known = [target.data for target in commands.objects("targets")] if forwards else []
     return next((one.key() for one in guard.objects("targets") if one.data not in known), None)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import replace
 
-from clawc.model.agent.execution import ExecMode, Execution, Fallback
+from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback
 from clawc.model.agent.files import FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Opening
@@ -88,6 +88,8 @@ def _both_executions(below: Execution, guard: Execution) -> Execution:
     if ExecMode.DENY in (below.mode, guard.mode):
         return Execution(host=below.host)
     both = replace(below, ask_rules=guard.ask_rules, deny_rules=guard.deny_rules)
+    if below.host.or_sandbox and guard.host == BY_SESSION:
+        both = replace(both, host=BY_SESSION)  # the guard keeps `auto` off the nodes
     if _is_tighter(guard.mode, below.mode):
         both = replace(both, mode=guard.mode)
     asks_a_person = both.mode is guard.mode and guard.mode in (ExecMode.ASK, ExecMode.ALWAYS_ASK)
@@ -95,8 +97,11 @@ def _both_executions(below: Execution, guard: Execution) -> Execution:
         both = replace(both, fallback=Fallback.DENY)  # the guard refuses what would fall open
     if not guard.rules_matter:
         return both
+    if guard.lists_skill_programs:  # it leaves a plain line to the node's own list
+        return replace(both, mode=below.mode)
     if below.mode is ExecMode.FULL:
         return replace(both, rules=guard.rules)
+    both = replace(both, skill_programs=below.skill_programs and guard.skill_programs)
     programs = {posixpath.basename(rule.program) for rule in guard.rules}
     return replace(both, rules=_both_list(below, guard), safe_bins=below.safe_bins & programs)
 

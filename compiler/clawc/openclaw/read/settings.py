@@ -18,7 +18,7 @@ from clawc.model.keys.settings import (
 )
 from clawc.model.keys.table import (
     DM_SCOPE,
-    FORWARDING_MODE,
+    FORWARDING_MODES,
     MODEL_LIST,
     ROSTER,
     VISIBILITY,
@@ -57,10 +57,11 @@ def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
     for path, value in _implied(gateway):
         if settings.get(path, Setting(None)).is_default or path not in settings:
             settings[path] = value
-    if gateway.config["approvals.exec"].data.get("enabled", False) is False:
-        settings.pop(FORWARDING_MODE, None)
-    else:
-        settings.setdefault(FORWARDING_MODE, Setting("session", _key(gateway, FORWARDING_MODE)))
+    for path in FORWARDING_MODES:
+        if gateway.config["approvals"].child(path[1]).data.get("enabled", False) is False:
+            settings.pop(path, None)
+        else:
+            settings.setdefault(path, Setting("session", _key(gateway, path)))
     return settings
 
 

@@ -8,11 +8,19 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, covering, entry_covers
+from clawc.model.agent.tools import (
+    ANY_EXTERNAL,
+    EVERY_MCP_SERVER,
+    PLUGIN_PREFIX,
+    Tools,
+    covering,
+    entry_covers,
+    is_free_glob,
+    overlapping,
+)
 from clawc.releases.release import Release
 
 _EVERY_PLUGIN = "group:plugins"
-_EVERY_MCP_SERVER = f"{PLUGIN_PREFIX}bundle-mcp"
 _MCP_SEPARATOR = "__"
 # Denied only because any wildcard there turns off Codex's own shell.
 _NO_TOOL = "clawc-no-native-tools*"
@@ -38,7 +46,7 @@ def passing(release: Release, filters: tuple[Filter, ...]) -> Tools:
         builtin -= builtin_tools(release, step.deny)
         denied |= _external(release, step.deny) - {_NO_TOOL}
     kept = _widest(entry for entry in external if not covering(denied, entry))
-    return Tools(builtin, kept, _widest(entry for entry in denied if covering(kept, entry)))
+    return Tools(builtin, kept, _widest(overlapping(kept, denied)))
 
 
 def builtin_tools(release: Release, entries: Iterable[str]) -> frozenset[str]:
@@ -87,8 +95,8 @@ def _is_vague(entry: str) -> bool:
     A plain name may be a plugin or one of its tools, and an odd glob may match anything.
     """
     if entry.startswith(PLUGIN_PREFIX):
-        return entry != _EVERY_MCP_SERVER
-    return "*" in entry and not (_MCP_SEPARATOR in entry and "*" not in entry[:-1])
+        return entry != EVERY_MCP_SERVER
+    return entry == ANY_EXTERNAL or is_free_glob(entry)
 
 
 def _widest(entries: Iterable[str]) -> frozenset[str]:

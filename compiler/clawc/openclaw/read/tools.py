@@ -40,33 +40,6 @@ def read_file_scope(scope: Scope) -> FileScope:
     return FileScope.WORKSPACE if confined else FileScope.ANYWHERE
 
 
-def find_code_mode(scope: Scope) -> None:
-    """Record an opening if code mode can run the model's JavaScript on the gateway.
-
-    Its default executor is `node:vm`, which OpenClaw does not count as a boundary.
-    """
-    if not scope.gateway.defaults.code_mode_on_host:
-        return
-    own, inherited = scope.layers("tools")
-    settings = _code_mode(inherited, absent="auto") | _code_mode(own, absent=None)
-    if settings.get("executor") == "quickjs":
-        return
-    models = (model for listed in scope.layers("models") for _, model in listed.children())
-    switches = [model for model in models if model.flag("codeMode", False)]
-    if settings.get("enabled"):
-        switches = [holder("codeMode", own, inherited)]
-    for section in switches[:1]:
-        effect = "the model's JavaScript runs on the gateway, whatever `exec` says"
-        section.findings.opening("code-mode", effect, section.key("codeMode"))
-
-
-def _code_mode(tools: Section, absent: str | None) -> dict[str, object]:
-    value = tools.data.get("codeMode", absent)
-    if isinstance(value, dict):
-        return value
-    return {} if value is None else {"enabled": value}
-
-
 def _profile(scope: Scope, beats: bool) -> Filter:
     own, inherited = scope.layers("tools")
     chosen, extended = holder("profile", own, inherited), holder("alsoAllow", own, inherited)

@@ -22,7 +22,9 @@ from clawc.proof.compare.postures import Comparer
 _NEW_NODE = Layer("", {}, Posture())
 # A layer's change of a capability may show, in the whole, as a change of one of these.
 _SHOWS_AS = {
-    **dict.fromkeys(("exec", "safe-bins", "fallback", "inline-eval", "on", "env"), ("exec",)),
+    **dict.fromkeys(("exec", "safe-bins", "fallback", "inline-eval", "env"), ("exec",)),
+    "on": ("exec", "elevated"),
+    "skill-programs": ("exec",),
     **dict.fromkeys(("ask", "deny"), ("exec", "allow")),
     "allow": ("exec", "ask", "deny", "safe-bins"),
     "files": ("folder",),

@@ -10,6 +10,7 @@ from clawc.model.change import NOT_GRANTED, Change, Direction
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys import orders
+from clawc.model.keys.agent_keys import is_code_mode_off
 from clawc.model.keys.channel_keys import ROOM_MAPS
 from clawc.model.keys.classes import ANY_NAME, Watched
 from clawc.model.keys.plugins_off import admits_only_the_guard
@@ -22,6 +23,7 @@ from clawc.model.keys.settings import (
     switched_off,
 )
 from clawc.model.keys.table import (
+    CODE_MODE,
     DM_SCOPE,
     PLUGINS_ENABLED,
     ROSTER,
@@ -135,6 +137,9 @@ def _is_moot(path: KeyPath, before: Any, after: Any, old: Deployment, new: Deplo
         return not (old.has_several_senders and new.has_several_senders)
     if path == VISIBILITY:  # the change of `agents-talk` stands for it
         return bool(old.talk) != bool(new.talk)
+    if path == CODE_MODE:  # its executor counts only where something turns code mode on
+        others = {one for side in (old, new) for one in side.settings if one[-1] == path[-1]}
+        return others == {path} and all(map(is_code_mode_off, (before, after)))
     # Which models are listed is free. The reader judges the runtime of each.
     return path[-2:] == ("modelPolicy", "allow") and bool(before and after)
 

@@ -51,6 +51,7 @@ def judge_commands(
     """Return a sure breach, or else a doubt, or else a warning, or None if the assertion holds."""
     doubt = None
     readings = [posture, *_as_the_guard_binds(assertion.commands, posture)]
+    readings += (replace(posture, execution=case) for case in posture.execution.wider_cases())
     for found in (one for each in readings for one in _breaches(assertion, each, target)):
         if found.witness is not None:
             return found

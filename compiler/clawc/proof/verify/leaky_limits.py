@@ -128,6 +128,8 @@ def _by_commands(
     execution = posture.execution
     if execution.mode in (ExecMode.FULL, ExecMode.AUTO):
         return f"any command, under `exec {execution.mode}`", place_of(posture.places, "exec")
+    if posture.has_exec and execution.host.or_sandbox:
+        return "any command in the sandbox", place_of(posture.places, "on")
     commands = UnaskedCommands(execution, has_writing_tool=posture.uses_any(WRITING_TOOLS))
     rules = [one.rule for one in (*commands.runners, *commands.open_ended, *commands.free_paths)]
     rules += (

@@ -13,6 +13,7 @@ from clawc.model.agent.elevated import Elevated
 from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.files import FileScope
 from clawc.model.agent.posture import Posture
+from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools
 from clawc.model.change import Change, Direction, widenings
 from clawc.model.gateway.channel import Channel
@@ -98,13 +99,16 @@ def _layer(agents: Mapping[str, Posture], share: Callable[[Posture], Posture]) -
 
 def _in_config(posture: Posture) -> Posture:
     """The config has no key for rules, the fallback or a folder beside the workspace."""
-    execution = posture.execution
+    sandbox = posture.sandbox.mode
+    execution = posture.lifted_execution if sandbox is SandboxMode.ALL else posture.execution
+    # Only the guard keeps the main session of `on session` off the nodes.
+    is_auto = execution.host.or_sandbox and sandbox is SandboxMode.NON_MAIN
     return Posture(
         Execution(
             execution.mode,
             safe_bins=execution.safe_bins,
             inline_eval_asks=execution.inline_eval_asks,
-            host=execution.host,
+            host=replace(execution.host, kind=HostKind.AUTO) if is_auto else execution.host,
         ),
         files=FileScope.ANYWHERE if posture.folders else posture.files,
     )
@@ -112,7 +116,8 @@ def _in_config(posture: Posture) -> Posture:
 
 def _on_own_host(posture: Posture) -> Posture:
     execution = posture.execution
-    return Posture(Execution(execution.mode, execution.host_rules(), fallback=execution.fallback))
+    listed = Execution(execution.mode, execution.host_rules(), fallback=execution.fallback)
+    return Posture(replace(listed, skill_programs=execution.skill_programs))
 
 
 def _on_gateway(posture: Posture) -> Posture:

@@ -26,6 +26,9 @@ def _ways(subject: Subject) -> Iterator[Ground]:
         keyword, value = ("exec", execution.mode) if by_mode else ("fallback", execution.fallback)
         reason = f"under `{keyword} {value}`, a script or a shell gets past `ask` and `deny`"
         yield Ground(reason, subject.place(keyword))
+    if posture.has_exec and execution.host.or_sandbox:
+        reason = "in the sandbox, a script or a shell gets past `ask` and `deny`"
+        yield Ground(reason, subject.place("on"))
     yield from Risk.COMMAND_RUNNER.detect(subject)
     yield from Risk.WRITABLE_PROGRAM.detect(subject)
     yield from state_writing(subject)

@@ -11,6 +11,5 @@ SHAPE = ConfigShape(
     # The model is sent this marker in place of the prompt, unless the prompt holds it too.
     checklist_ending=("If nothing needs attention, reply HEARTBEAT_OK. [OpenClaw heartbeat poll]"),
     browser_profile_extras={"color": "#FF4500"},
-    closes_code_mode=False,
     model_list_is_a_map=True,
 )

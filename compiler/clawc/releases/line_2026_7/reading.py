@@ -50,7 +50,6 @@ DEFAULTS = ConfigDefaults(
     first_agent_is_default=True,
     skill_secrets_are_fatal=True,
     hooks_limit_wakes=False,
-    code_mode_on_host=False,
     lists_restrict_codex=False,
     node_denials="gateway.nodes.denyCommands",
     line_groups_use_dm_senders=True,

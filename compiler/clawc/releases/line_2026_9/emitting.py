@@ -10,6 +10,5 @@ SHAPE = ConfigShape(
     interlock_on_skill=False,
     checklist_ending="If nothing needs attention, reply NO_REPLY.",
     browser_profile_extras={},
-    closes_code_mode=True,
     model_list_is_a_map=False,
 )

@@ -43,6 +43,7 @@ DEFAULTS = ConfigDefaults(
             ),
             True,
         ),
+        "tools.codeMode": "auto",
         "skills.workshop.autonomous.mode": "auto",
         "skills.workshop.approvalPolicy": "auto",
         "agents.defaults.subagents.maxSpawnDepth": 5,
@@ -54,7 +55,6 @@ DEFAULTS = ConfigDefaults(
     first_agent_is_default=False,
     skill_secrets_are_fatal=False,
     hooks_limit_wakes=True,
-    code_mode_on_host=True,
     lists_restrict_codex=True,
     node_denials="gateway.nodes.commands.deny",
     line_groups_use_dm_senders=False,
@@ -62,7 +62,14 @@ DEFAULTS = ConfigDefaults(
     nested_dm_channels=names("matrix"),
 )
 
-_BEFORE_6 = replace(DEFAULTS, code_mode_on_host=False)  # QuickJS was the only executor
+
+def _closing(defaults: ConfigDefaults, keys: frozenset[str]) -> ConfigDefaults:
+    """Return the defaults of an earlier release, on which these keys are closed when absent."""
+    absent = {name: value for name, value in defaults.absent_values.items() if name not in keys}
+    return replace(defaults, absent_values=absent)
+
+
+_BEFORE_6 = _closing(DEFAULTS, names("tools.codeMode"))
 _BEFORE_5 = replace(
     _BEFORE_6,
     profiles={name: tools - {"gateway"} for name, tools in DEFAULTS.profiles.items()},
@@ -74,13 +81,7 @@ _OPENED_SINCE_1 = names(
     tools.message.crossContext.allowAcrossProviders
     """
 )
-_BEFORE_2 = replace(
-    _BEFORE_5,
-    absent_values={
-        name: value for name, value in DEFAULTS.absent_values.items() if name not in _OPENED_SINCE_1
-    },
-    session_visibility="agent",
-)
+_BEFORE_2 = replace(_closing(_BEFORE_5, _OPENED_SINCE_1), session_visibility="agent")
 DEFAULTS_BEFORE = {"2026.9.6": _BEFORE_6, "2026.9.5": _BEFORE_5, "2026.9.2": _BEFORE_2}
 
 SKILLS = SkillSources(

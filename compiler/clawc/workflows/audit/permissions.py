@@ -131,8 +131,10 @@ def _reach(subject: Subject, agent: str) -> Path | None:
         return _EVERYWHERE
     if has_tool and not is_confined and posture.files is FileScope.ANYWHERE:
         return _EVERYWHERE
-    if (has_tool and not is_confined) or (
-        (has_tool or has_shell) and sandbox.workspace is WorkspaceAccess.READ_WRITE
+    if (
+        (has_tool and not is_confined)
+        or posture.writes_from_sandbox
+        or ((has_tool or has_shell) and sandbox.workspace is WorkspaceAccess.READ_WRITE)
     ):
         return subject.skill_folders.workspaces[agent]
     return None

@@ -18,7 +18,9 @@ from clawc.releases.catalog import RELEASES
 from clawc.releases.tool_table import names
 
 # Settings that may do nothing in a level, and take effect in an heir that adds a mode or a tool.
-_DORMANT = names("allow ask deny safe-bins fallback inline-eval confirm web folder hide env on")
+_DORMANT = names(
+    "allow ask deny safe-bins fallback inline-eval skill-programs confirm web folder hide env on"
+)
 
 
 def library_changes(old: Policy, new: Policy) -> list[Change]:

@@ -164,18 +164,17 @@ def _grounds(
     agent: str, deployment: Deployment, reading: Reading | None, machine: Machine
 ) -> Grounds:
     posture = deployment.agents[agent]
-    openings = {
-        opening.name.split()[0]: Reason(opening.effect, opening.place)
-        for opening in sorted(deployment.openings, key=lambda opening: opening.name)
-        if opening.agent in (agent, None)
-    }
+    skill_programs = None
+    if posture.execution.skill_programs:
+        text = "any program that a skill names runs as if it were listed"
+        skill_programs = Reason(text, place_of(posture.places, "skill-programs"))
     return Grounds(
         posture.execution,
         RELEASES[deployment.target].exec_behaviour,
         machine,
         posture.places,
         custom_safe_bins=_custom_safe_bins(agent, deployment),
-        skill_programs=openings.get("skill-programs"),
+        skill_programs=skill_programs,
         other_path=any(
             path[-1] == "pathPrepend" and one.value
             for path, one in settings_of(agent, deployment).items()
@@ -220,6 +219,9 @@ def _host_notes(grounds: Grounds) -> Iterator[Reason]:
             "this verdict is for the Gateway's host; no host is fixed, so the model may pick "
             "another"
         )
+        yield grounds.setting("on", text)
+    if execution.host.or_sandbox and execution.mode is not ExecMode.DENY:
+        text = "this is for the gateway: in the sandbox, only `ask` and `deny` rules stop a command"
         yield grounds.setting("on", text)
 
 

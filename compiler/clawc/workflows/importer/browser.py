@@ -7,7 +7,7 @@ from clawc.model.agent.browser import OWN_PROFILE, Browser, BrowserProfile
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.wording import string_text
-from clawc.openclaw.emit.browser import BUILT_IN_PROFILES
+from clawc.openclaw.emit.browser import BUILT_IN_PROFILES, has_sandbox_browser
 from clawc.openclaw.read.scope import Scope
 from clawc.openclaw.read.section import holder
 from clawc.workflows.importer.language import agent_with, objection
@@ -16,14 +16,17 @@ from clawc.workflows.importer.remarks import Remarks, quoted
 
 
 def with_reachable_browser(posture: Posture, scope: Scope, remarks: Remarks) -> Posture:
-    """A sandboxed session has only the browsers that `sandbox.browser` gives it."""
+    """Return the posture with only the browsers that `sandbox.browser` gives its sandbox."""
     if not posture.browser.enabled or posture.sandbox.mode is SandboxMode.OFF:
         return posture
     layers = scope.layers("sandbox.browser")
-    if holder("allowHostControl", *layers).data.get("allowHostControl") is True:
-        return posture
     section = holder("enabled", *layers)
+    if _controls_host(scope, posture):
+        return posture
     if section.data.get("enabled") is True:
+        if any(one.name not in BUILT_IN_PROFILES for one in posture.browser.profiles):
+            why = "a policy with profiles would open them to its sandboxed sessions too"
+            remarks.left_out("the host's browser profiles", why, section.key("enabled"))
         return replace(posture, browser=replace(posture.browser, profiles=frozenset()))
     if posture.sandbox.mode is SandboxMode.NON_MAIN:  # the main session has one
         return posture
@@ -31,11 +34,22 @@ def with_reachable_browser(posture: Posture, scope: Scope, remarks: Remarks) -> 
     return replace(posture, browser=Browser())
 
 
+def _controls_host(scope: Scope, posture: Posture) -> bool:
+    """Return whether the agent's sandboxed sessions may drive the host's browser."""
+    section = holder("allowHostControl", *scope.layers("sandbox.browser"))
+    is_sandboxed = posture.browser.enabled and posture.sandbox.mode is not SandboxMode.OFF
+    return is_sandboxed and section.data.get("allowHostControl") is True
+
+
 def shared_profiles(
     agents: Mapping[str, Posture], original: Original, remarks: Remarks
 ) -> frozenset[BrowserProfile]:
     """Return the profiles that the owner chose, and that every browsing agent can use."""
-    browsing = [posture for posture in agents.values() if posture.browser.enabled]
+    browsing = [
+        posture
+        for posture in agents.values()
+        if posture.browser.enabled and not has_sandbox_browser(posture)
+    ]
     if not browsing:
         return frozenset()
     offered = [posture.browser.profiles for posture in browsing]
@@ -44,6 +58,8 @@ def shared_profiles(
     # `user` and `chrome` are there unless redefined, so by themselves they show no choice.
     section = original.gateway.config["browser"]
     named = {*section["profiles"].data, section.raw_text("defaultProfile")}
+    if any(_controls_host(original.scope(agent), agents[agent]) for agent in agents):
+        named |= BUILT_IN_PROFILES.keys()  # a policy opens the host's browser through a profile
     unchosen = {one for one in every if one.name in BUILT_IN_PROFILES.keys() - named}
     kept = common - unchosen
     if unchosen:

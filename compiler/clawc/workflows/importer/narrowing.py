@@ -8,6 +8,7 @@ from clawc.language.resolve.identifiers import OPENCLAW_ID, RESERVED_AGENTS
 from clawc.model.agent.browser import BrowserProfile
 from clawc.model.agent.execution import ExecMode, Fallback, HostKind
 from clawc.model.agent.posture import SELF, Posture
+from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment, Node
 from clawc.model.gateway.guarding import UNGUARDED
 from clawc.model.keys.table import ELEVATED_DEFAULT
@@ -16,7 +17,7 @@ from clawc.model.places import place_of
 from clawc.model.wording import name_text, string_text
 from clawc.openclaw.read.layers import GATEWAY_LAYER, node_layer
 from clawc.workflows.importer.browser import shared_profiles, with_reachable_browser
-from clawc.workflows.importer.channels import written_channels
+from clawc.workflows.importer.channels import without_admitting_settings, written_channels
 from clawc.workflows.importer.elevated import without_wider_lift, written_elevated
 from clawc.workflows.importer.execution import written_execution
 from clawc.workflows.importer.gateway import keeping, with_settings
@@ -35,13 +36,16 @@ REFUSES_INSTALLS = "/usr/bin/false"
 
 
 def narrowed(original: Original, remarks: Remarks) -> Deployment:
-    """Agents with equal settings share one posture."""
+    """Return the deployment to write. Agents with equal settings share one posture."""
     found = tightly_read(original.reading.effective, original.gateway.config.file, remarks)
-    _note_openings(found, original, remarks)
+    _note_openings(found, remarks)
     nodes = _nodes(found, original, remarks)
     agents = _really_had(found, _nameable(found, remarks), original, remarks)
     agents = _written(agents, frozenset(nodes), original, remarks)
     members = [agent for agent in agents if agent in found.talk]
+    if found.talk.every:
+        effect = "an agent that is added later can exchange messages with the others"
+        remarks.closed(effect, "add it to `agents-talk`")
     meant = Deployment(
         target=original.target.name,
         agents=agents,
@@ -53,11 +57,11 @@ def narrowed(original: Original, remarks: Remarks) -> Deployment:
         exposures=frozenset(one for one in found.exposures if one.agent in agents),
     )
     meant = with_settings(meant, found, original.secrets, remarks)
+    meant = without_admitting_settings(meant, remarks)
     return with_guard_admitted(with_sandbox_denials(meant, original), original, remarks)
 
 
-def _note_openings(found: Deployment, original: Original, remarks: Remarks) -> None:
-    config = original.gateway.config
+def _note_openings(found: Deployment, remarks: Remarks) -> None:
     for opening in sorted(found.openings, key=lambda one: (one.name, one.agent or "")):
         if opening.name == UNGUARDED:
             if opening.agent and found.agents[opening.agent].execution.rules_matter:
@@ -66,12 +70,6 @@ def _note_openings(found: Deployment, original: Original, remarks: Remarks) -> N
                 )
         elif opening.name == "elevated-by-default":
             remarks.closed(opening.effect, keeping(ELEVATED_DEFAULT, "on", found.target))
-        elif (
-            opening.name == "code-mode"
-            and opening.place == config.key("tools.codeMode")
-            and "codeMode" not in config["tools"]
-        ):
-            remarks.closed(opening.effect)
         else:
             message = f"no policy can grant this: {opening.effect}"
             remark = Diagnostic("tightened", message, opening.place, severity=Severity.NOTE)
@@ -94,7 +92,7 @@ def _nameable(found: Deployment, remarks: Remarks) -> list[str]:
 
 
 def _nodes(found: Deployment, original: Original, remarks: Remarks) -> dict[str, Node]:
-    """`apply` replaces a declared node's approvals, so one that was not read stays out."""
+    """Return the nodes to declare. `apply` replaces their approvals, so those must be known."""
     nodes: dict[str, Node] = {}
     for name, node in found.nodes.items():
         declared = "\n".join(f"node {name_text(each)} {{}}" for each in (*nodes, name))
@@ -115,7 +113,7 @@ def _nodes(found: Deployment, original: Original, remarks: Remarks) -> dict[str,
 def _really_had(
     found: Deployment, agents: list[str], original: Original, remarks: Remarks
 ) -> dict[str, Posture]:
-    """Takes back what the reader reads beyond what OpenClaw grants."""
+    """Return each agent's posture, less what the reader only supposes that it may have."""
     gateway = original.reading.layers[GATEWAY_LAYER]
     had = {}
     for agent in agents:
@@ -133,7 +131,7 @@ def _really_had(
 
 
 def _within_its_node(posture: Posture, agent: str, original: Original, said: Remarks) -> Posture:
-    """The reader gives the gateway's fallback, and a policy writes one fallback to both hosts."""
+    """Return the posture with its node's fallback, if tighter: a policy has one for both hosts."""
     execution, nodes = posture.execution, original.reading.effective.nodes
     name = execution.host.node or min(nodes, default="")
     layer = original.reading.layers.get(node_layer(name))
@@ -190,27 +188,27 @@ def _sayable(
         tools=written_tools(posture, original, remarks),
         files=posture.files,
         skills=skills,
-        browser=replace(browser, profiles=profiles) if browser.enabled else browser,
+        browser=replace(browser, profiles=profiles) if browser.profiles else browser,
         heartbeat=written_heartbeat(posture, original, remarks),
         elevated=written_elevated(posture, original, remarks),
-        delegates=_delegates(posture, agents, remarks),
+        delegates=_delegates(posture, agents),
     )
+    is_confined = written.sandbox.mode is SandboxMode.ALL and not written.elevated
+    if is_confined and written.execution.host.or_sandbox:  # its elevated senders were left out
+        written = replace(written, execution=written.execution.in_sandbox())
     withheld = frozenset(filter(written.uses, posture.withheld.listed))
     return with_written_limits(
         replace(written, withheld=Names(withheld)), posture, original, remarks
     )
 
 
-def _delegates(posture: Posture, agents: Collection[str], remarks: Remarks) -> Names:
-    if posture.delegates.every:
-        message = "it may spawn the agents that exist today, but not those added later"
-        remarks.tightened(message, place_of(posture.places, "delegate"))
-        return Names(frozenset(agents))
-    return Names(frozenset(one for one in posture.delegates.listed if one == SELF or one in agents))
+def _delegates(posture: Posture, agents: Collection[str]) -> Names:
+    named = frozenset(one for one in posture.delegates.listed if one == SELF or one in agents)
+    return replace(posture.delegates, listed=named)
 
 
 def _install_policy(found: Deployment, original: Original, remarks: Remarks) -> str | None:
-    """The reader counts only a check that is known to judge every install."""
+    """Return the program that vets installs, also if it vetted only skills or only plugins."""
     section = original.gateway.config["security.installPolicy"]
     if section.data.get("enabled", False) is False:
         return None

@@ -7,7 +7,14 @@ from itertools import count
 
 from clawc.model.agent.browser import Browser
 from clawc.model.agent.posture import Posture
-from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, covering
+from clawc.model.agent.tools import (
+    ANY_EXTERNAL,
+    EVERY_MCP_SERVER,
+    PLUGIN_PREFIX,
+    Tools,
+    covering,
+    overlapping,
+)
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.guarding import needs_guard
 from clawc.model.keys.channel_keys import NOT_CHANNELS
@@ -21,7 +28,6 @@ from clawc.releases.bundled_plugins import NO_OPTIONAL_TOOLS, ONLY_OPTIONAL_TOOL
 from clawc.workflows.importer.original import Original
 from clawc.workflows.importer.remarks import Remarks, quoted
 
-_EVERY_MCP_SERVER = f"{PLUGIN_PREFIX}bundle-mcp"
 _LONGEST_PREFIX = 30
 _UNREAD = (
     "clawc found no plugin manifest, so a grant could turn on optional tools that are off today"
@@ -48,32 +54,20 @@ def with_real_plugins(
             effect = "a plugin or an MCP server that is added later gives its tools to every agent"
             remarks.closed(effect, "write `tools group:plugins` for an agent")
             external |= servers
-    elif _EVERY_MCP_SERVER in external:
+    elif EVERY_MCP_SERVER in external:
         effect = "an MCP server that is added later gives its tools to the agents"
         remarks.closed(effect, "write `tools SERVER__*` when you add one")
-        external = external - {_EVERY_MCP_SERVER} | servers
+        external = external - {EVERY_MCP_SERVER} | servers
     external = frozenset(entry for entry in external if not covering(excluded, entry))
-    excluded = frozenset(one for one in excluded if "*" in one[:-1] or covering(external, one))
+    excluded = overlapping(external, excluded)
     browser = Browser() if "browser" in off else posture.browser
     return replace(posture, tools=Tools(builtin, external, excluded), browser=browser)
 
 
 def with_guard_admitted(meant: Deployment, original: Original, remarks: Remarks) -> Deployment:
-    """Return `meant` with "no plugin but the guard" in place of "no plugin", if it needs one.
-
-    The guard also decides where plugins' prompts go, which gets a remark.
-    """
+    """Return `meant` with "no plugin but the guard" in place of "no plugin", if it needs one."""
     config = original.gateway.config
-    if not needs_guard(meant):
-        return meant
-    forwarding = config["approvals.plugin"]
-    if forwarding.data.get("enabled") is True and forwarding.data.get("mode") != "targets":
-        remarks.tightened(
-            "a plugin's prompts, which now include the guard's, go only to the `prompts` people",
-            forwarding.key("mode"),
-            'write `prompts "ID"` in a channel',
-        )
-    if config["plugins"].data.get("enabled") is not False:
+    if not needs_guard(meant) or config["plugins"].data.get("enabled") is not False:
         return meant
     remarks.caution(
         "plugins were off, but commands need the guard, which is a plugin. "
@@ -106,7 +100,7 @@ def _plugin_entries(
     } - {PLUGIN_ID, "none", "legacy", "browser", "canvas", "xai", *WITHOUT_TOOLS}
     # A denied name may be one tool of a plugin, which only `group:plugins` can be taken out of.
     denies_a_tool = any(
-        "__" not in entry and entry.removeprefix(PLUGIN_PREFIX) not in known | WITHOUT_TOOLS
+        entry.startswith(PLUGIN_PREFIX) and entry not in _entries(known | WITHOUT_TOOLS)
         for entry in posture.tools.excluded
     )
     every = frozenset({ANY_EXTERNAL})
@@ -126,7 +120,7 @@ def _plugin_entries(
     if denies_a_tool:
         return (frozenset(), frozenset()) if unread else (every, _entries(unasked))
     by_name = passing(release, (Filter(tuple(listed)),)).external if listed else frozenset()
-    return _entries(given) | by_name - {_EVERY_MCP_SERVER}, frozenset()
+    return _entries(given) | by_name - {EVERY_MCP_SERVER}, frozenset()
 
 
 def _usual_tools(

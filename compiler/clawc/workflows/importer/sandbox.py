@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from clawc.model.agent.execution import HostKind
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX
 from clawc.model.gateway.deployment import Deployment
@@ -18,8 +17,7 @@ from clawc.workflows.importer.original import Original
 def with_sandbox_denials(meant: Deployment, original: Original) -> Deployment:
     """Return `meant` with a `set` that denies those sessions what they lacked.
 
-    A build opens the sandbox's own gate to all of an agent's tools. And where commands moved to
-    the gateway, a sandboxed session must not follow them there.
+    A build opens the sandbox's own gate to all of an agent's tools.
     """
     settings, target = dict(meant.settings), original.target
     for agent, posture in meant.agents.items():
@@ -28,9 +26,6 @@ def with_sandbox_denials(meant: Deployment, original: Original) -> Deployment:
         scope = original.scope(agent)
         gate = passing(scope.gateway.release, (sandbox_gate(scope),))
         lacked = tool_lists(posture, target).builtin - gate.builtin
-        was_boxed = original.reading.effective.agents[agent].execution.host.kind is HostKind.AUTO
-        if posture.has_exec and was_boxed:
-            lacked |= {"exec", "process"}
         boxed_browser = scope.layers("sandbox.browser")
         if posture.browser.enabled and not any(
             holder(name, *boxed_browser).data.get(name) for name in ("enabled", "allowHostControl")

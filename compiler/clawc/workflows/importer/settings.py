@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from clawc.model.agent.elevated import Elevated
 from clawc.model.agent.execution import Host, HostKind
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
@@ -10,7 +9,7 @@ from clawc.model.agent.tools import ANY_EXTERNAL, Tools
 from clawc.model.names import ANY, Names
 from clawc.model.patterns.printing import rule_text
 from clawc.model.patterns.rule import Rule
-from clawc.model.wording import id_text, name_text, string_text
+from clawc.model.wording import name_text, string_text
 from clawc.releases.release import Release
 from clawc.workflows.importer.tools import entry_text
 
@@ -18,12 +17,12 @@ _SMALLEST_GROUP = 3
 
 
 def word(name: str) -> str:
-    """A skill that is named `any` is not every skill."""
+    """Return a name as a list spells it. A name `any` is quoted, or it would mean all."""
     return string_text(name) if name == ANY else name_text(name)
 
 
 def listed(keyword: str, names: Iterable[str], spell: Callable[[str], str] = word) -> list[str]:
-    """One line, or none for an empty list."""
+    """Return the line that lists these names, or no line if there are none."""
     text = ", ".join(map(spell, sorted(names)))
     return [f"{keyword} {text}"] if text else []
 
@@ -39,7 +38,10 @@ def _beyond(rules: Iterable[Rule], inherited: Iterable[Rule]) -> list[str]:
 def setting_lines(
     posture: Posture, parent: Posture, release: Release, allows: Iterable[str]
 ) -> list[str]:
-    """`parent` lists nothing that `posture` lacks, tools aside. `allows` follow `allow`."""
+    """Return the lines that turn `parent` into `posture`, with an `allow` for each of `allows`.
+
+    Apart from tools, `parent` must list nothing that `posture` lacks.
+    """
     own, inherited = _replacing(posture), _replacing(parent)
     execution = posture.execution
     confirmed = posture.confirmations.tools - parent.confirmations.tools
@@ -48,7 +50,7 @@ def setting_lines(
         return [f"{key} {own[key]}" for key in keywords if own[key] not in ("", inherited[key])]
 
     return [
-        *changed("sandbox", "exec", "on", "fallback", "inline-eval"),
+        *changed("sandbox", "exec", "on", "fallback", "inline-eval", "skill-programs"),
         *listed("safe-bins", posture.execution.safe_bins - parent.execution.safe_bins),
         *(f"allow {text}" for text in allows),
         *(f"ask {text}" for text in _beyond(execution.ask_rules, parent.execution.ask_rules)),
@@ -75,31 +77,25 @@ def _replacing(posture: Posture) -> dict[str, str]:
         "on": _host_text(posture),
         "fallback": execution.fallback,
         "inline-eval": "ask" if execution.inline_eval_asks else "allow",
+        "skill-programs": "listed" if execution.skill_programs else "unlisted",
         "web": str(posture.web),
         "files": posture.files,
         "browser": str(posture.browser),
-        "elevated": _elevated_text(posture.elevated),
+        "elevated": str(posture.elevated),
         "heartbeat": str(posture.heartbeat),
     }
 
 
 def _confirmed_text(tool: str, release: Release) -> str:
-    """A plugin's tool is quoted, or it could be taken for a misspelling."""
+    """Return a tool's name for `confirm`. A plugin's is quoted, or it would look misspelt."""
     return release.tools.get(tool) or (name_text(tool) if "__" in tool else string_text(tool))
 
 
 def _host_text(posture: Posture) -> str:
-    """Empty where the sandbox implies it."""
+    """Return the value of `on`, or "" where the sandbox implies it."""
     implied = {SandboxMode.OFF: Host(), SandboxMode.ALL: Host(HostKind.SANDBOX)}
     host = posture.execution.host
     return str(host) if posture.has_exec and host != implied.get(posture.sandbox.mode) else ""
-
-
-def _elevated_text(elevated: Elevated) -> str:
-    if not elevated:
-        return "off"
-    channel, _ = min(elevated.senders)
-    return listed(f"from {name_text(channel)}", (one for _, one in elevated.senders), id_text)[0]
 
 
 def _added(keyword: str, names: Names, inherited: Names) -> list[str]:
@@ -109,7 +105,7 @@ def _added(keyword: str, names: Names, inherited: Names) -> list[str]:
 
 
 def _tool_lines(tools: Tools, inherited: Tools, release: Release) -> list[str]:
-    """Whichever is shorter: what it gains, or everything but what it lacks."""
+    """Return the shorter way to write the tools: those gained, or `any` less those lacked."""
     every = Tools(
         frozenset(release.tools.keys() - release.setting_tools.keys()), frozenset({ANY_EXTERNAL})
     )
@@ -132,7 +128,7 @@ def _tool_edits(tools: Tools, inherited: Tools, release: Release) -> Iterator[st
 
 
 def _grouped(wanted: frozenset[str], permitted: frozenset[str], release: Release) -> list[str]:
-    """Names for all of `wanted` that stand for nothing beyond `permitted`."""
+    """Return groups and tools that cover `wanted`, and nothing beyond `permitted`."""
     names = []
     for group, members in sorted(release.groups.items(), key=lambda entry: -len(entry[1])):
         grantable = members.difference(release.setting_tools)

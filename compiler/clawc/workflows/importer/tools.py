@@ -6,7 +6,15 @@ from clawc.model.agent.browser import Browser
 from clawc.model.agent.elevated import Elevated
 from clawc.model.agent.execution import Execution
 from clawc.model.agent.posture import COMPANION_TOOLS, Posture
-from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX, Tools, entry_covers, tool_text
+from clawc.model.agent.tools import (
+    ANY_EXTERNAL,
+    PLUGIN_PREFIX,
+    Tools,
+    entry_covers,
+    is_free_glob,
+    overlapping,
+    tool_text,
+)
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import place_of
 from clawc.openclaw.exec_rules.safe_bins import filtering_rules
@@ -31,7 +39,7 @@ def within_every_list(posture: Posture, scope: Scope, remarks: Remarks) -> Postu
         allowed = passing(release, (step,))
         entries = tools.external | allowed.external
         external = frozenset(one for one in entries if tools.grants(one) and allowed.grants(one))
-        excluded = _carved_from(external, tools.excluded | allowed.excluded)
+        excluded = overlapping(external, tools.excluded | allowed.excluded)
         tools = Tools(tools.builtin, external, excluded)
     if lost := {name for name in posture.tools.external if not tools.grants(name)}:
         why, place = "another tool list may not admit them", place_of(posture.places, "tools")
@@ -65,7 +73,7 @@ def within_guard(posture: Posture, guard: Posture, remarks: Remarks) -> Posture:
     external = tools.external - lost
     return replace(
         posture,
-        tools=Tools(tools.builtin - lost, external, _carved_from(external, tools.excluded)),
+        tools=Tools(tools.builtin - lost, external, overlapping(external, tools.excluded)),
         execution=Execution() if "exec" in lost else posture.execution,
         browser=Browser() if "browser" in lost else posture.browser,
         delegates=NO_NAMES if "sessions_spawn" in lost else posture.delegates,
@@ -80,28 +88,22 @@ def written_tools(posture: Posture, original: Original, remarks: Remarks) -> Too
         why = f"OpenClaw {original.target.name} lacks them"
         remarks.left_out(f"the tools {quoted(missing)}", why, place)
 
-    def sayable(entries: frozenset[str], said: Remarks) -> frozenset[str]:
+    def sayable(entries: frozenset[str], opening: str, said: Remarks) -> frozenset[str]:
         return original.sayable(
-            entries, "tool", lambda names: agent_with(f"tools {names}"), place, said, entry_text
+            entries, "tool", lambda names: agent_with(f"{opening} {names}"), place, said, entry_text
         )
 
-    external = sayable(tools.external, remarks)
-    for denied in sorted(tools.excluded - sayable(tools.excluded, Remarks())):
-        # A glob with an inner `*` may overlap any entry.
-        wider = {name for name in external if "*" in denied[:-1] or entry_covers(name, denied)}
+    external = sayable(tools.external, "tools", remarks)
+    droppable = sayable(tools.excluded, "tools group:plugins\ndrop tools", Remarks())
+    for denied in sorted(tools.excluded - droppable):
+        wider = {name for name in external if is_free_glob(denied) or entry_covers(name, denied)}
         if wider:
             why = f"a policy cannot exclude `{denied.removeprefix(PLUGIN_PREFIX)}` from them"
             hint = 'name what it needs, as in `tools plugin "NAME", server__tool`'
             remarks.left_out(f"the tools {quoted(map(entry_text, wider))}", why, place, hint)
             external -= wider
-    return Tools(builtin, external, _carved_from(external, tools.excluded))
+    return Tools(builtin, external, overlapping(external, tools.excluded))
 
 
 def entry_text(entry: str) -> str:
     return "group:plugins" if entry == ANY_EXTERNAL else tool_text(entry)
-
-
-def _carved_from(external: frozenset[str], denied: frozenset[str]) -> frozenset[str]:
-    return frozenset(
-        name for name in denied if any(entry_covers(entry, name) for entry in external)
-    )

@@ -72,6 +72,7 @@ def admits_strangers(channel: Channel) -> bool:
 
 def _hosts(posture: Posture) -> Iterator[Host]:
     if posture.has_exec:
-        yield posture.execution.host
-        if posture.elevated and posture.execution.host.kind is HostKind.SANDBOX:
-            yield Host(HostKind.GATEWAY)
+        host = posture.lifted_execution.host
+        if host.or_sandbox:
+            yield Host(HostKind.SANDBOX)
+        yield Host(host.kind, host.node)

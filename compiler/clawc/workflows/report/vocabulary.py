@@ -47,6 +47,7 @@ CAPABILITIES = {
         {
             "gateway": "the gateway's computer",
             "sandbox": "its sandbox",
+            "session": "the gateway's computer; a sandboxed session runs any, in its sandbox",
             "auto": "whichever computer the model picks",
             "any node": "any paired computer",
         },
@@ -56,6 +57,7 @@ CAPABILITIES = {
     "ask": Words("Commands that ask", one_a_line=True),
     "deny": Words("Refused commands", one_a_line=True),
     "safe-bins": Words("Listed text filters"),
+    "skill-programs": Words("Programs that skills name", {"listed": "listed, on a node"}),
     "env": Words("Variables it may set", noun="variables for commands"),
     "fallback": Words(
         "If nobody answers",
