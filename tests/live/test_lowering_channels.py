@@ -11,6 +11,7 @@ from tests.openclaw.emit.samples import built
 
 OWNER, MEMBER, APPROVER, STRANGER = 101, 102, 103, 104
 ROOM, OTHER_ROOM = -1001, -1002
+TOPIC, SHUT_TOPIC, OTHER_TOPIC = 3, 4, 5
 POLICY = f"""
 level nothing {{}}
 agent main: nothing {{ default }}
@@ -18,6 +19,8 @@ agent ops extends nothing {{ exec ask; allow /usr/bin/id; elevated from telegram
 channel telegram {{
   dm allowlist "{OWNER}", "{MEMBER}", "{APPROVER}"
   groups allowlist "{ROOM}" from "{MEMBER}"
+  groups allowlist "{ROOM}:topic:{TOPIC}" from "{OWNER}"
+  groups off "{ROOM}:topic:{SHUT_TOPIC}"
   agent ops
   prompts "{APPROVER}"
 }}
@@ -38,9 +41,9 @@ def bot(scratch, line):
     telegram.close()
 
 
-def write(scratch, bot, sender, room=None, **exec_arguments):
+def write(scratch, bot, sender, room=None, topic=None, **exec_arguments):
     script = scratch.model.script("exec" if exec_arguments else None, exec_arguments)
-    bot.receive(sender, script.cue, room)
+    bot.receive(sender, script.cue, room, topic)
     return script
 
 
@@ -64,6 +67,21 @@ def test_a_message_needs_both_a_listed_room_and_a_listed_sender(scratch, bot):
     ]
     answered(OWNER)  # A turn takes far longer than a refusal.
     assert [script.requests for script in refused] == [[], [], []]
+
+
+def test_a_topic_s_senders_replace_those_of_its_room(scratch, bot):
+    refused = [
+        write(scratch, bot, MEMBER, ROOM, TOPIC),
+        write(scratch, bot, MEMBER, ROOM, SHUT_TOPIC),
+        write(scratch, bot, OWNER, ROOM, OTHER_TOPIC),
+    ]
+    before = len(bot.replies_to(ROOM))
+    admitted = [
+        write(scratch, bot, OWNER, ROOM, TOPIC),
+        write(scratch, bot, MEMBER, ROOM, OTHER_TOPIC),
+    ]
+    wait_for("two replies", lambda: bot.replies_to(ROOM)[before + 1 :])
+    assert [bool(script.requests) for script in refused + admitted] == [False] * 3 + [True] * 2
 
 
 def test_a_prompt_reaches_the_approver_and_only_they_can_answer(scratch, bot):

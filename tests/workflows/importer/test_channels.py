@@ -5,6 +5,8 @@ import pytest
 from clawc.model.gateway.documents import Document
 from clawc.openclaw.emit.documents import emit
 from clawc.proof.merge.merging import merge
+from tests.owners_channels import BOT
+from tests.workflows.importer.choices import wider
 from tests.workflows.importer.importing import agents, imported
 
 
@@ -201,3 +203,25 @@ def test_a_channel_that_is_not_understood_admits_nobody():
     config = {"channels": {"telegram": {"dmPolicy": "${WHO}"}, "signal": {}}}
     result = imported(config, diff="unknown")
     assert [result.channel(name)["dm"] for name in ("telegram", "signal")] == ["off", "pairing"]
+
+
+SHUT = {"enabled": False, "requireMention": False}
+
+
+@pytest.mark.parametrize(
+    ("name", "block"),
+    [
+        ("telegram", {"groups": {"*": SHUT, "-5": {}}}),
+        ("telegram", {"groups": {"-5": {}, "-6": SHUT}, "accounts": {"a": {"groups": {"-6": {}}}}}),
+        ("discord", {"guilds": {"1": {"channels": {"*": SHUT, "2": {}}}}}),
+    ],
+)
+def test_a_setting_of_a_closed_room_is_left_out_if_it_would_open_the_room(name, block):
+    result = imported(on(name, **block))
+    assert "would open a room" in result.said
+    assert wider(result) == []
+
+
+def test_a_twitch_bot_beside_accounts_admits_nobody():
+    result = imported(on("twitch", **BOT, accounts={"a": BOT}), diff="unknown")
+    assert not any(one.admits_anybody for one in result.deployment.channels.values())

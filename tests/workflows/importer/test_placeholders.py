@@ -35,3 +35,10 @@ def test_an_approver_whom_openclaw_drops_stays():
 def test_the_owners_approve_in_place_of_a_dropped_approver():
     result = imported({"channels": APPROVALS, "commands": {"ownerAllowFrom": ["telegram:7"]}})
     assert result.channel("telegram")["prompts"] == '"7"'
+
+
+def test_ids_beside_a_wildcard_stay():
+    block = {"allowFrom": ["*", "bot_1"], "accounts": {"a": {"allowFrom": ["bot_2", "*"]}}}
+    result = imported({"channels": {"clickclack": block}})
+    deployed = result.deployed.config.data["channels"]["clickclack"]
+    assert (deployed, wider(result)) == ({**block, "enabled": True}, [])
