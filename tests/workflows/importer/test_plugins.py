@@ -86,3 +86,17 @@ def test_a_manifest_tells_the_usual_tools_from_the_optional(tmp_path):
     policy = import_installation(state_dir=tmp_path, target="2026.9").policy
     named = policy.deployment.agents["main"].tools.external - BUNDLED
     assert named == {"plugin:mail_read", "plugin:news"}
+
+
+def test_a_damaged_manifest_counts_as_none(tmp_path):
+    write_json(tmp_path / "openclaw.json", {"plugins": {"entries": {"news": {}}}})
+    (tmp_path / "extensions/news").mkdir(parents=True)
+    (tmp_path / "extensions/news/openclaw.plugin.json").write_text("{")
+    adoption = import_installation(state_dir=tmp_path, target="2026.9")
+    assert "tools of the plugins `news`" in adoption.text
+
+
+def test_a_grant_by_a_free_glob_is_left_out_and_named():
+    result = imported({"tools": {"allow": ["read", "*_read"]}})
+    assert not result.main.tools.external
+    assert "`*_read`" in result.said

@@ -35,7 +35,7 @@ from clawc.workflows.sources import Source
 
 @dataclass(frozen=True, slots=True)
 class Adoption:
-    """`verdict` is `same` or `tighter`, against all of the source that could be understood."""
+    """An imported policy. `verdict` compares it with all of the source that was understood."""
 
     text: str
     policy: Policy
@@ -51,7 +51,10 @@ def adopt(
     jobs: Sequence[Automation] = (),
     manifests: Manifests = Manifests(),
 ) -> Adoption:
-    """`line` reads the documents, and `target` is the policy's. `said` joins the remarks."""
+    """Return a policy for the release line `target`, from documents of the line `line`.
+
+    `said` are earlier remarks, which join the import's own.
+    """
     reading, secrets, remarks = read(documents, line), documents.secrets(), Remarks()
     gateway = read_gateway(documents.config, line, Findings())
     original = Original(reading, gateway, target, secrets, manifests)
@@ -85,7 +88,7 @@ def adopt(
 
 
 def _body(meant: Deployment, target: Release) -> str:
-    """Risks are those of the policy as the compiler reads it, so it is written twice."""
+    """Return the policy's text. A first draft is compiled, to find the risks to accept."""
     blocks = arranged(meant.agents, target)
     draft = resolved(policy_text(meant, blocks, {}), target.name).deployment
     return policy_text(meant, blocks, raised_risks(replace(draft, exposures=meant.exposures)))
@@ -94,7 +97,7 @@ def _body(meant: Deployment, target: Release) -> str:
 def _kept_keys(
     policy: Policy, config: Document, notes: Sequence[Diagnostic]
 ) -> Iterator[Diagnostic]:
-    """Those that stand in the way of deploying. The reader's note on one says best what it is."""
+    """Yield a warning for each key of the config that `apply` would refuse."""
     built, noted = proven_documents(policy), {note.place: note for note in notes}
     try:
         merge(policy, built, config)
@@ -106,7 +109,7 @@ def _kept_keys(
 
 
 def _changes(reading: Reading, policy: Policy, has_stand_in: bool) -> list[Change]:
-    """What was not understood has had its tight reading, and a warning."""
+    """Return the changes from the source to the policy, but for what already has a warning."""
     settings = reading.effective.settings
     # A key that was left out, with a remark, stays in the config.
     said = {

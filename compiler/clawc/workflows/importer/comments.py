@@ -35,7 +35,7 @@ def header(remarks: Sequence[Diagnostic]) -> str:
 
 
 def _item(remark: Diagnostic) -> Iterator[str]:
-    """The file goes without its folder, which is this machine's."""
+    """Yield a remark's lines. A file is named without its folder, which is this machine's."""
     place = remark.place
     where = (place.path or PurePath(place.file).name) if isinstance(place, Key) else ""
     text = remark.message + (f" ({where})" if where else "")

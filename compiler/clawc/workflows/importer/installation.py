@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
 from clawc.language.resolve.identifiers import OPENCLAW_ID, RESERVED_AGENTS
 from clawc.model.gateway.documents import Document, Documents
@@ -17,7 +16,7 @@ from clawc.openclaw.read.roster import MAIN_AGENT, read_roster
 from clawc.openclaw.read.section import Section
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES
 from clawc.system.files.documents import load_approvals
-from clawc.system.state.loading import load_files, load_state
+from clawc.system.state.loading import gateway_approvals, load_files, load_state
 from clawc.system.state.nodes import with_nodes
 from clawc.system.state.openclaw_program import is_companion
 from clawc.system.state.paths import locate_state
@@ -35,7 +34,10 @@ def import_installation(
     nodes: Mapping[str, Path | None] | None = None,
     target: str | None = None,
 ) -> Adoption:
-    """A `config` with no `state_dir` is a bare file. Raises InputError for an unusable input."""
+    """Return the policy for an installation, or for a `config` or `approvals` given alone.
+
+    Raise InputError if the source cannot be used.
+    """
     paths, remarks = locate_state(state_dir, config), Remarks()
     manifests = Manifests()
     if state_dir or not (config or approvals):
@@ -77,7 +79,7 @@ def _from_files(
 
 
 def _from_approvals(file: Path, target: str, remarks: Remarks) -> State:
-    """Stands in a config that leaves commands to the approvals, and grants nothing else."""
+    """Return the approvals with a config that leaves commands to them, and grants nothing else."""
     approvals = load_approvals(file)
     named = Approvals(approvals, Findings()).agents.keys() - {MAIN_AGENT, *RESERVED_AGENTS}
     agents = [f"agent {agent}: open" for agent in sorted(filter(OPENCLAW_ID.fullmatch, named))]
@@ -92,10 +94,7 @@ def _from_approvals(file: Path, target: str, remarks: Remarks) -> State:
 
 
 def _gateway_approvals(state: State, remarks: Remarks) -> Document:
-    document = state.documents.gateway
-    if document is None:
-        hint = "run clawc as OpenClaw's user, and try again if the store was busy"
-        raise InputError(Diagnostic("unreadable", state.unread[0].reason, Key(state.name), hint))
+    document = gateway_approvals(state)
     if not is_companion(document):
         return document
     remarks.tightened(
@@ -113,9 +112,12 @@ def _note_the_rest(state: State, remarks: Remarks) -> None:
         hint = "to declare one, import again with --node NAME"
         place = state.paired_nodes[0].place
         remarks.left_out(f"the paired nodes {quoted(nodes)}", "they were not read", place, hint)
-    if state.grants:
-        why = "a policy cannot hold them; `drift` lists them"
-        remarks.left_out("the automations' standing grants", why, state.grants[0].place)
+    for what, grants in (
+        ("the automations' standing grants", state.grants),
+        ('the plugins\' "Always allow" grants', state.plugin_grants),
+    ):
+        if grants:
+            remarks.left_out(what, "a policy cannot hold them; `drift` lists them", grants[0].place)
     if state.stray_file:
         why = f"OpenClaw {state.release.name} does not read it"
         remarks.left_out("a stray approvals file", why, Key(state.stray_file))

@@ -53,7 +53,7 @@ class Block:
 
 
 def arranged(agents: Mapping[str, Posture], release: Release) -> list[Block]:
-    """The levels to declare, parents first, and then the agents. Every one has a parent."""
+    """Return the levels to declare, parents first, and then the agents. Each has a parent."""
     leaves = [Block(agent, posture, (agent,), is_agent=True) for agent, posture in agents.items()]
     tops = leaves
     for likeness in _LIKENESSES:
@@ -71,7 +71,7 @@ def arranged(agents: Mapping[str, Posture], release: Release) -> list[Block]:
 
 
 def _gathered(blocks: list[Block], release: Release) -> list[Block]:
-    """One level over them all, or the blocks themselves if they share too little."""
+    """Return one level over all the blocks, or the blocks themselves if they share too little."""
     if len(blocks) == 1:
         return blocks
     common = _shared([block.posture for block in blocks])
@@ -99,7 +99,7 @@ def _saving(common: Posture, postures: Sequence[Posture], release: Release) -> i
 
 
 def _shared(postures: Sequence[Posture]) -> Posture:
-    """What they all have: equal settings, and the common part of lists."""
+    """Return what they all have: equal settings, and the common part of lists."""
     first = postures[0]
     if all(posture is first for posture in postures):
         return first
@@ -121,7 +121,7 @@ def _shared(postures: Sequence[Posture]) -> Posture:
 
 
 def _confirming(posture: Posture) -> object:
-    """`confirm` can name a plugin's tool only where the plugin is granted."""
+    """Return `confirm` with the tools, since it can name a plugin's tool only after its grant."""
     return posture.tools, posture.confirmations
 
 
@@ -151,7 +151,7 @@ def _shared_names(every: Sequence[Names]) -> Names:
 
 @run_cache
 def _rung(posture: Posture, target: str) -> Block:
-    """The highest standard level that grants nothing beyond the posture, its limits aside."""
+    """Return the highest standard level within the posture, ignoring the posture's own limits."""
     plain = Posture()
     unconfined = replace(
         posture,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from clawc.diagnostics.diagnostic import InputError
 from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.model.gateway.documents import Document
 from clawc.openclaw.read.findings import Findings
@@ -17,7 +18,7 @@ _FOLDERS = ("extensions/*", "npm/projects/*/node_modules/*", "npm/projects/*/nod
 
 
 class PluginTools(NamedTuple):
-    """OpenClaw offers an `optional` tool only if a tool list names it or its plugin."""
+    """A plugin's tools. An `optional` one is offered only if a tool list names it or its plugin."""
 
     usual: frozenset[str] = frozenset()
     optional: frozenset[str] = frozenset()
@@ -25,7 +26,7 @@ class PluginTools(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Manifests:
-    """`load_paths` are those of `plugins.load.paths` that had a manifest."""
+    """Each plugin's tools, and the entries of `plugins.load.paths` whose manifests were read."""
 
     plugins: Mapping[str, PluginTools] = field(default_factory=dict)
     load_paths: frozenset[str] = frozenset()
@@ -38,16 +39,22 @@ def read_manifests(state_dir: Path, config: Document) -> Manifests:
         for path in Section.of(config, Findings())["plugins.load"].ids("paths") or ()
     }
     plugins: dict[str, PluginTools] = {}
+    damaged = set()
     for file in sorted({*files, *(file for found in loaded.values() for file in found)}):
-        name, tools = _declared(file)
+        try:
+            name, tools = _declared(file)
+        except InputError:  # its plugin counts as having no manifest
+            damaged.add(file)
+            continue
         twin = plugins.get(name, PluginTools())
         optional = tools.optional | twin.optional
         plugins[name] = PluginTools((tools.usual | twin.usual) - optional, optional)
-    return Manifests(plugins, frozenset(path for path, found in loaded.items() if found))
+    read = (path for path, found in loaded.items() if found and damaged.isdisjoint(found))
+    return Manifests(plugins, frozenset(read))
 
 
 def _manifests_in(path: str) -> list[Path]:
-    """A relative path depends on where the Gateway was started, so it has none."""
+    """Return the manifests in a load path. A relative one cannot be found, so it has none."""
     folder = Path(path).expanduser() if path.startswith("~/") else Path(path)
     if not folder.is_absolute():
         return []

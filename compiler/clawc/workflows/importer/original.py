@@ -40,7 +40,10 @@ class Original:
         remarks: Remarks,
         spell: Callable[[str], str] = name_text,
     ) -> frozenset[str]:
-        """Those that a policy can have. `policy_with` makes a whole policy of a list of them."""
+        """Return the names that a policy can have, and note the others.
+
+        `policy_with` returns a whole policy around a list of them.
+        """
 
         def policy(some: Sequence[str]) -> str:
             return policy_with(", ".join(map(spell, some)))

@@ -28,7 +28,7 @@ class Remarks:
         self.add(Diagnostic("left-out", message, place, hint, severity=Severity.NOTE))
 
     def caution(self, message: str, place: Place | None, hint: str = "") -> None:
-        """Something that the proof does not cover."""
+        """Warn of something that the comparison with the source does not cover."""
         self.add(Diagnostic("review", message, place, hint, severity=Severity.WARNING))
 
     def add(self, remark: Diagnostic, *agents: str) -> None:

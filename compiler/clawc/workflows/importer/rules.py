@@ -11,6 +11,7 @@ from clawc.model.patterns.printing import rule_text
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.openclaw.exec_rules.rule_wording import with_pattern
+from clawc.workflows.formats.results import counted
 from clawc.workflows.importer.language import agent_with, objection, objections
 from clawc.workflows.importer.original import Original
 from clawc.workflows.importer.remarks import Remarks, quoted
@@ -43,14 +44,14 @@ _COMMAND_LINE = _Unfit(
 def written_rules(
     rules: Sequence[Rule], original: Original, remarks: Remarks, *, on_node: bool
 ) -> tuple[Rule, ...]:
-    """Equal rules are spelt alike, and each is kept once."""
+    """Return the rules that a policy can have, each once, and note the others."""
     spelt: dict[str, Rule] = {}
     refused: dict[_Unfit, list[Rule]] = {}
     for rule in rules:
         if unfit := _unfit(rule):
             refused.setdefault(unfit, []).append(rule)
         else:
-            written = _with_pattern(rule)
+            written = _plainest(rule)
             spelt.setdefault(rule_text(written), written)
 
     def policy_with(texts: Sequence[str]) -> str:
@@ -92,7 +93,8 @@ def written_exceptions(
     return tuple(spelt.values())
 
 
-def _with_pattern(rule: Rule) -> Rule:
+def _plainest(rule: Rule) -> Rule:
+    """Return the rule with a pattern in place of its regex, if one matches no more."""
     lifted = lift(rule)
     return replace(rule, pattern=lifted.pattern) if lifted else rule
 
@@ -109,7 +111,7 @@ def _unfit(rule: Rule) -> _Unfit | None:
 
 
 def _note_refused(unfit: _Unfit, rules: list[Rule], remarks: Remarks) -> None:
-    """A rule that may hold a secret is told by its place alone."""
+    """Note rules that were left out. One that may hold a secret is named only by its place."""
     if unfit is _SECRET:
         for rule in rules:
             remarks.left_out("a rule", unfit.why, rule.place, unfit.hint)
@@ -123,8 +125,7 @@ def _note_refused(unfit: _Unfit, rules: list[Rule], remarks: Remarks) -> None:
     }
     # A click also stores a mark of its whole line.
     number = sum(not rule.program.startswith("=node-command:") for rule in rules) or len(rules)
-    counted = f"{number} {unfit.what}{'s' * (number > 1)}"
-    what = f"{counted} for {quoted(programs)}" if programs else counted
+    what = counted(number, unfit.what) + (f" for {quoted(programs)}" if programs else "")
     remarks.left_out(what, unfit.why, rules[0].place, unfit.hint)
 
 

@@ -69,7 +69,7 @@ def _declaration(
 
 
 def _command_sets(blocks: Sequence[Block]) -> tuple[dict[str, list[str]], dict[Block, list[str]]]:
-    """Sets for the rules that the same few blocks add, and what each block then allows."""
+    """Return a set for the rules that the same blocks add, and what each block then allows."""
     adders: dict[str, list[Block]] = {}
     for block in blocks:
         if block.parent and block.posture is not block.parent.posture:
@@ -94,7 +94,7 @@ def _command_sets(blocks: Sequence[Block]) -> tuple[dict[str, list[str]], dict[B
 
 
 def _accepts(blocks: Sequence[Block], risks: Mapping[str, RaisedRisks]) -> dict[Block, list[str]]:
-    """Each stands in the highest block all of whose agents raise it."""
+    """Return the `accept` lines, each in the highest block whose agents all need it."""
     raised = {
         block: set.intersection(*(set(risks.get(agent, ())) for agent in block.agents))
         for block in blocks
