@@ -74,25 +74,15 @@ export function judgeExec(posture, call, machine, confirms) {
     !exec.inlineEval &&
     commands.some(({ name, path }) => INTERPRETER.test(posix.basename(path ?? name)));
   const singledOut = confirms || mayEvaluate || Boolean(exception(exec.ask));
-  // The host reads lines less strictly, and may find a listed command inside a shell's argument.
-  const hidesMore =
-    missed && commands.some(({ name, path, args }) => SHELL.test([name, path, ...args].join(" ")));
-  const hostMayList =
-    flaw ?? (hidesMore ? "Run the command without a shell around it." : undefined);
+  const asks = singledOut || exec.mode === "always-ask";
+  if (!asks && (!unlisted || exec.mode === "full")) return { verdict: "run", params };
+
+  const hostMayList = () => flaw ?? whyHostMayList(exec, call, commands, Boolean(missed));
   // Only the node knows which programs its skills name.
-  const mayBeSkill =
-    exec.skillPrograms && exec.host === "node" && !hostMayList && !call.session?.fullAccess;
-  if (unlisted && mayBeSkill && !singledOut && !["always-ask", "full"].includes(exec.mode)) {
-    return { verdict: "review", params };
-  }
+  const mayBeSkill = exec.skillPrograms && exec.host === "node" && !call.session?.fullAccess;
+  const isLeftToHost = mayBeSkill || (exec.mode === "auto" && !unprompted);
+  if (!asks && isLeftToHost && !hostMayList()) return { verdict: "review", params };
   if (unlisted && exec.mode === "allowlist") return refuse(`${unlisted}\n${listing(exec)}`);
-  if (!singledOut && exec.mode !== "always-ask") {
-    if (!unlisted || exec.mode === "full") return { verdict: "run", params };
-    const reviewed = exec.mode === "auto" && !hostMayList && !unprompted;
-    if (reviewed && !mayBeAdded(exec.allow ?? [], call.session?.hostRules ?? [], commands)) {
-      return { verdict: "review", params };
-    }
-  }
 
   // One of the two must ask: OpenClaw where it surely will, and otherwise the guard.
   if (unprompted || exec.host === "sandbox" || exec.mode === "allowlist" || exec.mode === "full") {
@@ -103,10 +93,31 @@ export function judgeExec(posture, call, machine, confirms) {
   }
   // Unanswered, the host would run what it takes for listed.
   const runsAnything = exec.mode === "always-ask" && exec.fallback === "full";
-  if (runsAnything ? singledOut : exec.fallback && hostMayList) {
-    return refuse(hostMayList ?? "this needs approval, which `fallback` would let it do without.");
+  if (runsAnything ? singledOut : exec.fallback && hostMayList()) {
+    return refuse(
+      hostMayList() ?? "this needs approval, which `fallback` would let it do without.",
+    );
   }
   return { verdict: "ask", asker: "exec", params: { ...params, ask: "always" } };
+}
+
+/**
+ * Return why the host may take a plain line for listed, though the policy does not list it.
+ * @param {Exec} exec
+ * @param {Call} call
+ * @param {Command[]} commands
+ * @param {boolean} isMissed whether the policy lacks a rule for one of them
+ */
+function whyHostMayList({ allow = [] }, { session }, commands, isMissed) {
+  // The host reads lines less strictly, and may find a listed command inside a shell's argument.
+  if (
+    isMissed &&
+    commands.some(({ name, path, args }) => SHELL.test([name, path, ...args].join(" ")))
+  ) {
+    return "Run the command without a shell around it.";
+  }
+  if (!mayBeAdded(allow, session?.hostRules ?? [], commands)) return undefined;
+  return "the host's approvals may list more than the policy, and run this unanswered.";
 }
 
 /**
@@ -129,7 +140,9 @@ function judgeBySession(posture, call, machine, confirms) {
   const decision = judgeExec({ ...posture, exec }, call, machine, confirms);
   if (!sandboxed || !decision.params) return decision;
   // OpenClaw refuses `host: "gateway"` from a sandbox, and lifts an elevated call by itself.
-  return { ...decision, params: { ...decision.params, host: "sandbox" } };
+  // A call that counts on `exec` to ask must really be lifted: in a sandbox, `exec` never asks.
+  const lift = decision.asker === "exec" && { elevated: true };
+  return { ...decision, params: { ...decision.params, host: "sandbox", ...lift } };
 }
 
 /**

@@ -70,6 +70,7 @@ function followsRedirects({ tools, plugins }) {
 
 /**
  * Return an agent's limits in the Gateway's approvals, and its allowlist on its commands' host.
+ * That list is `*` if the host cannot be read, or runs more than it lists.
  * @param {string} agentId
  * @param {Exec | undefined} exec
  */
@@ -78,11 +79,18 @@ export async function approvalsOf(agentId, exec) {
   const sdk = await import("openclaw/plugin-sdk/exec-approvals-runtime");
   /** @param {Untyped} file */
   const entryIn = (file) => sdk.resolveExecApprovalsFromFile({ file, agentId });
-  const { agent, allowlist } = entryIn(sdk.loadExecApprovals());
-  // Asking a node takes time, and only under `auto` can its allowlist change a verdict.
-  if (exec?.host !== "node" || exec.mode !== "auto") return { ...agent, allowlist };
-  const file = await nodeApprovals(exec.node).catch(() => undefined);
-  return { ...agent, allowlist: file ? entryIn(file).allowlist : [{ pattern: "*" }] };
+  const gateway = entryIn(sdk.loadExecApprovals());
+  let host = gateway;
+  // Asking a node takes time, and only with these can its approvals change a verdict.
+  if (exec?.host === "node" && (exec.mode === "auto" || exec.fallback || exec.skillPrograms)) {
+    const file = await nodeApprovals(exec.node).catch(() => undefined);
+    host = file && entryIn(file);
+  }
+  const listsMore =
+    !host ||
+    [gateway, host].some(({ agent }) => agent.security === "full") ||
+    (host.agent.autoAllowSkills && !exec?.skillPrograms);
+  return { ...gateway.agent, allowlist: listsMore ? [{ pattern: "*" }] : host.allowlist };
 }
 
 /**

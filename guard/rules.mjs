@@ -56,8 +56,11 @@ export function exceptingRule(rules, command, home) {
  */
 export function mayBeAdded(allow, hostRules, commands) {
   const words = commands.flatMap(({ name, path = "", args }) => [name, path, ...args]).join(" ");
+  // On a node, any name may be a link to the rule's program.
+  const isResolved = commands.every(({ path }) => path !== undefined);
   return hostRules.some(({ pattern, argPattern }) => {
-    if (!/^=|[*?]/.test(pattern) && !words.includes(posix.basename(pattern))) return false;
+    const isForOne = isResolved && !/^=|[*?]/.test(pattern);
+    if (isForOne && !words.includes(posix.basename(pattern))) return false;
     const lessExceptions = argPattern?.startsWith("^(?!");
     return !allow.some(
       (rule) => rule.pattern === pattern && (lessExceptions || rule.argPattern === argPattern),

@@ -7,6 +7,7 @@ const PROGRAMS = {
   df: "/usr/bin/df",
   git: "/usr/bin/git",
   rm: "/usr/bin/rm",
+  nice: "/usr/bin/nice",
   py: "/bin/python3.11",
 };
 const LINKS = ["/bin/git", "./git-push", "/work/git-push"];
@@ -213,4 +214,24 @@ test("with skills' programs, a node judges a plain line that no exception matche
     assert.equal(verdict(exec, line), "deny");
   }
   assert.equal(verdict({ ...exec, host: "gateway" }, "rm x"), "deny");
+});
+
+test("no rule added on the host runs through `fallback` or `skill-programs`", () => {
+  const given = (exec, line, ...added) =>
+    verdict(exec, line, { session: { hostRules: [DF, GIT, ...added] } });
+  const patient = { mode: "ask", fallback: "allowlist" };
+  const skilled = { host: "node", skillPrograms: true };
+  assert.equal(given(patient, "rm x"), "exec asks");
+  assert.equal(given(patient, "rm x", { pattern: "/usr/bin/rm" }), "deny");
+  assert.equal(given(skilled, "py x"), "review");
+  assert.equal(given(skilled, "py x", { pattern: "/bin/python3.11" }), "deny");
+  assert.equal(given({ ...skilled, mode: "ask" }, "py x", { pattern: "*" }), "exec asks");
+});
+
+test("`on session` leaves a prompt to `exec` only in a call that must leave the sandbox", () => {
+  const exec = { host: "session", mode: "ask", elevated: true, ask: [PUSH] };
+  const { asker, params } = judged(exec, "git push", {
+    session: { sandboxed: true, elevated: true },
+  });
+  assert.deepEqual([asker, params.elevated], ["exec", true]);
 });

@@ -33,6 +33,7 @@ agent remote: listed {{ on node box }}
 agent asking extends listed {{ exec ask }}
 agent remote-asking extends listed {{ exec ask; on node box }}
 agent remote-reviewed extends listed {{ exec auto; on node box }}
+agent remote-skilled extends listed {{ skill-programs listed; on node box }}
 agent beating extends listed {{ heartbeat every 12h {{ checklist "Look." }} }}
 agent free extends listed {{ exec full }}
 node box {{}}
@@ -201,17 +202,21 @@ def test_an_edit_of_the_approvals_changes_no_verdict(edited, built, markers):
 
 
 @pytest.mark.matrix
-def test_a_rule_added_on_a_node_skips_no_review(edited, built, markers):
+def test_a_rule_added_on_a_node_runs_nothing(edited, built, markers):
+    touch = {"command": f"/usr/bin/touch {markers}/by-node-edit"}
+
     def asking_mode():
-        touch = {"command": f"/usr/bin/touch {markers}/by-node-edit"}
         [prompt] = edited.call_tool("remote-reviewed", "exec", touch).prompts
         return prompt["request"]["ask"]
 
     assert asking_mode() == "on-miss"  # The scripted reviewer gives no verdict, so a person must.
+    assert "SYSTEM_RUN_DENIED" in edited.call_tool("remote-skilled", "exec", touch).result
     approvals = copy.deepcopy(built[2]["box"])
-    approvals["agents"]["remote-reviewed"]["allowlist"].append({"pattern": "/usr/bin/touch"})
+    for entry in approvals["agents"].values():
+        entry["allowlist"].append({"pattern": "/usr/bin/touch"})
     edited.node("box").set_approvals(approvals)
     assert asking_mode() == "always"
+    assert REFUSED in edited.call_tool("remote-skilled", "exec", touch).result
     assert made(markers) == set()
 
 

@@ -69,7 +69,7 @@ def test_one_apply_mends_a_gateway_that_will_not_start(site):
     site.apply()
     (folder / "openclaw.plugin.json").write_text("{")
     (folder / "interlock.mjs").chmod(0o666)
-    switch_plugins(site, deny=["clawc-guard"])
+    switch_plugins(site, deny=["clawc-guard"], allow=["memory-core"])
     with pytest.raises(ScratchError):
         gateway.start()
     assert any(name in gateway.log() for name in (INTERLOCK_PROVIDER, folder.name))

@@ -12,6 +12,7 @@ import pytest
 
 from clawc.model.agent.execution import ExecMode
 from clawc.openclaw.emit.documents import emit
+from clawc.openclaw.emit.execution import host_entry
 from clawc.openclaw.exec_rules.machine import Machine, Program
 from clawc.openclaw.guard_rules.calls import CallJudge
 from clawc.releases.catalog import RELEASES
@@ -90,6 +91,7 @@ def guards_verdicts(policy, calls):
     sessions = {
         agent: {
             "unprompted": posture.execution.mode in (ExecMode.ALLOWLIST, ExecMode.FULL),
+            "hostRules": host_entry(posture.execution)["allowlist"],
             "sandboxed": posture.sandbox.mode == "all",
         }
         for agent, posture in policy.deployment.agents.items()

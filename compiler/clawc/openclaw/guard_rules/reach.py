@@ -113,7 +113,7 @@ class ReachGuard:
         if _lie_in(reals, [*self._own_folders, *self._folders], writes=writes):
             if posture.uses_any(FILE_TOOLS):
                 return PASSES
-            text = "without a file tool, a build leaves OpenClaw's own limit to the workspace on"
+            text = "the agent has no file tool, so OpenClaw may still limit it to its workspace"
             return ruled(None, f"a `folder` holds this path, but {text}")
         folder = "`folder … rw`" if writes else "`folder`"
         text = f"`{min(reals)}` is outside the workspace, and no {folder} holds it"
