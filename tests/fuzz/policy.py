@@ -27,6 +27,8 @@ SMALL = [
     "assert a confirms m__ab\n",
     'people p { telegram "1", ${ID} }\nlevel l {}\nagent a: l\n'
     'channel telegram { dm allowlist @p; agent a from @p; groups allowlist "-1" from @p }\n',
+    "level l { sandbox non-main; exec ask; on session; skills a; skill-programs listed }\n"
+    "agent a extends l { tools read; allow /usr/bin/df -h; deny /usr/bin/rm ... }\n",
     "level l {}\nagent a: l\ngateway {\n"
     "  set mcp.servers.\"a b\" = { command: '/a', args: ['}', \"b\"] /* c */ } # d\n"
     '  automation "a" agent a; automation "b" command df -h\n}\n',
