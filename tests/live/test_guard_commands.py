@@ -210,7 +210,8 @@ def test_a_rule_added_on_a_node_runs_nothing(edited, built, markers):
         return prompt["request"]["ask"]
 
     assert asking_mode() == "on-miss"  # The scripted reviewer gives no verdict, so a person must.
-    assert "SYSTEM_RUN_DENIED" in edited.call_tool("remote-skilled", "exec", touch).result
+    left_to_node = edited.call_tool("remote-skilled", "exec", touch)
+    assert (left_to_node.outcome, REFUSED in left_to_node.result) == ("deny", False)
     approvals = copy.deepcopy(built[2]["box"])
     for entry in approvals["agents"].values():
         entry["allowlist"].append({"pattern": "/usr/bin/touch"})
