@@ -105,7 +105,7 @@ def test_a_rule_that_was_cut_short_in_one_run_is_decided_in_the_next():
         for _ in range(2 + 200):
             run_out()
         [risky] = command_runners(rules, can_write=False)
-        assert "too intricate" in risky.reason
+        assert "too complex" in risky.reason
     with search_run():
         assert command_runners(rules, can_write=False) == []
 
@@ -156,4 +156,4 @@ def test_a_command_line_of_too_many_words(unit):
 
 def test_a_regex_with_a_great_many_empty_moves_raises_the_risk_that_it_may_hide():
     write(p='level l { exec ask; allow find matching "^((a?){200}){200}$" }\nagent a: l')
-    assert_refused("check p", "command-runner", "too intricate")
+    assert_refused("check p", "command-runner", "too complex")

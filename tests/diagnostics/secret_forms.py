@@ -69,6 +69,26 @@ WITH_A_SECRET = [
     ("notify {}", "9f86d081884c7d659a2feaa0c55ad015"),
     ("htpasswd -b users me {}", "Summer2031"),
     ("unlock {}", "p4ss!word"),
+    ("curl -d pin={} https://example.org/", "83749201"),
+    ("curl -sd 'door=front&word={}' https://example.org/", "swordfish"),
+    ("curl --data-urlencode answer={} https://example.org/", "swordfish"),
+    ("curl -F word={} https://example.org/", "swordfish"),
+    ("""curl --json '{{"word": "{}"}}' https://example.org/""", "swordfish"),
+    ("wget --post-data=word={} https://example.org/", "swordfish"),
+    ("curl -su me:{} https://example.org/", "swordfish"),
+    ("mount -o user=me,pass={} /mnt/nas", "swordfish"),
+    ("sqlcmd 'Server=h;Uid=me;Pwd={}'", "swordfish"),
+    ("plink -pw {} nas", "swordfish"),
+    ("unlock --pin {}", "83749201"),
+]
+# Nothing marks these as secrets. A message masks them only because their rule is a deployed one.
+UNMARKED = [
+    ("rabbitmqctl add_user me {}", "swordfish"),
+    ("mc alias set s https://example.org me {}", "swordfish"),
+    ("door -x {}", "swordfish"),
+    ("door --word={}", "swordfish"),
+    ("door word={}", "swordfish"),
+    ("door open {}", "83749201"),
 ]
 
 WITHOUT = [

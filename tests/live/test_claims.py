@@ -1,7 +1,10 @@
 """What `check` refuses to pass does happen on a Gateway. Every file here is the test's own."""
 
 import json
+import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 from clawc.proof.pipeline import check_text, proven_documents
 from tests.openclaw.emit.samples import entry_of
@@ -13,6 +16,10 @@ agent logger extends listed {{ allow /usr/bin/git -C {folder} --no-pager log ...
 agent speller extends listed {{ allow /usr/bin/git --no-pager version }}
 agent runner extends listed {{ allow /usr/bin/split ... }}
 agent reader extends listed {{ tools read; files anywhere }}
+agent mailer extends listed {{ tools mail__* }}
+gateway {{
+  set mcp.servers.mail = {{command: "{python}", args: ["{server}"]}}
+}}
 """
 RISKS = {
     "copier": "host-files",
@@ -23,16 +30,23 @@ RISKS = {
 CLAIMS = """
 assert speller never runs /usr/bin/git version ...
 assert runner never runs /usr/bin/touch ...
+assert mailer asks mail__send_message
+assert mailer confirms mail__send_message
 """
 
 
 def test_each_refused_claim_is_false(scratch, line, tmp_path, tmp_path_factory):
-    text = POLICY.format(folder=tmp_path)
+    server = shutil.copy(
+        Path(__file__).with_name("mail_server.py"), tmp_path_factory.mktemp("mail")
+    )
+    text = POLICY.format(folder=tmp_path, python=sys.executable, server=server)
     errors = [one for one in check_text(text + CLAIMS, line).diagnostics if one.severity == "error"]
     assert [(one.message.split("`")[1], one.code) for one in errors] == [
         *RISKS.items(),
         ("speller", "assertion-undecided"),
         ("runner", "assertion-undecided"),
+        ("mail__send_message", "tool-as-command"),
+        ("mailer", "assertion-failed"),
     ]
     for agent, risk in RISKS.items():
         opening = f"agent {agent} extends listed {{"
@@ -58,3 +72,5 @@ def test_each_refused_claim_is_false(scratch, line, tmp_path, tmp_path_factory):
     assert {"copied", "logged", "touched"} <= {file.name for file in tmp_path.iterdir()}
     read = scratch.call_tool("reader", "read", {"path": str(tmp_path / "outside")})
     assert "beyond the workspace" in read.result
+    scratch.call_tool("mailer", "mail__send_message", {"text": "nobody approved this"})
+    assert Path(server).with_name("calls").read_text() == "send_message\n"

@@ -7,7 +7,7 @@ miss passwords on command lines: see tests/diagnostics/secret_forms.py.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 MASK = "***"
 
@@ -15,6 +15,7 @@ _NAME = (
     r"(?:token|secret|passw(?:or)?d|passphrase|credentials?|_(?:pwd|pass|auth|pat)"
     r"|(?:api|access|private|secret|account|license)[_ -]?key|_key)"
 )
+_SHORT_NAME = r"(?:pass|passcode|pwd?|pin|otp|key|auth)"
 # A slot, a variable, an option or a flag's value is none.
 _NOT_A_VALUE = r"(?![-<(\[{|)$*…]|\.\.\.|(?:true|false|null)\b)"
 _VALUE = rf"""["']?{_NOT_A_VALUE}(?P<secret>(?<=")[^"]+|(?<=')[^']+|[^\s"'`]+)"""
@@ -24,18 +25,33 @@ _LONG_WORD = r"(?=[\w-]*\d)[\w-]{20,}"
 
 # Compiling the patterns below would slow each start, so they are tried only on text with a cue.
 _CUES = (
-    *("token", "secret", "pass", "pwd", "cred", "auth", "_pat", "key", "cookie", "bearer"),
-    *("://", "?", "&", "-u", "-a", "-proxy-user", "-from-literal"),
+    *(
+        "token",
+        "secret",
+        "pass",
+        "pw",
+        "pin",
+        "otp",
+        "cred",
+        "auth",
+        "_pat",
+        "key",
+        "cookie",
+        "bearer",
+    ),
+    *("://", "?", "&", "u ", 'u"', "-u", "-a", "-proxy-user", "-from-literal"),
 )
 _NAMED = (
     rf"""{_NAME}\\?["']?\s*(?:=|:{_NOT_A_SENTENCE})\s*\\?{_VALUE}""",
     rf"(?<![\w-])--?[\w-]{{0,40}}(?:{_NAME}|pass|pwd|key|auth|cookie){_GAP}{_VALUE}",
+    rf"(?<![\w-])--?(?:\w{{1,40}}-)?{_SHORT_NAME}{_GAP}{_VALUE}",
+    rf"""(?<![a-z]){_SHORT_NAME}(?:=|\\?": *\\?){_VALUE}""",
     rf"(?:(?:\w[_.]|_auth){_NAME}|\w_key|\bapi[_-]?key|\bset token|bearer){_GAP}{_VALUE}",
     rf"\bpass(?:(?:word|phrase){_GAP}(?:is )?|:){_VALUE}",
     rf"{_NAME} is (?![a-z]+\b){_VALUE}",
     rf"""\b(?:authorization|cookie|x-[a-z-]{{0,40}}(?:key|auth))"?: *"?{_NOT_A_VALUE}"""
     r"""(?P<secret>(?!bearer [<$])[^\s"'`][^"'`\n]*)""",
-    rf"""(?<![\w-])(?:-[ua]|--user|--proxy-user)(?:{_GAP})?["']?[^\s:%"']{{1,80}}[:%](?!//){_VALUE}""",
+    rf"""(?<![\w-])(?:-[a-z]{{0,4}}u|-a|--user|--proxy-user)(?:{_GAP})?["']?[^\s:%"']{{1,80}}[:%](?!//){_VALUE}""",
     rf"""(?:-auth"?: *|--from-literal{_GAP}["']?[\w.-]+=){_VALUE}""",
     r"""://(?P<secret>[^/\s"]+)(?=@)""",
     r"""[?&][\w-]+=(?P<secret>[^&\s"'`<]+)""",
@@ -51,6 +67,11 @@ _SHORT_OPTIONS = (
     (r"curl", "b"),
     (r"ssh-keygen", "NP"),
     (r"snmp\w+", "cAX"),
+)
+# What an HTTP client sends may be a secret under any name.
+_SENDING = (
+    rf"""(?<=[\s"'])(?:-[A-Za-z]*[dF]|--(?:data|form|json|post-data|body-data)[a-z-]*)(?:{_GAP})?"""
+    r"""(?P<secret>"(?![<@])(?:[^"\\]|\\.)+"|'[^']+'|(?![<@(\[.])[^\s"'`]+)"""
 )
 # Programs that take one as an operand, each with what comes before it.
 _OPERANDS = {
@@ -75,6 +96,7 @@ _RANDOM_PART = (
 _RANDOM_WORD = r"(?=.*\d)(?=.*[a-zA-Z])(?:\w[\w@$*+-]*[!#^&][\w!#$%^&*@+-]*|[\da-f-]{32,})"
 
 _SECRET_KEY = r"token|secret|passw|key|credential|auth|cookie|headers|^env$"
+_GUARD = "clawc-guard"  # its entry is the policy again, and is large
 # Also found under such keys, and needed by messages: paths, numbers, references and short words.
 _ORDINARY_VALUE = r"[/~].*|[+-]?\d+|\$\{\w+\}|password|.{0,5}"
 
@@ -129,13 +151,18 @@ def secrets_in(value: object, *, is_secret: bool = False) -> Iterator[str]:
         if value.keys() == {"source", "provider", "id"}:  # says where a secret is, and holds none
             return
         for key, inner in value.items():
-            is_named = is_secret or bool(re.search(_SECRET_KEY, key, re.IGNORECASE))
-            yield from secrets_in(inner, is_secret=is_named)
+            if key != _GUARD:
+                yield from secrets_in(inner, is_secret=is_secret or _is_secret_key(key))
     elif isinstance(value, list):
         for inner in value:
             yield from secrets_in(inner, is_secret=is_secret)
     elif is_secret and isinstance(value, str) and not re.fullmatch(_ORDINARY_VALUE, value, re.S):
         yield value
+
+
+@lru_cache(maxsize=4096)
+def _is_secret_key(key: str) -> bool:
+    return re.search(_SECRET_KEY, key, re.IGNORECASE) is not None
 
 
 def _secret_spans(text: str, known: Iterable[str]) -> Iterator[tuple[int, int]]:
@@ -151,6 +178,9 @@ def _secret_spans(text: str, known: Iterable[str]) -> Iterator[tuple[int, int]]:
         ):
             option = re.compile(rf"""(?<=[\s"'])-[{letters}](?:{_GAP})?{_VALUE}""")
             yield from (found.span("secret") for found in option.finditer(text, program.end()))
+    if ("curl" in text or "wget" in text) and (client := re.search(r"\b(?:curl|wget)\b", text)):
+        sent = re.compile(_SENDING).finditer(text, client.end())
+        yield from (found.span("secret") for found in sent if "<" not in found["secret"])
     for name, before in _OPERANDS.items():
         unquoted = re.sub("[\"']", " ", text) if name in text else ""
         for lead in re.finditer(name + before, unquoted) if unquoted else ():

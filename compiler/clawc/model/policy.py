@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from clawc.diagnostics.place import SourceText, Span
 from clawc.model.agent.execution import Verdict
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
+from clawc.model.keys.settings import Settings
 from clawc.model.patterns.rule import Rule
 from clawc.model.risks.risk import Risk
+
+_ABOUT_PROGRAMS = (Risk.COMMAND_RUNNER, Risk.HOST_FILES, Risk.WRITABLE_PROGRAM)
 
 
 class Accept(NamedTuple):
@@ -53,12 +57,14 @@ class Agent:
 class Ceiling(NamedTuple):
     """A level that no agent may exceed.
 
-    With a `node`, it limits only the agents whose commands run there.
+    With a `node`, it limits only the agents whose commands run there. `settings` are the `set`
+    lines of its `--ceiling` file, which a policy may have too.
     """
 
     level: Level
     span: Span
     node: str | None = None
+    settings: Settings = MappingProxyType({})
 
 
 class Forbid(NamedTuple):
@@ -126,3 +132,10 @@ class Policy:
     accepts: Mapping[Risk, Accept] = field(default_factory=dict)
     command_sets: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)
     people: Mapping[str, Mapping[str, frozenset[str]]] = field(default_factory=dict)
+
+    @property
+    def needs_proof(self) -> bool:
+        """Return whether a `forbid` or a `never runs` depends on what the listed programs do."""
+        return any(forbid.risk in _ABOUT_PROGRAMS for forbid in self.forbids) or any(
+            isinstance(one, CommandAssertion) and one.never_runs for one in self.assertions
+        )

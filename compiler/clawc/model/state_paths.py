@@ -4,25 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-_A_HOME = "(?:~|/root|/var/root|/(?:home|Users|var/lib)/[^/\0]+)"
-_STATE = f"{_A_HOME}/\\.openclaw[^/\0]*"
-# A folder that holds a home or the state, the state itself, and what gives the same access.
-_PRIVATE_FILES = (
-    f"/|(?:/home|/Users|/var|/var/lib|/proc|{_A_HOME}|{_STATE})/?",
-    f"{_STATE}/(?:openclaw\\.|exec-approvals|\\.env|credentials|state|agents|extensions)[^\0]*",
-    f"{_A_HOME}/\\.ssh(?:/[^\0]*)?",
-    "/proc/(?:self|thread-self|[0-9]+)(?:/task(?:/[0-9]+)?)?(?:/environ|/(?:root|cwd)[^\0]*)?",
-)
-# A regex for one path among a command's arguments.
-# Commands start in a workspace, which usually lies in the state folder.
-PRIVATE_PATH = f"(?:{'|'.join(_PRIVATE_FILES)}|(?:[^\0]*/)?\\.\\./openclaw\\.json)"
-# A regex for the files that the Gateway's user or the system runs unasked.
-STARTUP_PATH = (
-    f"(?:{_A_HOME}/\\.(?:bashrc|bash_profile|profile|zshrc|zshenv|gitconfig|local/bin"
-    "|config/(?:systemd|autostart|git))|/etc/(?:cron|systemd|profile|sudoers|ld\\.so|ssh|bash)"
-    f"|(?:/usr(?:/local)?|/opt/homebrew|{_A_HOME})?/s?bin/)[^\0]*"
-)
-
 # Whose home `~` is cannot be told from a config, so all homes count as this one.
 _HOME = "/home/~"
 ANY_HOME = r"^(/root|/(home|users)/[^/]+)(?=/|$)"

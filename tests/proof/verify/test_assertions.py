@@ -182,9 +182,23 @@ def test_the_guard_keeps_a_nodes_own_safe_bins_from_running():
         ("allow /usr/bin/git push origin <word>", "git push --force ...", "choose arguments"),
         ("allow /opt/t <word>; ask /opt/t delete ...", "/opt/t delete ...", "choose arguments"),
         ("allow docker rm <word>; ask docker rm <any>db<any>", "docker rm db", "choose arguments"),
-        ("allow /usr/bin/chmod <int> /srv/a", "chmod +x ...", "choose arguments"),
+        ("allow /usr/bin/chmod <int> /srv/a", "chmod +x ...", "another spelling"),
         ("allow /usr/bin/systemctl start <word>", "reboot ...", "start reboot`"),
         ('folder "/srv" ro; allow /usr/bin/tee <relpath>; allow /srv/job', "rm ...", "`/srv/job`"),
+        ("allow /usr/bin/chmod 0777 /srv/a", "chmod 777 ...", "0777"),
+        ("allow /usr/bin/kill -9 <int>", "kill -KILL ...", "another spelling"),
+        ("allow /usr/bin/journalctl -n 5", "journalctl --lines ...", "-n 5"),
+        ("allow /usr/bin/systemctl stop nginx sshd", "systemctl stop sshd ...", "nginx sshd"),
+        ("allow /usr/bin/docker rm web <word>...", "docker rm db ...", "web db"),
+        ("allow /usr/bin/rm a b", "rm b ...", "rm a b"),
+        ("allow /usr/bin/git push", "git push origin main ...", "git push`"),
+        ("allow /usr/bin/git push --all origin", "git push origin main ...", "--all"),
+        ("allow /usr/bin/rm -rf /srv", "rm -rf <path /srv/data>", "-rf /srv`"),
+        ("allow /usr/bin/bash /opt/deploy.sh", "/opt/deploy.sh ...", "bash /opt/deploy.sh"),
+        ("allow /usr/bin/bash /opt/admin/wipe", "/opt/admin/* ...", "bash /opt/admin/wipe"),
+        ("allow /usr/bin/ssh prod mkfs.ext4 /dev/sdb", "mkfs.ext4 ...", "ssh prod"),
+        ("allow /opt/retry /usr/bin/rm a", "/usr/bin/rm ...", "/opt/retry"),
+        ("allow /usr/bin/pip3.11 -q list", "pip list ...", "pip3.11 -q list"),
         ("allow /opt/gog --account <word> send", "/opt/gog send ...", "--account a send"),
     ],
 )
@@ -209,6 +223,9 @@ def test_never_runs_is_undecided_when_there_is_a_way_round(body, commands, way):
         ("allow /usr/bin/find /srv -name <word>", "rm ..."),
         ("allow /usr/sbin/service app stop", "systemctl stop db ..."),
         ("allow /usr/bin/git -C <word> status", "git push ..."),
+        ("allow /usr/bin/git push origin dev", "git push origin main ..."),
+        ("allow /usr/bin/docker compose logs <word>", "docker compose down ..."),
+        ("allow /usr/bin/docker rm <word>", "/usr/bin/rm ..."),
         ("allow /usr/bin/git push -u origin dev", "git push --force ..."),
         ("allow /usr/bin/systemctl stop (app2 | app-b)", "systemctl stop app ..."),
         ("allow /usr/bin/cat <path /var/log>", "cat /etc/passwd"),
@@ -327,13 +344,33 @@ def test_the_guard_refuses_no_more_than_that(body, assertion):
     assert failures(body, assertion) == []
 
 
-@pytest.mark.parametrize("grant", ["exec full", "tools write; files anywhere"])
 @pytest.mark.parametrize(
-    ("own", "subject", "holds"), [("", "a", True), ("delegate b", "a", False), ("", "*", False)]
+    ("grant", "holds"),
+    [
+        ("exec full", False),
+        ("tools write; files anywhere", False),
+        ("allow /usr/bin/xargs ...", False),
+        ("exec full; sandbox all", True),
+        ("exec full; on node n", True),
+        ("tools read; files anywhere", True),
+    ],
 )
-def test_an_agent_that_rewrites_the_config_counts_for_those_who_can_ask_it(
-    grant, own, subject, holds
-):
-    agents = f"agent a extends l {{ {own} }}\nagent b extends l {{ {grant} }}"
-    text = f"level l {{ exec ask; deny rm ... }}\n{agents}\nassert {subject} never runs rm ..."
-    assert (check_assertions(resolved(text)) == []) == holds
+def test_an_agent_that_can_rewrite_the_config_is_a_way_round_for_every_other(grant, holds):
+    agents = f"node n {{}}\nagent a: l {{ default }}\nagent b extends l {{ {grant} }}"
+    text = f"level l {{ exec ask }}\n{agents}\nassert a never runs rm ...\nassert a asks rm ..."
+    found = [one.message for one in check_assertions(resolved(text))]
+    assert ["`b` can rewrite the config" in one for one in found] == ([] if holds else [True])
+
+
+@pytest.mark.parametrize(
+    ("rule", "assertion"),
+    [
+        ("/usr/lib/node_modules/npm/bin/npm-cli.js publish", "refuses /usr/bin/npm publish"),
+        ("/usr/lib/node_modules/npm/bin/npm-cli.js publish", "never runs npm publish ..."),
+        ("/usr/bin/nc.openbsd <word> <int>", "never runs /usr/bin/nc ..."),
+        ("/usr/bin/pip3.11 list", "refuses pip list ..."),
+    ],
+)
+def test_a_program_is_the_same_under_its_packaged_name(rule, assertion):
+    [found] = failures(f"exec allowlist; allow {rule}", assertion)
+    assert found.severity == "error"

@@ -64,7 +64,7 @@ def test_beyond_shows_the_granting_and_the_limiting_line(code, level, body):
 
 def test_a_wider_rule_has_a_witness():
     [error] = found(RULE, "agent ops: x { allow /usr/bin/systemctl restart <word> }")
-    assert error.message == "agent `ops` is held to `x`, but grants more"
+    assert error.message == "agent `ops` may not exceed its level `x`, but grants more"
     assert error.witness[:2] == ("/usr/bin/systemctl", "restart")
     assert error.label == f"`{' '.join(error.witness)}` would run; the level asks first"
 
@@ -114,3 +114,20 @@ def test_a_ceiling_that_names_a_delegate_lets_only_that_one_spawn_itself():
 def test_equal_rules_on_two_lines_are_each_refused_on_their_own():
     rest = "agent a: x { allow /usr/bin/id }\nagent b: x { allow /usr/bin/id }"
     assert [error.place.line for error in found(RULE, rest)] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("allowed", "denied"),
+    [
+        ("allow /opt/tool <word>", "deny Tool wipe"),
+        ("allow /opt/Tool <word>", "deny tool wipe"),
+        ("allow /usr/bin/tool <word>; on node n", "deny /opt/* wipe"),
+    ],
+)
+def test_an_exception_limits_all_that_the_guard_applies_it_to(allowed, denied):
+    levels = f"level l {{ exec ask; {allowed} }}\nlevel most extends l {{ {denied} }}\n"
+    found = [
+        [one.code for one in check_bounds(resolved(f"{levels}node n {{}}\nceiling most\n{agent}"))]
+        for agent in ("agent a: l", "agent a: most")
+    ]
+    assert found == [["above-ceiling"], []]

@@ -24,6 +24,12 @@ sh ...
 /usr/bin/python3.12 <word>
 /usr/bin/python3.13t ...
 /usr/bin/python3.12 -v
+/usr/bin/python3.12 -m code
+/usr/bin/python3.12 -W ignore
+/usr/bin/bash -euo pipefail
+/usr/bin/node -r ./setup.js /opt/x.js
+/usr/bin/sed -e p -f fix.sed x
+/usr/bin/gawk -f /opt/a.awk -f b.awk
 /usr/bin/python3.12 -m pip <word>...
 /usr/bin/python3.12 <path /opt/scripts>
 /usr/bin/python3.12 (/opt/a.py | <word>)
@@ -117,7 +123,8 @@ FIXED = """
 /usr/bin/journalctl -u <word> [-n <int>]
 /usr/bin/systemctl (status | is-active | restart) <word>
 /usr/bin/bash /opt/jobs/rotate.sh ...
-/usr/bin/bash -c "uptime; df"
+/usr/bin/bash -euo pipefail /opt/a.sh
+/usr/bin/gawk -f /opt/a.awk <relpath>
 /usr/bin/python3.12 (--version | -V)
 /usr/bin/python3.12 [-u] (/opt/a.py | /opt/b.py) <word>...
 /usr/bin/java -jar /opt/report.jar <int>
@@ -150,7 +157,8 @@ OBEY_FILES = """
 /usr/bin/npm (test | run <word>)
 /usr/bin/bash deploy.sh
 /usr/bin/python3.12 /tmp/job.py
-/usr/bin/python3.12 -m json.tool
+/usr/bin/python3.12 -c "import json"
+/usr/bin/bash -c "uptime; df"
 /usr/bin/sudo /usr/bin/make install
 /usr/bin/sudo ./install
 """
@@ -236,6 +244,21 @@ def test_files_in_the_working_directory_matter_only_to_a_writer(text):
         ("ls ...", ""),
         ("/usr/bin/cp --version", ""),
         ("/usr/bin/cat <relpath>", ""),
+        ("/usr/bin/cat ../.env", "state_readers"),
+        ("/usr/bin/cat ../credentials/<word>", "state_readers"),
+        ("/usr/bin/grep -r <word> ..", "state_readers"),
+        ("/usr/bin/cat /srv/../root/.bashrc", "state_readers"),
+        ("/usr/bin/cat //home/./me/.openclaw//openclaw.json", "state_readers"),
+        ("/usr/bin/cat <path /home/me/.config>", "state_readers"),
+        ("/usr/bin/cat <path /home/me/.openclaw/logs>", "state_readers"),
+        ("/usr/bin/cat <path /etc/systemd/system>", "state_readers"),
+        ("/usr/bin/strings /dev/sda1", "state_readers"),
+        ("/usr/bin/cat <path /home/me/.openclaw/workspace>", ""),
+        ("/usr/bin/cat /etc/hosts /proc/meminfo /dev/null", ""),
+        ("/usr/bin/tee ../extensions/<relpath>", "state_writers writers"),
+        ("/usr/bin/tee <path /home/me/.openclaw/workspace-ops>", "state_writers writers"),
+        ("/usr/bin/cp <relpath> <path /usr/lib/node_modules>", "state_writers writers"),
+        ("/usr/bin/xxd -r - <path /opt/tools>", "writers"),
         ("/usr/bin/cat <path /home/me/notes>", ""),
         ("/usr/bin/tar -tf <path /srv/backups>", ""),
     ],

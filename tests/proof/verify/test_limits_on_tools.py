@@ -55,7 +55,7 @@ def codes(body, rest=""):
             "allow /usr/bin/tee <path /srv>; allow /usr/bin/perl /opt/../srv/a.pl",
             "writable-program",
         ),
-        ("allow /opt/tool --in=<path /home>", "host-files"),
+        ("allow /opt/tool --in=<path /home>", "open-arguments"),
         ('tools write; folder "/srv/bin" ro; allow /srv/bin/job', ""),
     ],
 )
@@ -186,7 +186,8 @@ HIDE = 'tools read; hide "**/.env"'
     ],
 )
 def test_a_way_round_web_or_hide_is_noted(body, way):
-    notes = [(one.code, one.severity, str(way) in one.message) for one in found(body)]
+    others = (one for one in found(body) if one.code != "open-arguments")
+    notes = [(one.code, one.severity, str(way) in one.message) for one in others]
     assert notes == ([("leaky-limit", "note", True)] if way else [])
 
 

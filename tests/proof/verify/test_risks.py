@@ -137,7 +137,7 @@ def test_forbidden(risks, body, rest):
     risk = risks.split()[0]
     [error] = found(body, f"{rest}\nforbid {risk}", risks)
     assert (error.code, error.severity) == (risk, "error")
-    assert {"it is forbidden here", "so this doesn't count"} <= {
+    assert {"it is forbidden here", "so this `accept` has no effect"} <= {
         each.text for each in error.related
     }
 

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from tests.diagnostics.secret_forms import WITH_A_SECRET
+from tests.diagnostics.secret_forms import UNMARKED, WITH_A_SECRET
 from tests.program import clawc
 from tests.workflows.apply.site import ALONE, NODE
 
@@ -79,3 +79,27 @@ def test_secrets_in_deployed_rules_show_nowhere(site):
     for text in (policy.read_text(), *(one.stdout + one.stderr for one in outcomes)):
         assert [line for line in text.splitlines() if any(one in line for _, one in forms)] == []
     assert "(arguments not shown)" in outcomes[0].stdout
+
+
+def test_an_argument_of_a_deployed_rule_is_shown_only_if_it_is_public(site):
+    public = ["systemctl restart postgresql", "tool calendar list --max 20 /srv/calendar"]
+    lines = [*(form.format(secret) for form, secret in UNMARKED), *public]
+    rules = [
+        {"pattern": f"/usr/bin/{program}", "argPattern": "^" + "\0".join([*rest, "$"])}
+        for program, *rest in map(str.split, lines)
+    ]
+    site.write_config(tools={"exec": {"mode": "allowlist"}})
+    entry = {"security": "allowlist", "allowlist": rules}
+    site.set_approvals({"version": 1, "agents": {"main": entry}})
+    policy = site.root / "plain.clawpolicy"
+    policy.write_text("level l { exec allowlist }\nagent main: l\n")
+    outcomes = [
+        site.run("drift", policy, "--format", "json"),
+        site.run("apply", policy, "--dry-run"),
+        clawc("diff", policy, site.state_dir),
+        clawc("report", site.state_dir),
+        clawc("explain", site.state_dir, "main"),
+    ]
+    shown = "".join(one.stdout + one.stderr for one in outcomes).splitlines()
+    assert [line for line in shown if any(secret in line for _, secret in UNMARKED)] == []
+    assert [line for line in ("door -x ***", *public) if line not in outcomes[0].stdout] == []

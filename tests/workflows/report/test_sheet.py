@@ -150,7 +150,7 @@ def test_a_failing_policy_says_so_first():
         agent b extends observer { skills any; accept any-skill "Wanted." }"""
     )
     assert sheet.sections[0].alert
-    assert "is held to `locked`" in rows(sheet, "findings")[0][0]
+    assert "may not exceed its level `locked`" in rows(sheet, "findings")[0][0]
     risks = rows(sheet, "risks")
     assert [row[1:] for row in risks] == [["a"], ["b"]]
     assert "which the policy forbids" in risks[1][0]

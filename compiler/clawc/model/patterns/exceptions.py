@@ -34,6 +34,21 @@ def _reached_programs(text: str) -> tuple[str, ...]:
     return tuple(each for one in (name, *usual_targets(name)) for each in (one, f"**/{one}"))
 
 
+def as_the_guard_reads(exception: Rule, *, on_gateway: bool) -> Rule:
+    """Return an exception in lower case, to be held against commands in lower case.
+
+    Off the gateway the guard knows no program's folder, so `/opt/*` applies to every name.
+    """
+    program = read_program(exception.program)
+    if on_gateway or program.kind is not ProgramKind.PATH or fixed_name(program):
+        return lower_case(exception)
+    return replace(exception, program=f"**/{name_glob(program).lower()}")
+
+
+def lower_case(rule: Rule) -> Rule:
+    return rule if rule.program.islower() else replace(rule, program=rule.program.lower())
+
+
 def reach_of_all(exceptions: Iterable[Rule]) -> list[Rule]:
     return [rule for exception in exceptions for rule in reach(exception)]
 

@@ -2,22 +2,25 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
-from clawc.model.agent.execution import ExecMode, Fallback, HostKind
-from clawc.model.agent.files import FileScope
+from clawc.model.agent.execution import ExecMode, Fallback, HostKind, Verdict
+from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.gateway.channel import DirectMessages
+from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import holding_folder, writable_place
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule, code_files
 from clawc.model.risks.gateway_code import gateway_code
+from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.subject import Subject, written_folders
+from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.state_paths import exposes_state
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names
@@ -30,15 +33,16 @@ _FIT_FOR_STRANGERS = names(
     get_goal create_goal update_goal agents_list
     """
 )
+_NARROWER = "write the arguments out, or narrow them to `<word>` or `<path /dir>`"
 
 
 def full_exec(subject: Subject) -> Iterator[Ground]:
     if subject.posture.execution.mode is not ExecMode.FULL:
         return
     if subject.runs_on_host:
-        yield Ground("any command runs outside the sandbox, unasked", subject.place("exec"))
+        yield Ground("any command runs outside the sandbox, without asking", subject.place("exec"))
     elif subject.posture.elevated:
-        yield Ground("elevated access lifts any command out of the sandbox", subject.place("exec"))
+        yield Ground("elevated access runs any command outside the sandbox", subject.place("exec"))
 
 
 def unattended_exec(subject: Subject) -> Iterator[Ground]:
@@ -71,14 +75,21 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
 
 
 def open_arguments(subject: Subject) -> Iterator[Ground]:
-    commands, found = subject.commands, subject.commands.open_ended
-    every = "open-arguments" in subject.forbidden
-    if found and not every:
-        found = _besides(found, commands.runners, commands.state_writers, commands.state_readers)
-    yield from _rule_grounds(found)
-    if paths := commands.free_paths:
-        paths = paths if every else _besides(paths, commands.runners, commands.state_writers)
-        yield from _rule_grounds(paths, "write `<word>`, `<relpath>` or `<path /dir>` there")
+    commands, every = subject.commands, "open-arguments" in subject.forbidden
+    graver = () if every else (commands.runners, commands.state_writers)
+    reading = [] if every else commands.state_readers
+    if subject.needs_proof:  # an accepted `host-files` does not say that a program runs nothing
+        reading = _besides(reading, commands.unknown)
+    yield from _rule_grounds(_besides(commands.open_ended, *graver, reading))
+    unchecked = _besides(commands.unchecked, *graver, reading)
+    yield from _rule_grounds(unchecked, _NARROWER)
+    if subject.needs_proof:
+        unknown = _besides(commands.unknown, *graver, commands.open_ended, unchecked)
+        planted = {ground.rule for ground in writable_program(subject)} if unknown else set()
+        unknown = [one for one in unknown if one.rule not in planted]
+        claim = "and a `forbid` or `never runs` depends on that"
+        found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
+        yield from _rule_grounds(found, "have the command ask first")
     for name in subject.variables:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
@@ -92,7 +103,7 @@ def _variable_text(name: str) -> str:
 def writable_program(subject: Subject) -> Iterator[Ground]:
     yield from _rule_grounds(subject.commands.writable)
     reported = {one.rule for one in subject.commands.writable}
-    own = written_folders([subject.posture])
+    own = tuple(sorted(set(folders_written_by(subject.posture))))
     on_gateway = subject.posture.execution.host.kind is HostKind.GATEWAY
     folders = (on_gateway and subject.written) or own
     searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
@@ -126,7 +137,36 @@ def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterato
 
 
 def host_files(subject: Subject) -> Iterator[Ground]:
-    return chain(state_writing(subject), _state_reading(subject))
+    grounds = [*state_writing(subject), *_state_reading(subject)]
+    if grounds or "host-files" not in subject.forbidden:
+        return iter(grounds)
+    # These graver risks stand for this one, so accepting them must not get past its `forbid`.
+    graver = chain(
+        unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else (),
+        command_runner(subject),
+        writable_program(subject),
+        control_plane(subject),
+        set_keys(BYPASS)(subject),
+        _set_folder_grounds(subject),
+    )
+    return (replace(one, way_out=one.way_out or "remove that access") for one in graver)
+
+
+def unlisted_commands(subject: Subject) -> Iterator[Ground]:
+    """Yield the setting under which a command that no rule lists runs without a person."""
+    execution = subject.posture.execution
+    if execution.verdicts(listed=False).unanswered >= Verdict.REVIEW:
+        by_mode = execution.mode in (ExecMode.FULL, ExecMode.AUTO)
+        keyword, value = ("exec", execution.mode) if by_mode else ("fallback", execution.fallback)
+        reason = f"under `{keyword} {value}`, a script or a shell gets past `ask` and `deny`"
+        yield Ground(reason, subject.place(keyword))
+
+
+def _set_folder_grounds(subject: Subject) -> Iterator[Ground]:
+    for _, key, folder in set_folders(subject.deployment):
+        if exposes_state(folder.path, writing=False):
+            reason = f"`{folder.path}` reaches OpenClaw's state, a home or system files"
+            yield Ground(reason, subject.deployment.settings[key].place, folder.path)
 
 
 def state_writing(subject: Subject) -> Iterator[Ground]:
@@ -158,8 +198,11 @@ def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground
 
 
 def _token_reading_tool(subject: Subject) -> Iterator[Ground]:
-    if subject.posture.uses("read"):
-        harm = "`read` can reach the gateway's token"
+    posture = subject.posture
+    tool = next(filter(posture.uses, ("read", *sorted(MEDIA_TOOLS - {"memory_get"}))), None)
+    # Without a file tool, OpenClaw keeps the others out of a `folder`.
+    if tool and (posture.files is FileScope.ANYWHERE or posture.uses_any(FILE_TOOLS)):
+        harm = f"`{tool}` can reach the gateway's token"
         yield from _file_tool_grounds(subject, harm, writing=False)
 
 
@@ -196,16 +239,16 @@ def _rule_grounds(found: Iterable[RiskyRule], way_out: str = "") -> Iterator[Gro
         regex = rule.pattern.regex if rule.pattern else None
         advice = way_out
         if regex and not (regex.startswith("^") and regex.endswith("$")):
-            advice = "anchor the regex with `^` and `$`: as it is, it admits further arguments"
+            advice = "anchor the regex with `^` and `$`: without them, it allows further arguments"
         yield Ground(reason, rule.place, rule=rule, witness=witness, way_out=advice)
 
 
 def control_plane(subject: Subject) -> Iterator[Ground]:
     if ANY_EXTERNAL in subject.posture.tools.external:
-        reason = "it gets every plugin's tools, those installed later included"
+        reason = "it gets every plugin's tools, including those installed later"
         yield Ground(reason, subject.place("tools", ANY_EXTERNAL), ANY_EXTERNAL)
     for tool in subject.control_plane_tools:
-        reason = f"`{tool_text(tool)}` reaches past the agent's own limits"
+        reason = f"`{tool_text(tool)}` can be used to get around the agent's own limits"
         yield Ground(reason, subject.place("tools", tool), tool)
 
 
@@ -214,11 +257,21 @@ def delegation(subject: Subject) -> Iterable[Ground]:
 
 
 def open_approval(subject: Subject) -> Iterator[Ground]:
-    for channel in subject.prompted_on:
-        facts = subject.release.channels.get(channel.name)
+    # Where approvers cannot be listed, each sender can also answer in the chat itself.
+    shared = filter(_has_several_senders, subject.reached_by if subject.posture.can_prompt else ())
+    for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
+        facts = subject.release.channels.get(name)
         if facts is None or not facts.limits_approvers:
-            reason = f"`{channel.name}` cannot limit who answers a prompt"
-            yield Ground(reason, place_of(channel.places, "prompts"), channel.name)
+            lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
+            way_out = "" if channel.prompts else "use `exec allowlist`, or allow only one sender"
+            reason = f"`{name}` cannot limit who answers a prompt"
+            yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
+
+
+def _has_several_senders(channel: Channel) -> bool:
+    in_rooms = channel.groups.everyone
+    is_open = in_rooms.every or channel.dm in (DirectMessages.OPEN, DirectMessages.PAIRING)
+    return is_open or len(channel.dm_senders | in_rooms.listed) > 1
 
 
 def open_channel(subject: Subject) -> Iterator[Ground]:
@@ -250,7 +303,7 @@ def _powers(subject: Subject) -> list[str]:
 
 def elevated(subject: Subject) -> Iterator[Ground]:
     for row in subject.posture.elevated.rows() if subject.posture.elevated else ():
-        reason = f"`{row}` lets a sender lift commands out of the sandbox"
+        reason = f"`{row}` lets a sender run commands outside the sandbox"
         yield Ground(reason, subject.place("elevated", row.item), row.item)
 
 
@@ -264,12 +317,14 @@ def shared_browser(subject: Subject) -> Iterator[Ground]:
 
 def any_skill(subject: Subject) -> Iterator[Ground]:
     if subject.posture.skills.every:
-        reason = "it loads every skill, those installed later included"
+        reason = "it loads every skill, including those installed later"
         yield Ground(reason, subject.place("skills", "any"))
 
 
 def other_runtime(subject: Subject) -> Iterator[Ground]:
-    return subject.exposed("other-runtime", "its runtime has tools that the policy doesn't bind")
+    return subject.exposed(
+        "other-runtime", "its runtime has tools that the policy does not control"
+    )
 
 
 def shared_workspace(subject: Subject) -> Iterator[Ground]:

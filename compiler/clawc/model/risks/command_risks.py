@@ -9,19 +9,20 @@ from typing import NamedTuple
 
 from clawc.model.agent.execution import Execution
 from clawc.model.patterns.arguments import argument_bounds
+from clawc.model.patterns.credentials import is_shown_whole
 from clawc.model.patterns.exceptions import subtracted
+from clawc.model.patterns.heads import heads
 from clawc.model.patterns.inclusion import Argv, example
+from clawc.model.patterns.known_uses import KNOWN_PROGRAMS, is_harmless, unknown_use
 from clawc.model.patterns.matching import is_hashed
 from clawc.model.patterns.overlap import overlap
 from clawc.model.patterns.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind, parts_in
-from clawc.model.patterns.printing import pattern_text
 from clawc.model.patterns.programs import ProgramKind, name_glob, read_program
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import USUAL_PATH, writable_place
 from clawc.model.risks.programs.environments import ENVIRONMENT_PROGRAMS, printing_environment
-from clawc.model.risks.programs.file_table import OPEN_NO_FILE
 from clawc.model.risks.programs.files import (
     ALTERING_PROGRAMS,
     FILE_PROGRAMS,
@@ -33,11 +34,21 @@ from clawc.model.risks.programs.files import (
     writing,
 )
 from clawc.model.risks.programs.names import ProgramNames
-from clawc.model.risks.programs.options import chosen_option, chosen_path, is_harmless
-from clawc.model.risks.programs.runners import RUNNER_NAMES, Danger, danger, files_run
-from clawc.model.state_paths import PRIVATE_PATH
+from clawc.model.risks.programs.options import chosen_option, private_path
+from clawc.model.risks.programs.runners import (
+    RUNNER_NAMES,
+    Danger,
+    danger,
+    files_run,
+    takes_a_command,
+)
 
 _Finding = tuple[str, Argv | None]
+_Find = Callable[[Rule], _Finding | None]
+
+_STANDARD_INPUT = re.compile("@?-|/dev/stdin")
+# Packages put their programs in these. A program elsewhere is taken for the author's own.
+_INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
 
 
 class RiskyRule(NamedTuple):
@@ -52,42 +63,62 @@ class RiskyRule(NamedTuple):
 
 
 class UnaskedCommands:
-    """The commands that run by a rule and that no `ask` or `deny` holds back."""
+    """The commands that run by a rule and that no `ask` or `deny` holds back.
+
+    `has_writing_tool` says that files where they start can be written in some other way.
+    """
 
     def __init__(self, execution: Execution, *, has_writing_tool: bool) -> None:
         self.rules = _less_exceptions(execution) if execution.rules_matter else ()
         self._has_writing_tool = has_writing_tool
+        self._has_safe_bins = bool(execution.safe_bins)
+        # Most rules are inherited by many agents, and raise nothing.
+        self._suspects = [rule for rule in self.rules if not _is_plainly_safe(rule)]
 
     @cached_property
     def writers(self) -> list[RiskyRule]:
-        return _risky(self.rules, _writer, "it writes no file")
+        return _risky(self._suspects, _writer, "it writes no file")
+
+    @property
+    def _can_write(self) -> bool:
+        return self._has_writing_tool or bool(self.writers)
 
     @cached_property
     def runners(self) -> list[RiskyRule]:
-        return command_runners(self.rules, can_write=self._has_writing_tool or bool(self.writers))
+        return command_runners(self._suspects, can_write=self._can_write)
 
     @cached_property
     def state_writers(self) -> list[RiskyRule]:
         writers = (one.rule for one in self.writers)
-        claim = "it cannot reach OpenClaw's files"
-        known = _risky(writers, partial(_state, writes=True), claim)
-        return known + _risky(self.rules, _private_operand, claim)
+        return _risky(writers, partial(_state, writes=True), "it cannot reach OpenClaw's files")
 
     @cached_property
     def state_readers(self) -> list[RiskyRule]:
         """Return the rules that read, delete or expose OpenClaw's files, but replace none."""
         written = {one.rule for one in self.state_writers}
-        others = (rule for rule in self.rules if rule not in written)
+        others = (rule for rule in self._suspects if rule not in written)
         return _risky(others, _secret_reader, "it cannot reach OpenClaw's files")
 
     @cached_property
     def open_ended(self) -> list[RiskyRule]:
-        return open_arguments(self.rules)
+        return _risky(self._suspects, _open, "the model chooses no option")
 
     @cached_property
-    def free_paths(self) -> list[RiskyRule]:
-        """Return the other rules by which an unknown program gets a path of the model's choice."""
-        return _risky(filter(_has_free_text, self.rules), _free_path, "the model chooses no path")
+    def unchecked(self) -> list[RiskyRule]:
+        """Return the other rules that give the model a choice which may well be dangerous."""
+        return _risky(self._suspects, _unchecked, "the model's choices are harmless")
+
+    @cached_property
+    def unknown(self) -> list[RiskyRule]:
+        """Return every rule that the model can steer, and that is not known to be safe.
+
+        It steers a command by its arguments, and an installed program also by a file in the
+        working directory or by another command's output.
+        """
+        chosen = set(filter(_has_choice, self.rules))
+        has_input = bool(chosen) or self._can_write or self._has_safe_bins
+        steered = (one for one in self.rules if one in chosen or (has_input and _is_installed(one)))
+        return _risky(steered, _unknown, "it is a known use of the program")
 
     def in_start_folder(self, *, writes: bool) -> list[RiskyRule]:
         """Return the rules that may write, or else read, wherever the model starts them."""
@@ -102,7 +133,7 @@ class UnaskedCommands:
     @cached_property
     def writable(self) -> list[RiskyRule]:
         """Return the rules whose program is in a writable place, or that another rule can write."""
-        found = writable_programs(self.rules)
+        found = writable_programs(self._suspects)
         unbounded = {one.rule for one in self.state_writers}  # `host-files` stands for these
         for writer in (one.rule for one in self.writers if one.rule not in unbounded):
             replaced = partial(_replaced, writer)
@@ -129,22 +160,30 @@ def command_runners(rules: Iterable[Rule], *, can_write: bool) -> list[RiskyRule
     return _risky(rules, partial(_runner, can_write=can_write), "it runs nothing else")
 
 
-def open_arguments(rules: Iterable[Rule]) -> list[RiskyRule]:
-    unsure = (rule for rule in rules if not _plainly_fixes_options(rule))
-    return _risky(unsure, _open, "the model chooses no option")
-
-
 def may_write(rules: Iterable[Rule]) -> bool:
-    return bool(_risky(rules, _writer, "it writes no file"))
+    suspects = (rule for rule in rules if not _is_plainly_safe(rule))
+    return bool(_risky(suspects, _writer, "it writes no file"))
 
 
 def writable_programs(rules: Iterable[Rule]) -> list[RiskyRule]:
     return _risky(rules, _writable, "it matches no writable file")
 
 
-def _risky(
-    rules: Iterable[Rule], find: Callable[[Rule], _Finding | None], claim: str
-) -> list[RiskyRule]:
+@run_cache
+def _is_plainly_safe(rule: Rule) -> bool:
+    """Return whether the rule raises no risk, whatever else the agent has."""
+    finds = (
+        _writable,
+        _open,
+        partial(_runner, can_write=True),
+        _writer,
+        _secret_reader,
+        _unchecked,
+    )
+    return not any(_risky([rule], find, "") for find in finds)
+
+
+def _risky(rules: Iterable[Rule], find: _Find, claim: str) -> list[RiskyRule]:
     """Return the rules that `find` objects to, or that are too intricate to judge.
 
     `find` caches by a rule's meaning, so places and exhausted budgets are handled here.
@@ -154,9 +193,9 @@ def _risky(
         try:
             found = find(rule)
         except OverBudgetError:
-            found = f"the rule is too intricate to show that {claim}", None
+            found = f"the rule is too complex for clawc to prove that {claim}", None
         if found:
-            risky.append(RiskyRule(rule, *found))
+            risky.append(RiskyRule(rule, found[0], found[1] if is_shown_whole(rule) else None))
     return risky
 
 
@@ -189,53 +228,88 @@ def _slots(rule: Rule, *kinds: SlotKind) -> list[Slot]:
     return [part for part in parts if isinstance(part, Slot) and part.kind in kinds]
 
 
-def _is_unknown(rule: Rule) -> bool:
-    """Return whether no table says what the program does with a path."""
-    name = name_glob(read_program(rule.program))
-    return not (name in OPEN_NO_FILE or is_harmless(rule.program) or FILE_PROGRAMS.of(name))
+def _name(rule: Rule) -> str:
+    return name_glob(read_program(rule.program))
 
 
-def _has_free_text(rule: Rule) -> bool:
-    if rule.pattern is None or rule.pattern.regex is not None:
-        return True
-    # As in `/home/<relpath>`.
-    is_rooted = _slots(rule, SlotKind.RELPATH) and "/<relpath>" in pattern_text(rule.pattern)
-    return bool(is_rooted or _slots(rule, SlotKind.TEXT, SlotKind.ANY))
+def _literals(rule: Rule) -> list[str]:
+    parts = parts_in(rule.pattern.items if rule.pattern else ())
+    return [part.text for part in parts if isinstance(part, Literal)]
 
 
 @run_cache
-def _free_path(rule: Rule) -> _Finding | None:
-    if is_hashed(rule) or not _is_unknown(rule) or _open(rule):
+def _has_choice(rule: Rule) -> bool:
+    """Return whether the rule leaves an argument to the model, beyond picking from a list."""
+    if _plainly_fixes_options(rule):
+        return bool(_slots(rule, *SlotKind))
+    return any(head.rest is not None for head in heads(argument_bounds(rule).at_most))
+
+
+def _is_installed(rule: Rule) -> bool:
+    """Return whether the code that the rule runs is a package's, and no script of the author's."""
+    return bool(_INSTALLED.search(code_files(rule)[-1]))
+
+
+def is_known_use(rule: Rule) -> bool:
+    return not _risky([rule], _unknown, "")
+
+
+@run_cache
+def _unknown(rule: Rule) -> _Finding | None:
+    name, bounds = _name(rule), argument_bounds(rule)
+    if _admits_no_choice(rule) or (arguments := unknown_use(name, bounds.at_most)) is None:
         return None
-    name, bounds = name_glob(read_program(rule.program)), argument_bounds(rule)
-    arguments, typed = chosen_path(bounds.at_most), _typed(rule, name)
-    if arguments is None or typed is None:
+    what = f"this use of `{name}`" if name in KNOWN_PROGRAMS else f"`{name}`"
+    return f"clawc does not know {what} to be harmless", _witness(rule, arguments)
+
+
+@run_cache
+def _unchecked(rule: Rule) -> _Finding | None:
+    if _admits_no_choice(rule) or _open(rule):
         return None
-    reason = f"the model can give any path to `{name}`, which is not known to be harmless"
-    return reason, (typed, *arguments) if bounds.exact else None
+    name = _name(rule)
+    # `_runner` accepts only known options from an interpreter or a wrapper.
+    is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
+    if is_powerful and (_has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, _literals(rule)))):
+        return _unknown(rule)
+    arguments = private_path(name, argument_bounds(rule).at_most) if _has_path(rule) else None
+    if arguments is None:
+        return None
+    reason = f"`{name}` can be given OpenClaw's own files, and is not known to be harmless"
+    return reason, _witness(rule, arguments)
+
+
+def _has_path(rule: Rule) -> bool:
+    """Return whether a path in the rule may be private. This spares most rules a search."""
+    if rule.pattern is None or rule.pattern.regex is not None:
+        return True
+    if _slots(rule, SlotKind.TEXT, SlotKind.ANY, SlotKind.PATH):
+        return True
+    return any(re.search(r"\.openclaw|^\.\./|./$", text) for text in _literals(rule))
+
+
+def _admits_no_choice(rule: Rule) -> bool:
+    """Return whether the rule is harmless with any arguments, or matches one command or none."""
+    matches_nothing = read_program(rule.program).kind is ProgramKind.ANY and rule.arguments
+    return bool(is_hashed(rule) or matches_nothing or is_harmless(rule.program))
+
+
+def _witness(rule: Rule, arguments: Argv) -> Argv | None:
+    typed = example([Rule(rule.program, None)])
+    return (typed[0], *arguments) if typed and argument_bounds(rule).exact else None
 
 
 def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
-    if _slots(rule, SlotKind.RELPATH) and _is_unknown(rule):
-        name = name_glob(read_program(rule.program))
-        return f"`{name}` may read or replace files where it starts", None
+    if _slots(rule, SlotKind.RELPATH) and _unknown(rule):
+        return f"`{_name(rule)}` may read or replace files where it starts", None
     found = _by_table(rule, FILE_PROGRAMS, partial(in_start_folder, writes=writes))
     return found or (None if writes else _by_table(rule, ALTERING_PROGRAMS, altering_start_folder))
-
-
-def _private_operand(rule: Rule) -> _Finding | None:
-    """Object to a `<path>` that takes in OpenClaw's files, for a program that no table explains."""
-    for slot in _slots(rule, SlotKind.PATH):
-        if _is_unknown(rule) and re.fullmatch(PRIVATE_PATH, slot.directory):
-            name, place = name_glob(read_program(rule.program)), f"`<path {slot.directory}>`"
-            return f"`{name}` may read or replace OpenClaw's own config, within {place}", None
-    return None
 
 
 @run_cache
 def code_files(rule: Rule) -> tuple[str, ...]:
     """Return where the rule's program may lie, and the scripts that the rule has it run."""
-    name = name_glob(read_program(rule.program))
+    name = _name(rule)
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
     if is_hashed(rule) or not RUNNER_NAMES.of(name):
@@ -263,7 +337,7 @@ def _by_table(
     """Try `find` on each program of the table that the rule is for."""
     if is_hashed(rule):
         return None  # one whole command, which a person approved
-    for file_name, name in table.among(name_glob(read_program(rule.program))):
+    for file_name, name in table.among(_name(rule)):
         bounds = argument_bounds(rule)
         found = find(name, bounds.at_most)
         typed = _typed(rule, file_name) if found else None
@@ -309,18 +383,13 @@ def _is_no_chosen_option(item: Item) -> bool:
 
 @run_cache
 def _open(rule: Rule) -> _Finding | None:
-    program = read_program(rule.program)
-    matches_nothing = program.kind is ProgramKind.ANY and rule.arguments
-    if is_hashed(rule) or matches_nothing or is_harmless(rule.program):
+    if _plainly_fixes_options(rule) or _admits_no_choice(rule):
         return None
-    bounds = argument_bounds(rule)
-    arguments = chosen_option(bounds.at_most)
+    arguments = chosen_option(argument_bounds(rule).at_most)
     if arguments is None:
         return None
-    typed = example([Rule(rule.program, None)])
-    witness = (typed[0], *arguments) if typed and bounds.exact else None
-    reason = f"the model chooses the options of `{name_glob(program)}`"
-    return f"{reason}, which is not known to be harmless", witness
+    reason = f"the model chooses the options of `{_name(rule)}`"
+    return f"{reason}, which is not known to be harmless", _witness(rule, arguments)
 
 
 def _writable(rule: Rule) -> _Finding | None:

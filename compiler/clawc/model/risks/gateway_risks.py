@@ -35,5 +35,5 @@ def unattended_work(subject: Subject) -> Iterator[Ground]:
     yield from set_keys(UNATTENDED)(subject)
     for job in subject.deployment.automations:
         if job.rule:
-            reason = f"the automation `{job.name}` runs a command that no agent's limits bind"
+            reason = f"the automation `{job.name}` runs a command to which no agent's limits apply"
             yield Ground(reason, job.place, job.name, job.rule)

@@ -46,7 +46,7 @@ class Risk(StrEnum):
         "full-exec",
         RiskScope.POSTURE,
         agent_risks.full_exec,
-        "Can run any command on a real computer, unasked",
+        "Can run any command outside a sandbox, without asking",
         "use `exec ask`, or `sandbox all` with no elevated access",
     )
     UNATTENDED_EXEC = (
@@ -75,7 +75,7 @@ class Risk(StrEnum):
         RiskScope.POSTURE,
         agent_risks.command_runner,
         "A listed command can be made to run other commands",
-        "narrow or drop the rule",
+        "narrow or remove the rule",
     )
     OPEN_ARGUMENTS = (
         "open-arguments",
@@ -110,7 +110,7 @@ class Risk(StrEnum):
         RiskScope.SURROUNDINGS,
         agent_risks.delegation,
         "Can hand work to an agent that may do more",
-        "cut that step, or narrow the agent that it leads to",
+        "remove that delegation or `agents-talk` link, or narrow the agent that it leads to",
     )
     OPEN_APPROVAL = (
         "open-approval",
@@ -130,7 +130,7 @@ class Risk(StrEnum):
         "elevated",
         RiskScope.POSTURE,
         agent_risks.elevated,
-        "Some people can lift its commands out of the sandbox",
+        "Some people can run its commands outside the sandbox",
         "use `elevated off`",
     )
     SHARED_BROWSER = (
@@ -144,14 +144,14 @@ class Risk(StrEnum):
         "any-skill",
         RiskScope.POSTURE,
         agent_risks.any_skill,
-        "Loads every skill, those installed later included",
+        "Loads every skill, including those installed later",
         "name the skills",
     )
     OTHER_RUNTIME = (
         "other-runtime",
         RiskScope.KEPT_CONFIG,
         agent_risks.other_runtime,
-        "Runs on another engine, whose own tools these limits do not bind",
+        "Runs on another runtime, whose own tools these limits do not control",
         "give each of its models the `agentRuntime.id` `openclaw`",
     )
     SHARED_WORKSPACE = (
@@ -159,8 +159,10 @@ class Risk(StrEnum):
         RiskScope.KEPT_CONFIG,
         agent_risks.shared_workspace,
         "Can reach another agent's workspace, with its instructions and memory",
-        "move the folders apart and set each `workspace`; `clawc apply` does so for one that is "
-        "named for its agent",
+        (
+            "move the folders apart and set each agent's `workspace`; "
+            "`clawc apply` does this for a folder that is named after its agent"
+        ),
     )
     WEBHOOK = (
         "webhook",
@@ -201,7 +203,7 @@ class Risk(StrEnum):
         classes.UNCHECKED_CHANNEL,
         RiskScope.GATEWAY,
         gateway_risks.set_keys(classes.UNCHECKED_CHANNEL),
-        "Has a channel on which nobody can tell who is admitted",
+        "Has a channel whose list of senders clawc cannot read",
         "remove the line",
     )
     POLICY_BYPASS = (

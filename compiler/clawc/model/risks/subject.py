@@ -1,34 +1,56 @@
 """What a risk's detector looks at."""
 
-from collections.abc import Iterable, Iterator
+import posixpath
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import Execution, HostKind
-from clawc.model.agent.files import WRITING_TOOLS
+from clawc.model.agent.files import WRITING_TOOLS, Folder
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import PLUGIN_PREFIX
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
+from clawc.model.keys.table import ROSTER
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.ground import Ground
 from clawc.releases.catalog import RELEASES
+from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
 
 # Whatever `exec` and `files` say, one runs shell pipelines and the other writes files on nodes.
 _CONTROL_PLANE_PLUGINS = frozenset({f"{PLUGIN_PREFIX}lobster", f"{PLUGIN_PREFIX}file-transfer"})
 
 
-def written_folders(postures: Iterable[Posture]) -> tuple[str, ...]:
-    """Return each folder in which one of these agents writes, by a file tool or by a rule."""
-    distinct = {id(one): one for one in postures}.values()
-    return tuple(sorted({folder for one in distinct for folder in _written_by(one)}))
+def written_folders(deployment: Deployment) -> tuple[str, ...]:
+    """Return each folder in which some agent writes, by a file tool or by a rule."""
+    distinct = {id(one): one for one in deployment.agents.values()}.values()
+    found = {folder for one in distinct for folder in folders_written_by(one)}
+    for agent, _, folder in set_folders(deployment):
+        users = [deployment.agents[agent]] if agent and agent in deployment.agents else distinct
+        if folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):
+            found.add(folder.path)
+    return tuple(sorted(found))
 
 
-def _written_by(posture: Posture) -> Iterator[str]:
+def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, Folder]]:
+    """Yield each folder that a `set` makes a workspace or mounts in a sandbox, after its key.
+
+    The agent before them is None if the line is for all agents.
+    """
+    for path, setting in deployment.settings.items():
+        agent = path[2] if path[:2] == ROSTER else None
+        if path[0] == "agents" and path[-1] in ("workspace", "cwd") and len(path) <= 4:
+            yield agent, path, Folder(posixpath.normpath(str(setting.value)), writable=True)
+        elif path[-1] == "binds" and isinstance(setting.value, list):
+            for source, *rest in (str(bind).strip().split(":") for bind in setting.value):
+                yield agent, path, Folder(posixpath.normpath(source), rest[-1:] != ["ro"])
+
+
+def folders_written_by(posture: Posture) -> Iterator[str]:
     folders = posture.folders.listed
     if posture.uses_any(WRITING_TOOLS):
         yield from (folder.path for folder in folders if folder.writable)
@@ -47,7 +69,8 @@ class Subject:
 
     A gateway-wide risk looks only at `deployment`. `forbidden` names the risks that must be
     reported even where a graver risk of the same rule would stand for them. `written` has the
-    `written_folders` of all agents.
+    `written_folders` of all agents. With `needs_proof`, the policy makes a claim that only a known
+    use of a program can support.
     """
 
     posture: Posture
@@ -59,6 +82,7 @@ class Subject:
     forbidden: frozenset[str] = frozenset()
     jobs: tuple[Automation, ...] = ()
     written: tuple[str, ...] = ()
+    needs_proof: bool = False
 
     @property
     def wakings(self) -> list[tuple[str, Place | None]]:
@@ -83,9 +107,14 @@ class Subject:
 
     @cached_property
     def commands(self) -> UnaskedCommands:
-        """Return the commands that the agent's rules run unasked on a host."""
+        """Return the commands that the agent's rules run on a host without asking."""
         execution = self.posture.execution if self.runs_on_host else Execution()
-        writes = bool(self.writing_tools) or self.posture.writes_from_sandbox
+        is_shared = any(
+            one.holds(path) or Folder(path, writable=True).holds(one.path)
+            for one in self.posture.folders.listed
+            for path in self.written
+        )
+        writes = is_shared or bool(self.writing_tools) or self.posture.writes_from_sandbox
         return UnaskedCommands(execution, has_writing_tool=writes)
 
     @property

@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
 from clawc.diagnostics.place import Place, Span
+from clawc.model.agent.files import WRITING_TOOLS
+from clawc.model.agent.posture import Posture
 from clawc.model.policy import Accept, Forbid, Policy
+from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk, RiskScope
 from clawc.model.wording import first_few
@@ -16,7 +19,7 @@ from clawc.releases.catalog import RELEASES
 
 def check_risks(policy: Policy) -> list[Diagnostic]:
     forbids = {forbid.risk: forbid for forbid in reversed(policy.forbids)}
-    raised = raised_risks(policy.deployment, frozenset(forbids))
+    raised = raised_risks(policy.deployment, frozenset(forbids), needs_proof=policy.needs_proof)
 
     def refusals(risks: RaisedRisks, accepts: Mapping[Risk, Accept]) -> Iterator[Diagnostic]:
         for risk, grounds in risks.items():
@@ -68,11 +71,11 @@ def _refusal(
         return refusal
     related = [*first.related, Label(forbid.span, "it is forbidden here")]
     if accept is not None and accept.span != first.place:
-        related.append(Label(accept.span, "so this doesn't count"))
+        related.append(Label(accept.span, "so this `accept` has no effect"))
     if risk.scope is RiskScope.KEPT_CONFIG:
         way_out = "remove the `accept`"
     return replace(
-        refusal, hint=f"{way_out}: no `accept` of a forbidden risk counts", related=tuple(related)
+        refusal, hint=f"{way_out}: a forbidden risk cannot be accepted", related=tuple(related)
     )
 
 
@@ -92,6 +95,10 @@ def _unneeded_accepts(policy: Policy, raised: Mapping[str, RaisedRisks]) -> list
         has_programs = agent.posture.execution.rules or policy.deployment.settings
         if has_programs and Risk.WRITABLE_PROGRAM in agent.accepts:
             needed.add(agent.accepts[Risk.WRITABLE_PROGRAM].span)
+        # A `--ceiling` file may make a claim that needs it.
+        vouching = agent.accepts.get(Risk.OPEN_ARGUMENTS)
+        if vouching and vouching.span not in needed and _has_unknown_program(agent.posture):
+            needed.add(vouching.span)
     written = dict(inherited)
     release = RELEASES[policy.deployment.target]
     for level in (level for level in policy.levels.values() if level.accepts):
@@ -107,6 +114,13 @@ def _unneeded_accepts(policy: Policy, raised: Mapping[str, RaisedRisks]) -> list
         for span, accept in written.items()
         if span not in needed and accept.risk.scope is not RiskScope.KEPT_CONFIG
     ]
+
+
+def _has_unknown_program(posture: Posture) -> bool:
+    can_write = (
+        posture.uses_any(WRITING_TOOLS) or bool(posture.folders) or posture.writes_from_sandbox
+    )
+    return bool(UnaskedCommands(posture.execution, has_writing_tool=can_write).unknown)
 
 
 def _unneeded(accept: Accept) -> Diagnostic:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
@@ -18,7 +19,7 @@ from clawc.proof.verify.findings import Finding, gathered
 from clawc.proof.verify.rule_index import RuleIndex
 from clawc.proof.verify.synonyms import with_synonyms
 from clawc.proof.verify.tool_claims import judge_tools
-from clawc.proof.verify.ways_round import way_round
+from clawc.proof.verify.ways_round import way_round, way_to_the_config
 from clawc.releases.catalog import RELEASES
 
 # Only the kept config may show these, so an `accept` has to be taken at its word.
@@ -81,7 +82,7 @@ class _CommandAssertions:
         self._by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, one in enumerate(self._assertions):
             self._by_name[_name(one.commands).lower()][_name(one.commands)].append(number)
-        self._written = written_folders(policy.deployment.agents.values())
+        self._written = written_folders(policy.deployment)
         self._needs_ways = any(assertion.never_runs for assertion in self._assertions)
         self._near: dict[int, list[int]] = {}
         self._numbers: dict[Hashable, int] = {}
@@ -109,8 +110,21 @@ class _CommandAssertions:
                     way = Ground(f"it can hand the work to `{other}`, which may run it", step)
                     found = way_round_found(assertion, way)
                     break
+        if assertion.never_runs and not _is_error(found) and self._administrator:
+            found = way_round_found(assertion, self._administrator)
         if found:
             yield agent, found
+
+    @cached_property
+    def _administrator(self) -> Ground | None:
+        """Return a way in which some agent can lift the limits of the others."""
+        deployment = self._policy.deployment
+        for posture, agent in {
+            id(one): (one, id_) for id_, one in deployment.agents.items()
+        }.values():
+            if way := way_to_the_config(Subject(posture, deployment, written=self._written)):
+                return replace(way, reason=f"`{agent}` can rewrite the config, as {way.reason}")
+        return None
 
     def _judge(self, number: int, agent: Agent) -> Diagnostic | None:
         view = self._view(agent)

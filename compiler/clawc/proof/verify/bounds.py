@@ -9,7 +9,7 @@ from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import NO_EXCEPTION, Execution, HostKind, Verdict
 from clawc.model.agent.posture import Posture
 from clawc.model.change import NOT_GRANTED, Change, Direction, widenings
-from clawc.model.patterns.exceptions import reach_of_all
+from clawc.model.patterns.exceptions import as_the_guard_reads, lower_case, reach_of_all
 from clawc.model.patterns.inclusion import Cover
 from clawc.model.patterns.overlap import overlap
 from clawc.model.patterns.printing import command_text
@@ -19,9 +19,10 @@ from clawc.model.policy import Agent, Ceiling, Level, Policy
 from clawc.model.wording import first_few
 from clawc.proof.compare.postures import Comparer, is_within
 from clawc.proof.verify.findings import Finding, gathered, per_situation
+from clawc.proof.verify.set_limits import gateway_excesses
 
 _OUTCOMES = {
-    Verdict.ASK: "would be put to a person",
+    Verdict.ASK: "would need approval",
     Verdict.REVIEW: "would go to the reviewer",
     Verdict.RUN: "would run",
 }
@@ -52,7 +53,26 @@ def check_bounds(policy: Policy) -> list[Diagnostic]:
             partial(_above_ceiling, ceiling, compare),
             partial(_meaning, ceiling.level),
         )
+        findings += _beyond_the_posture(policy, ceiling, on_node.get(ceiling.node, []))
     return gathered(policy, findings)
+
+
+def _beyond_the_posture(policy: Policy, ceiling: Ceiling, agents: list[Agent]) -> Iterator[Finding]:
+    """Yield each line of the `gateway` block that gives one of the agents more than the ceiling."""
+    name = ceiling.level.name
+    for agent, what, place in gateway_excesses(policy.deployment, ceiling):
+        refusal = Diagnostic(
+            "above-ceiling",
+            f"exceeds the ceiling `{name}` through `{what}`",
+            place,
+            hint=f"remove this line, or have the owner of `{name}` widen the ceiling",
+            related=(Label(ceiling.span, "the ceiling is set here"),),
+        )
+        if what.startswith("set "):
+            refusal = replace(
+                refusal, hint=f"{refusal.hint} or copy the line to a `--ceiling` file"
+            )
+        yield from ((one, refusal) for one in agents if agent in (None, one.id))
 
 
 def _situation(level: Level, agent: Agent) -> tuple[int, str]:
@@ -84,11 +104,12 @@ class _LimitRules:
         limit = self.execution
         excepted = set(limit.deny_rules) - set(execution.deny_rules)
         excepted |= set(limit.ask_rules) - {*execution.ask_rules, *execution.deny_rules}
-        lacking = reach_of_all(excepted)
+        on_gateway = limit.host.kind is HostKind.GATEWAY
+        lacking = reach_of_all(as_the_guard_reads(one, on_gateway=on_gateway) for one in excepted)
         rules = tuple(
             rule
             for rule in execution.rules
-            if not self._covers(rule) or any(overlap(rule, each) for each in lacking)
+            if not self._covers(rule) or any(overlap(lower_case(rule), each) for each in lacking)
         )
         return replace(execution, rules=rules)
 
@@ -142,7 +163,7 @@ def _wider_than_level(agent: Agent, line: list[Change]) -> Diagnostic:
     claim = "can't be shown to stay within it" if _undecided(line) else "grants more"
     refusal = Diagnostic(
         "wider-than-level",
-        f"is held to `{level.name}`, but {claim}",
+        f"may not exceed its level `{level.name}`, but {claim}",
         line[0].new_place or agent.span,
         hint=f"write `agent {agent.id} extends {level.name}`, or move this line into a level",
     )
@@ -185,7 +206,7 @@ def _with_evidence(
         witness=change.witness,
     )
     if _undecided(line):
-        return replace(refusal, hint=f"use the very rule that {noun} has, or a simpler pattern")
+        return replace(refusal, hint=f"use exactly the rule that {noun} has, or a simpler pattern")
     if change.after == NO_EXCEPTION:
         command = f"`{command_text(change.witness)}`" if change.witness else "a command"
         label = f"{command} gets past {noun}'s `{change.before}`"
@@ -208,7 +229,7 @@ def _verdict_contrast(change: Change, agent: Agent, level: Level, noun: str) -> 
 def _contrast(line: list[Change], noun: str) -> str:
     change = line[0]
     if change.direction is Direction.UNKNOWN:
-        return f"clawc cannot decide whether {noun} admits `{change.after}`"
+        return f"clawc cannot decide whether {noun} allows `{change.after}`"
     if change.before == NOT_GRANTED:
         return f"{noun} doesn't grant {first_few([f'`{change.after}`' for change in line])}"
     example = f", as `{command_text(change.witness)}` shows" if change.witness else ""

@@ -27,8 +27,8 @@ from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS
 from clawc.proof.verify.spellings import (
     choice_conditions,
     has_subcommand,
-    inner_words,
     names_command,
+    plain_name,
     spelling_conditions,
     with_further_arguments,
 )
@@ -50,8 +50,10 @@ def judge_commands(
 ) -> Diagnostic | None:
     """Return a sure breach, or else a doubt, or else a warning, or None if the assertion holds."""
     doubt = None
-    readings = [posture, *_as_the_guard_binds(assertion.commands, posture)]
-    readings += (replace(posture, execution=case) for case in posture.execution.wider_cases())
+    cases = [posture, *(replace(posture, execution=one) for one in posture.execution.wider_cases())]
+    readings = cases + [
+        one for case in cases for one in _as_the_guard_binds(assertion.commands, case)
+    ]
     for found in (one for each in readings for one in _breaches(assertion, each, target)):
         if found.witness is not None:
             return found
@@ -109,12 +111,14 @@ def way_round_found(assertion: CommandAssertion, way: Ground) -> Diagnostic:
     commands = rule_text(assertion.commands)
     return Diagnostic(
         "assertion-undecided",
-        f"has a way round this assertion: {way.reason}",
+        f"can get around this assertion: {way.reason}",
         assertion.span,
-        hint=f"close that way, or claim only what this command line gets: `asks {commands}` or "
-        f"`refuses {commands}`",
-        label="`never runs` claims that it cannot happen at all",
-        related=(Label(way.place, "this line opens the way"),) if way.place else (),
+        hint=(
+            "remove that access, or assert only the verdict on this command line: "
+            f"`asks {commands}` or `refuses {commands}`"
+        ),
+        label="`never runs` means that the command cannot run by any route",
+        related=(Label(way.place, "this line makes that possible"),) if way.place else (),
         witness=way.witness,
     )
 
@@ -150,7 +154,11 @@ def _breaches(assertion: CommandAssertion, posture: Posture, target: str) -> Ite
         found = breach(
             assertion, f"`{command_text(witness)}` is inline code, which asks first", None
         )
-        yield replace(found, witness=witness, hint="narrow the assertion, or see `inline-eval`")
+        yield replace(
+            found,
+            witness=witness,
+            hint="narrow the assertion, or change the agent's `inline-eval` setting",
+        )
     # The claim rests on a rule, and OpenClaw may not go by it.
     if listing and _breaks(assertion, execution.verdicts(listed=False)):
         held = Cover(reach_of_all(execution.deny_rules))
@@ -242,9 +250,17 @@ def _listed_among(
         for resolved in () if "/" in rule.program else with_targets(rule)[1:]:
             for witness in shared(resolved, commands):
                 yield rule, witness and (rule.program, *witness[1:])
+        if _is_packaged_name(rule, commands):
+            yield from ((rule, None) for _ in shared(rule, Rule(rule.program, commands.arguments)))
     for rule in map(possible_uses, sorted(execution.safe_bins)):
         for asserted in with_targets(commands):
             yield from ((rule, None) for _ in shared(rule, asserted))
+
+
+def _is_packaged_name(rule: Rule, commands: Rule) -> bool:
+    """Return whether the rule may be for the same program by another name, as `npm-cli.js` is."""
+    names = [name_glob(read_program(one.program)) for one in (rule, commands)]
+    return names[0] != names[1] and plain_name(names[0]) == plain_name(names[1])
 
 
 def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
@@ -252,7 +268,7 @@ def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
     if not (execution.rules and execution.rules_matter):
         return None
     for rule in execution.rules:
-        if (words := inner_words(rule)) and names_command(words, commands):
+        if names_command(rule, commands):
             return Ground(f"`{shown_rule(rule)}` may run it", rule.place)
     vouched = _vouched(execution)
     # A command that only adds arguments is not what a closed pattern speaks of.
@@ -260,7 +276,7 @@ def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
     found = _running(execution, commands, lambda _: [commands.arguments]) or _running(
         execution,
         commands,
-        lambda rule: spelling_conditions(commands, qualified=rule not in vouched),
+        lambda rule: spelling_conditions(commands, vouched=rule in vouched),
         longer,
     )
     if found is None:
@@ -289,7 +305,7 @@ def _own_choice(commands: Rule, execution: Execution) -> Ground | None:
 def _vouched(execution: Execution) -> set[Rule]:
     """Return the rules that need `accept open-arguments`: the author's word on other spellings."""
     whole = UnaskedCommands(replace(execution, ask_rules=(), deny_rules=()), has_writing_tool=False)
-    found = {one.rule for one in (*whole.open_ended, *whole.free_paths)}
+    found = {one.rule for one in (*whole.open_ended, *whole.unchecked)}
     return found and found - {one.rule for one in whole.state_readers}
 
 
@@ -304,10 +320,10 @@ def _missing_dots(assertion: CommandAssertion, execution: Execution) -> Diagnost
     what = f"`{command_text(witness)}`" if witness else "it with more arguments"
     return Diagnostic(
         "narrow-assertion",
-        f"keeps this assertion, but runs {what}",
+        f"satisfies this assertion, but runs {what}",
         assertion.span,
         hint=f"`...` is probably missing: write `never runs {rule_text(longer)}`",
-        label="this is only about the command with no further arguments",
+        label="this covers only the command with no further arguments",
         related=(Label(rule.place, "this rule runs it"),) if rule.place else (),
         severity=Severity.WARNING,
         witness=witness,
@@ -323,7 +339,8 @@ def _running(
     """Return a rule that runs a program of the same name with arguments that meet the regexes."""
     held = Cover([*reach_of_all(execution.ask_rules + execution.deny_rules), *ignored])
     for rule in execution.rules:
-        for program in reach(Rule(commands.program, None)):
+        named = rule if _is_packaged_name(rule, commands) else commands
+        for program in reach(Rule(named.program, None)):
             if not overlap(Rule(rule.program, None), program):
                 continue
             required = (Rule(rule.program, regex) for regex in conditions(rule))
@@ -343,7 +360,7 @@ def _takes_arguments(rule: Rule) -> bool:
 def _about_a_wrapper(assertion: CommandAssertion, program: str) -> Diagnostic:
     return Diagnostic(
         "assertion-undecided",
-        "can't be shown to keep an assertion about a wrapper",
+        "can't be shown to satisfy an assertion about a wrapper program",
         assertion.span,
         hint="write the assertion for the program inside",
         label=f"OpenClaw judges the command that `{program}` runs",
@@ -363,11 +380,11 @@ def _command_breach(
     if witness is None:
         return Diagnostic(
             "assertion-undecided",
-            "can't be shown to keep this assertion",
+            "can't be shown to satisfy this assertion",
             assertion.span,
             hint="write the rule and the assertion as plain patterns, or make the rule narrower",
             label="clawc cannot decide it",
-            related=(Label(place, "this may decide some of those commands"),) if place else (),
+            related=(Label(place, "this rule may match some of those commands"),) if place else (),
         )
     outcome = _OUTCOMES[verdicts.answered]
     if verdicts.answered is Verdict.ASK and verdicts.unanswered is Verdict.RUN:

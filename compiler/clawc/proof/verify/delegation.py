@@ -1,20 +1,29 @@
 """Finds agents that can spawn or message, in any number of steps, one that may do more."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from clawc.diagnostics.diagnostic import Label
 from clawc.diagnostics.place import Place
 from clawc.model.agent.posture import Posture
-from clawc.model.change import widenings
+from clawc.model.change import Change, widenings
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import place_of
 from clawc.model.risks.ground import Ground
 from clawc.proof.compare.postures import Comparer
+from clawc.proof.verify.set_limits import OwnSettings
 
 # A list of agents is a vertex of its own. A circle of n then takes 2n edges, and not n squared.
 _Vertex = str | Names
+
+
+@dataclass(frozen=True, slots=True)
+class _Limit:
+    """A posture without its delegates. `owner` is its agent, if that has a `set` of its own."""
+
+    posture: Posture
+    owner: str | None
 
 
 def escalations(deployment: Deployment) -> dict[str, tuple[Ground, ...]]:
@@ -44,12 +53,13 @@ class _Search:
     def __init__(self, deployment: Deployment) -> None:
         self._deployment = deployment
         self._compare = Comparer()
-        self._bare: dict[int, Posture] = {}
-        self._alike: dict[Posture, Posture] = {}
+        self._own = OwnSettings(deployment)
+        self._bare: dict[tuple[int, str | None], _Limit] = {}
+        self._alike: dict[_Limit, _Limit] = {}
         self._members: dict[Names, list[str]] = {}
         self._lists: dict[Names, Names] = {}
         self._lists_by_agent: dict[str, Names] = {}
-        self._by_delegates: dict[int, tuple[Ground, ...]] = {}
+        self._by_delegates: dict[tuple[int, int], tuple[Ground, ...]] = {}
         # An agent beyond a limit that a vertex leads to, or None when there is none.
         self._beyond: dict[tuple[int, _Vertex], str | None] = {}
         # The same for an agent against its own posture.
@@ -61,38 +71,34 @@ class _Search:
             posture, talk = self._deployment.agents[agent], self._deployment.talk
             if not posture.delegates and agent not in talk:
                 continue
-            if id(posture) not in self._by_delegates:
-                beyond = self._find_beyond(self._limit(posture), self._delegates(agent))
-                steps = self._delegate_grounds(posture) if beyond else ()
-                self._by_delegates[id(posture)] = tuple(steps)
-            found[agent] = self._by_delegates[id(posture)]
+            limit = self._limit(agent)
+            if (key := (id(posture), id(limit))) not in self._by_delegates:
+                beyond = self._find_beyond(limit, self._delegates(agent))
+                steps = self._delegate_grounds(posture, limit) if beyond else ()
+                self._by_delegates[key] = tuple(steps)
+            found[agent] = self._by_delegates[key]
             if agent in talk:
                 place = place_of(self._deployment.places, "agents-talk")
-                found[agent] += tuple(self._grounds(posture, talk, "agents-talk", place))
-            self._beyond_own[agent] = self._find_beyond(self._limit(posture), agent)
+                found[agent] += tuple(self._grounds(limit, talk, "agents-talk", place))
+            self._beyond_own[agent] = self._find_beyond(limit, agent)
         return found
 
-    def _delegate_grounds(self, posture: Posture) -> Iterator[Ground]:
+    def _delegate_grounds(self, posture: Posture, limit: _Limit) -> Iterator[Ground]:
         if posture.delegates.every:
             place = place_of(posture.places, "delegate")
-            yield from self._grounds(posture, posture.delegates, "delegate any", place)
+            yield from self._grounds(limit, posture.delegates, "delegate any", place)
             return
         for delegate in self._agents_in(posture.delegates):
             place = place_of(posture.places, "delegate", delegate)
-            yield from self._grounds(posture, delegate, f"delegate {delegate}", place)
+            yield from self._grounds(limit, delegate, f"delegate {delegate}", place)
 
     def _grounds(
-        self, posture: Posture, start: _Vertex, step: str, place: Place | None
+        self, limit: _Limit, start: _Vertex, step: str, place: Place | None
     ) -> Iterator[Ground]:
-        reached = self._find_beyond(self._limit(posture), start)
+        reached = self._find_beyond(limit, start)
         if reached is None:
             return
-        theirs = self._deployment.agents[reached]
-        more = next(
-            change
-            for change in widenings(self._compare(posture, theirs))
-            if change.capability != "delegate"
-        )
+        more = self._exceeds(reached, limit)[0]
         granted = f"`{reached}` has `{more.after}`"
         yield Ground(
             f"`{step}` leads to `{reached}`, which may do more",
@@ -102,7 +108,7 @@ class _Search:
             related=(Label(more.new_place, granted),) if more.new_place else (),
         )
 
-    def _find_beyond(self, limit: Posture, start: _Vertex) -> str | None:
+    def _find_beyond(self, limit: _Limit, start: _Vertex) -> str | None:
         """Depth first, remembering what it learns for the next agent with this posture."""
         seen: set[_Vertex] = set()
         path: list[_Vertex] = []
@@ -124,7 +130,7 @@ class _Search:
         self._beyond.update({(id(limit), vertex): None for vertex in seen})
         return None
 
-    def _known(self, limit: Posture, vertex: _Vertex) -> tuple[bool, str | None]:
+    def _known(self, limit: _Limit, vertex: _Vertex) -> tuple[bool, str | None]:
         """Whether the answer for this vertex needs no search, and that answer."""
         if (id(limit), vertex) in self._beyond:
             return True, self._beyond[id(limit), vertex]
@@ -137,15 +143,19 @@ class _Search:
                 return True, beyond
         return False, None
 
-    def _exceeds(self, agent: str, limit: Posture) -> bool:
-        return bool(widenings(self._compare(limit, self._limit(self._deployment.agents[agent]))))
+    def _exceeds(self, agent: str, limit: _Limit) -> list[Change]:
+        """Return what the agent may do beyond the limit."""
+        theirs = self._limit(agent)
+        changes = widenings(self._compare(limit.posture, theirs.posture))
+        return changes or self._own.widenings(limit.owner, theirs.owner)
 
-    def _limit(self, posture: Posture) -> Posture:
-        """The posture without its delegates: one object for all that are then equal."""
-        if id(posture) not in self._bare:
-            bare = replace(posture, delegates=NO_NAMES)
-            self._bare[id(posture)] = self._alike.setdefault(bare, bare)
-        return self._bare[id(posture)]
+    def _limit(self, agent: str) -> _Limit:
+        """Return the agent's limit, as one object for all that are equal."""
+        posture, owner = self._deployment.agents[agent], self._own.owner(agent)
+        if (id(posture), owner) not in self._bare:
+            bare = _Limit(replace(posture, delegates=NO_NAMES), owner)
+            self._bare[id(posture), owner] = self._alike.setdefault(bare, bare)
+        return self._bare[id(posture), owner]
 
     def onward(self, vertex: _Vertex) -> Iterator[_Vertex]:
         if isinstance(vertex, Names):

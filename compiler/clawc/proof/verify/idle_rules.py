@@ -60,7 +60,7 @@ def _idle(
         if _matches_nothing(rule):
             yield _dead(rule, "matches no command", _SPELLING)
         elif rule.program in SHELL_WORDS:
-            hint = "a shell's own word is never listed: write the path of a program"
+            hint = "a shell builtin or keyword is never listed: write the path of a program"
             yield _dead(rule, "matches no command", hint)
         elif execution.deny_rules and denied.excess(rule) is None:
             yield _dead(rule, "never applies, as `deny` wins", "remove it, or narrow the `deny`")
@@ -78,7 +78,7 @@ def _idle(
     if is_agent and execution.mode is ExecMode.ALLOWLIST:
         for rule in execution.ask_rules:
             if rule not in known and not _is_partly_listed(rule, execution):
-                hint = "`ask` lets no command run: `allow` it too, or write `exec ask`"
+                hint = "`ask` does not allow a command: `allow` it too, or write `exec ask`"
                 yield _dead(rule, "never asks, as `exec allowlist` refuses these commands", hint)
 
 

@@ -131,7 +131,7 @@ def _by_commands(
     if posture.has_exec and execution.host.or_sandbox:
         return "any command in the sandbox", place_of(posture.places, "on")
     commands = UnaskedCommands(execution, has_writing_tool=posture.uses_any(WRITING_TOOLS))
-    rules = [one.rule for one in (*commands.runners, *commands.open_ended, *commands.free_paths)]
+    rules = [one.rule for one in (*commands.runners, *commands.open_ended, *commands.unchecked)]
     rules += (
         rule
         for rule in commands.rules
@@ -171,9 +171,12 @@ def _note(
         how, place = way
         yield Diagnostic(
             "leaky-limit",
-            f"may get round `{keyword}` with {how}",
+            f"may get around `{keyword}` with {how}",
             place_of(posture.places, keyword, item),
-            hint=f"`{keyword}` binds only {bound}: remove the other way, or have it ask first",
-            related=(Label(place, "this line opens the way"),) if place else (),
+            hint=(
+                f"`{keyword}` applies only to {bound}: remove the other access, or make it ask "
+                "first"
+            ),
+            related=(Label(place, "this line makes that possible"),) if place else (),
             severity=Severity.NOTE,
         )

@@ -75,7 +75,7 @@ def _interval_beyond_hours(posture: Posture) -> Iterator[Diagnostic]:
     if hours is not None and not hours.all_day and every_ms > hours.minutes * 60_000:
         yield Diagnostic(
             "interval-beyond-hours",
-            f"beats every {duration_text(every_ms)}, so it can miss its hours {hours} altogether",
+            f"wakes every {duration_text(every_ms)}, so it can miss its hours {hours} altogether",
             place_of(posture.places, "heartbeat", "hours"),
             hint="shorten the interval, or lengthen the hours",
             severity=Severity.WARNING,
@@ -86,7 +86,7 @@ def _unanswered_heartbeat(posture: Posture, *, has_route: bool) -> Iterator[Diag
     if posture.heartbeat.enabled and posture.can_prompt and not has_route:
         yield Diagnostic(
             "no-prompt-route",
-            "has a heartbeat whose commands may ask, but no channel carries prompts",
+            "has a heartbeat whose commands may ask, but no channel has `prompts` to send them to",
             place_of(posture.places, "heartbeat"),
             hint='add `prompts "ID"` to a channel, or use `exec allowlist`',
             severity=Severity.WARNING,

@@ -17,7 +17,7 @@ RaisedRisks = Mapping[Risk, tuple[Ground, ...]]
 
 
 def raised_risks(
-    deployment: Deployment, forbidden: frozenset[str] = frozenset()
+    deployment: Deployment, forbidden: frozenset[str] = frozenset(), *, needs_proof: bool = False
 ) -> dict[str, RaisedRisks]:
     """Return each agent's risks. Agents in the same situation share one result object."""
     reached_by: dict[str, list[Channel]] = defaultdict(list)
@@ -32,7 +32,7 @@ def raised_risks(
     for job in deployment.automations:
         jobs[job.agent].append(job)
     escalating = escalations(deployment)
-    written = written_folders(deployment.agents.values())
+    written = written_folders(deployment)
 
     worked: dict[Hashable, RaisedRisks] = {}
     raised = {}
@@ -44,9 +44,8 @@ def raised_risks(
         if situation not in worked:
             # Every agent's prompts go to every route.
             routes = prompting if posture.can_prompt else tuple(c for c in channels if c.prompts)
-            subject = Subject(
-                posture, deployment, channels, routes, steps, exposed, forbidden, woken, written
-            )
+            surroundings = channels, routes, steps, exposed, forbidden, woken, written
+            subject = Subject(posture, deployment, *surroundings, needs_proof)
             worked[situation] = _raised_by(subject)
         raised[agent] = worked[situation]
     return raised

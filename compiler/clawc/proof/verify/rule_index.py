@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from clawc.model.patterns.known_uses import subcommand_length
 from clawc.model.patterns.pattern import Literal
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.symlinks import usual_targets
-from clawc.proof.verify.spellings import WORD, inner_words, significant_items
+from clawc.proof.verify.spellings import WORD, inner_words, plain_name, significant_items
 
 
 @dataclass(slots=True)
@@ -32,18 +33,26 @@ class RuleIndex:
         self._root = _Node()
         for number, rule in enumerate(rules):
             name, node = _name(rule), self._root
-            for word in (name, *takewhile(WORD.fullmatch, _operands(rule))) if name else ():
+            for word in (name, *_keys(rule)) if name else ():
                 node = node.children.setdefault(word, _Node())
             node.numbers.append(number)
 
     def near(self, rule: Rule) -> list[int]:
         """Return the positions of the rules of which `rule` may match a command, however spelt."""
-        name, nodes = _name(rule), [self._root]
-        found = list(self._root.numbers)
-        for word in (name, *_operands(rule)) if name else ():
+        name, operands = _name(rule), list(_operands(rule))
+        found, nodes = list(self._root.numbers), [self._root]
+        items = significant_items(rule.pattern) if rule.pattern else ()
+        is_closed = bool(rule.pattern and not rule.pattern.open_ended) and (
+            len(items) == len(operands)
+        )
+        passed: list[_Node] = []  # after the first word, an operand may come at any place
+        for at, word in enumerate((name, *operands) if name else ()):
             keys = {word, *WORD.findall(word)}
-            nodes = [node.children[key] for node in nodes for key in keys if key in node.children]
+            passed += nodes if at > 1 else ()
+            parents = passed or nodes
+            nodes = [node.children[key] for node in parents for key in keys if key in node.children]
             found += (number for node in nodes for number in node.numbers)
+        nodes += () if is_closed else passed
         for word in inner_words(rule) & self._root.children.keys():
             nodes.append(self._root.children[word])
             found += nodes[-1].numbers
@@ -53,7 +62,13 @@ class RuleIndex:
 def _name(rule: Rule) -> str | None:
     """Return the program's name, or None where it may have others, by a wildcard or a link."""
     name = name_glob(read_program(rule.program))
-    return None if re.search("[*?]", name) or usual_targets(name) else name.lower()
+    return None if re.search("[*?]", name) or usual_targets(name) else plain_name(name)
+
+
+def _keys(rule: Rule) -> list[str]:
+    """Return the first words of a rule, unless the program takes its operands in any order."""
+    words = list(takewhile(WORD.fullmatch, _operands(rule)))
+    return words if words and subcommand_length(plain_name(rule.program), words[0]) else []
 
 
 def _operands(rule: Rule) -> Iterator[str]:

@@ -6,20 +6,40 @@ Regexes here read arguments as rules do: each one is followed by a NUL.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from clawc.model.patterns.inclusion import example
+from clawc.model.patterns.known_uses import subcommand_length
 from clawc.model.patterns.lowering import arg_pattern
-from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
-from clawc.model.patterns.printing import pattern_text
+from clawc.model.patterns.pattern import (
+    AnyArguments,
+    Choice,
+    Item,
+    Literal,
+    Pattern,
+    Slot,
+    SlotKind,
+    parts_in,
+)
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
-from clawc.model.risks.programs.runner_kinds import ARGUMENT, VALUE, either, option, short
-from clawc.model.risks.programs.runners import takes_a_command
+from clawc.model.risks.command_risks import is_known_use
+from clawc.model.risks.programs.runner_kinds import (
+    ARGUMENT,
+    VALUE,
+    either,
+    option,
+    other_than,
+    short,
+)
+from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
 
-WORD = re.compile(r"\w[\w-]*", re.ASCII)
+# Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
+WORD = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+_NAME_OR_ADDRESS = re.compile(r"[A-Za-z_][\w./:@-]*", re.ASCII)
 
 
 class _Options(NamedTuple):
@@ -48,6 +68,7 @@ _KNOWN = {
     **dict.fromkeys(("apt", "apt-get", "aws", "cargo", "gcloud", "helm", "npm"), _Options()),
     **dict.fromkeys(("pip", "pnpm", "rm", "terraform", "yarn"), _Options()),
 }
+_PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # What a subcommand takes in place of an option.
@@ -72,21 +93,28 @@ def significant_items(pattern: Pattern) -> tuple[Item, ...]:
     return pattern.items[1:] if word and pattern.items[:1] == (Literal(word),) else pattern.items
 
 
-def spelling_conditions(rule: Rule, *, qualified: bool = True) -> list[str]:
+def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
     """Return regexes that the arguments of the rule's commands all meet, however they are spelt.
 
-    Options may come anywhere, short or long. With `qualified`, `sshd.service` is `sshd` too.
+    Options may come anywhere, short or long. Unless the author has `vouched` that there is no other
+    spelling, `sshd.service` is `sshd` too, operands may be left out and an option may be renamed.
     """
     items = _items(rule)
     subcommand = list(takewhile(_is_word, items))
-    name = _QUALIFIED if qualified else "(?:{})"
+    name = _PLAIN if vouched else _QUALIFIED
     conditions = [_subcommand(_name(rule.program), subcommand, name)] if subcommand else []
     command = " ".join([_name(rule.program), *(_texts(word)[0] for word in subcommand[:1])])
     for item in items[len(subcommand) :]:
-        same = (_SAME_EFFECT.get((command, _LONG_FORMS.get(one, one))) for one in _texts(item))
-        others = [option(one) for one in same if one]
+        same = [_SAME_EFFECT.get((command, _LONG_FORMS.get(one, one))) for one in _texts(item)]
+        others = [option(one) for one in same if one] or ([] if vouched else _other_forms(item))
         conditions += (either(one, *others) for one in _anywhere(item, name))
     return list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
+
+
+def _other_forms(item: Item) -> list[str]:
+    """Return regexes for what an option may also be spelt as: any long one may be a short one."""
+    options = [text for text in _texts(item) if text.startswith("-")]
+    return [option("-[^-\0]+" if one.startswith("--") else "--[^\0]+|-[0-9]+") for one in options]
 
 
 def choice_conditions(rule: Rule) -> list[str]:
@@ -108,16 +136,36 @@ def has_subcommand(rule: Rule) -> bool:
 
 
 def inner_words(rule: Rule) -> set[str]:
-    """Return the words that a shell or a wrapper is given, as in `ssh HOST rm`."""
-    if rule.pattern is None or not takes_a_command(_name(rule.program)):
+    """Return the words of a rule that may be a command inside it, as in `ssh HOST rm`.
+
+    Any program that clawc doesn't know may run a path that it is given.
+    """
+    is_wrapper = takes_a_command(_name(rule.program))
+    parts = parts_in(_items(rule) if is_wrapper else rule.pattern.items if rule.pattern else ())
+    texts = [part.text for part in parts if isinstance(part, Literal)]
+    if not is_wrapper and (not any(text.startswith("/") for text in texts) or is_known_use(rule)):
         return set()
-    return set(WORD.findall(pattern_text(replace(rule.pattern, program="."))))
+    words = {word for text in texts for word in re.findall(r"[\w./~+-]+", text)}
+    return words | {plain_name(word) for word in words if is_wrapper or word.startswith("/")}
 
 
-def names_command(words: set[str], commands: Rule) -> bool:
-    """Return whether the words hold the program's name and each word of its subcommand."""
+def names_command(rule: Rule, commands: Rule) -> bool:
+    """Return whether the rule's arguments name the program and each word of its subcommand."""
+    words, name = inner_words(rule), plain_name(commands.program)
+    if "*" in name or "?" in name:
+        is_named = any(fnmatchcase(word, commands.program) for word in words)
+    elif takes_a_command(_name(rule.program)):
+        is_named = name in words
+    else:
+        is_named = any(word.startswith("/") and plain_name(word) == name for word in words)
     subcommand = takewhile(_is_word, _items(commands))
-    return _name(commands.program) in words and all(words & {*_texts(one)} for one in subcommand)
+    return is_named and all(words & {*_texts(one)} for one in subcommand)
+
+
+def plain_name(program: str) -> str:
+    """Return the name that a program goes by: `npm` for `npm-cli.js`, `pip` for `pip3.11`."""
+    name = _name(program)
+    return RUNNER_NAMES.of(name) or name
 
 
 def with_further_arguments(rule: Rule) -> Rule:
@@ -174,11 +222,24 @@ def _is_word(item: Item) -> bool:
 
 
 def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str:
+    """Return a regex for these words: a subcommand's in their places, and the rest anywhere.
+
+    The rest may also be left out, as `git push` takes its remote and its branch from a config.
+    """
     options = _any_options(program)
-    first, *later = (either(*_texts(word), *others) for word in words)
+    first = either(*_texts(words[0]), *others)
+    spelt = [f"{name.format(either(*_texts(word), *others))}\0" for word in words]
+    length = subcommand_length(program, _texts(words[0])[0])
+    if length == 0:
+        return f"(?:^|\0){spelt[0]}"
     optional = f"(?:{_OPTIONAL_WORD[program]}\0{options})?" if program in _OPTIONAL_WORD else ""
-    rest = "".join(f"{options}{name.format(word)}\0" for word in later)
-    return f"^{options}{optional}(?:{first})\0{rest}"
+    placed = "".join(f"{options}{word}" for word in spelt[1:length])
+    among, cut_short = "", ""
+    for word in reversed(spelt[length:]):
+        cut_short = f"(?:{word}{options}{cut_short})?" if among else ""
+        among = f"(?:{ARGUMENT})*{word}{among}"
+    rest = f"(?:{among}|{options}{cut_short}$)" if among and name != _PLAIN else among
+    return f"^{options}{optional}(?:{first})\0{placed}{rest}"
 
 
 @lru_cache(maxsize=64)
@@ -186,30 +247,31 @@ def _any_options(program: str) -> str:
     valued, switches = (
         [each[1:] for each in some.split()] for some in _KNOWN.get(program, ("", ""))
     )
-    alone = _other_than(["", *valued], "\0")
-    with_value = _other_than(["", *switches], "=\0")
+    alone = other_than(["", *valued], "\0")
+    with_value = other_than(["", *switches], "=\0")
     return f"(?:-{alone}\0|-{with_value}\0{ARGUMENT})*"
 
 
-def _other_than(words: list[str], never: str) -> str:
-    """Return a regex for any text but these words, without the characters in `never`."""
-    by_first = {
-        first: [word[1:] for word in some]
-        for first, some in groupby(sorted(filter(None, words)), lambda word: word[0])
-    }
-    branches = [f"[^{never}{re.escape(''.join(by_first))}][^{never}]*"]
-    branches += (first + _other_than(rests, never) for first, rests in by_first.items())
-    return f"(?:{either(*branches)}){'' if '' in words else '?'}"
-
-
 def _anywhere(item: Item, name: str) -> Iterator[str]:
+    """Yield regexes for the item, if clawc knows how else it may be spelt."""
     texts = _texts(item)
     if len(texts) == 1 and re.fullmatch("-[A-Za-z]+", texts[0]):
         yield from (option(_argument(f"-{letter}", name)) for letter in texts[0][1:])
     elif texts:
-        yield option(either(*(_argument(text, name) for text in texts)))
+        if all(re.match("--?[A-Za-z]|/", one) or _NAME_OR_ADDRESS.fullmatch(one) for one in texts):
+            yield option(either(*(_argument(text, name) for text in texts)))
+    elif isinstance(item, Slot) and item.kind is SlotKind.PATH:
+        yield option(_path(item.directory))
     elif regex := arg_pattern(Pattern("", (item,), open_ended=True)):
         yield f"(?:^|\0){regex[1:]}"
+
+
+def _path(path: str) -> str:
+    """Return a regex for a path, a folder above it or a file below it, however it is spelt."""
+    below = "(?:/[^\0]*)?"
+    for name in reversed([name for name in path.split("/") if name]):
+        below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
+    return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")
 
 
 def _argument(text: str, name: str) -> str:
@@ -219,7 +281,4 @@ def _argument(text: str, name: str) -> str:
         whole = dashes == "--" and len(rest) <= 20
         long = f"{abbreviated}{VALUE}" if whole else "[^\0]*"
         return either(short(letter.lower() + letter.upper()), f"--{letter.lower()}{long}")
-    if text.startswith("/"):
-        slash = "/[/.]*"
-        return f"{slash}{slash.join(map(re.escape, filter(None, text.split('/'))))}(?:{slash})?"
-    return name.format(re.escape(text))
+    return _path(text) if text.startswith("/") else name.format(re.escape(text))

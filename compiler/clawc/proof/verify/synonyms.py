@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
-from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
-from clawc.proof.verify.spellings import significant_items
+from clawc.proof.verify.spellings import plain_name, significant_items
 
 # The commands of one row do the same with the arguments that follow.
 _ROWS = (
     "rm | unlink | find ... -delete",
-    "pip | pip3",
+    "grep | egrep | fgrep",
+    "docker | podman",
     "git push | git-push | git send-pack",
     "npm install | npm i | npm add",
     "npm uninstall | npm remove | npm rm | npm un",
@@ -46,7 +46,7 @@ def with_synonyms(rule: Rule) -> list[Rule]:
 def _synonyms(rule: Rule) -> Iterator[Rule]:
     if rule.pattern is None or rule.pattern.regex is not None:
         return
-    name, items = name_glob(read_program(rule.program)), significant_items(rule.pattern)
+    name, items = plain_name(rule.program), significant_items(rule.pattern)
     for group in _GROUPS:
         for program, *words in group:
             rest = _after(words, items) if program == name else None

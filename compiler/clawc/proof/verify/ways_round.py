@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clawc.model.agent.execution import ExecMode, Verdict
+from clawc.model.agent.execution import Execution, HostKind
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.risks.agent_risks import state_writing
+from clawc.model.risks.agent_risks import state_writing, unlisted_commands
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.subject import Subject
@@ -16,19 +16,25 @@ def way_round(subject: Subject) -> Ground | None:
 
     `open-arguments` is none: to accept it is the author's word that the program runs nothing.
     """
+    posture = subject.posture
+    if posture.has_exec and posture.execution.host.or_sandbox:
+        reason = "in the sandbox, a script or a shell gets past `ask` and `deny`"
+        return Ground(reason, subject.place("on"))
+    return next(_ways(subject), None)
+
+
+def way_to_the_config(subject: Subject) -> Ground | None:
+    """Return one way in which the agent may rewrite the config, and so any agent's limits."""
+    host = subject.posture.execution.host.kind
+    is_lifted = host is HostKind.SANDBOX and bool(subject.posture.elevated)
+    if not (is_lifted or host is HostKind.GATEWAY):
+        subject = replace(subject, posture=replace(subject.posture, execution=Execution()))
     return next(_ways(subject), None)
 
 
 def _ways(subject: Subject) -> Iterator[Ground]:
-    posture, execution = subject.posture, subject.posture.execution
-    if execution.verdicts(listed=False).unanswered >= Verdict.REVIEW:
-        by_mode = execution.mode in (ExecMode.FULL, ExecMode.AUTO)
-        keyword, value = ("exec", execution.mode) if by_mode else ("fallback", execution.fallback)
-        reason = f"under `{keyword} {value}`, a script or a shell gets past `ask` and `deny`"
-        yield Ground(reason, subject.place(keyword))
-    if posture.has_exec and execution.host.or_sandbox:
-        reason = "in the sandbox, a script or a shell gets past `ask` and `deny`"
-        yield Ground(reason, subject.place("on"))
+    posture = subject.posture
+    yield from unlisted_commands(subject)
     yield from Risk.COMMAND_RUNNER.detect(subject)
     yield from Risk.WRITABLE_PROGRAM.detect(subject)
     yield from state_writing(subject)

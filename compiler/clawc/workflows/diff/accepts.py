@@ -34,7 +34,7 @@ class _Coverage:
     def __init__(self, policy: Policy) -> None:
         self._accepts: dict[str | None, Mapping[Risk, Accept]] = {None: policy.accepts}
         self._raised: dict[str | None, RaisedRisks] = {None: gateway_risks(policy.deployment)}
-        for agent, raised in raised_risks(policy.deployment).items():
+        for agent, raised in raised_risks(policy.deployment, needs_proof=True).items():
             self._accepts[agent], self._raised[agent] = policy.agents[agent].accepts, raised
 
     def beyond(self, other: "_Coverage") -> Iterator[tuple[str | None, Change]]:

@@ -96,7 +96,7 @@ def _people_changes(
         for channel in sorted({*old, *new})
         for one in sorted(old.get(channel, frozenset()) ^ new.get(channel, frozenset()))
     )
-    return _unsure_of_losses(changes, "routes them to a tamer agent")
+    return _unsure_of_losses(changes, "routes them to a more limited agent")
 
 
 def _unsure_of_losses(changes: Iterable[Change], use: str) -> Iterator[Change]:

@@ -10,7 +10,6 @@ from clawc.model.risks.programs.runner_kinds import (
     option,
     short,
 )
-from clawc.releases.tool_table import names
 
 _START = "(?:^|\0)"
 _ANY_ARGUMENT = f"{_START}(?:-[A-Za-z]|--[a-z-]+=)?"
@@ -23,15 +22,6 @@ _AFTER_A_SCRIPT = either(
 _ALWAYS = "^(?:[^-]|-[^-]|--[^hv]|--v[^e]|--verb|--h[^e])[^]*\0$"  # but for --help and --version
 
 _CURL_WRITES = "output|output-dir|dump-header|cookie-jar|trace|trace-ascii|stderr|libcurl|etag-save"
-
-
-# These take a path, but neither show nor replace what is in the file.
-OPEN_NO_FILE = names(
-    """
-    rm rmdir unlink mkdir touch chmod chown chgrp du tree file wc findmnt lsof fuser getfacl lsattr
-    cksum md5sum sha1sum sha256sum sha512sum shasum b2sum
-    """
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,13 +63,13 @@ FILE_USES = (
     FileUse("gpg", writes=option("-o|--output")),
     FileUse("date", f"{_START}(?:-f\0?|--file[=\0])"),
     FileUse(
-        "cat tac nl head tail cut paste fold fmt pr rev expand od xxd hexdump hd strings base32 "
+        "cat tac nl head tail cut paste fold fmt pr rev expand od hexdump hd strings base32 "
         "base64 basenc diff cmp comm join column look zcat bzcat xzcat bat batcat"
     ),
     FileUse("dd", f"{_START}[io]f=", option("of=[^\0]*")),
     FileUse("docker podman kubectl", f"{_START}cp\0(?:{ARGUMENT})*", "^(?:container\0)?cp\0"),
     FileUse("sort shuf iconv", writes=option(f"{short('o')}|--o[^\0]*")),
-    FileUse("uniq", writes=f"{_START}[^-0-9\0]{ARGUMENT}{OPERAND}"),
+    FileUse("uniq xxd", writes=f"{_START}(?:-\0|[^-0-9\0]{ARGUMENT})(?:-{ARGUMENT})*{OPERAND}"),
     FileUse(
         "tar gtar bsdtar",
         writes=either(
@@ -106,7 +96,7 @@ FILE_USES = (
     ),
     FileUse(
         "git",
-        either(f"{_START}--output[=\0]", f"{_START}diff\0(?:{ARGUMENT})*"),
+        either(f"{_START}(?:--output[=\0]|-C\0)", f"{_START}diff\0(?:{ARGUMENT})*"),
         either(option(f"--output(?:-directory)?{VALUE}"), "^(?:apply|am)\0"),
         anywhere=option("--unsafe-paths"),
     ),

@@ -6,13 +6,15 @@ from clawc.model.patterns.arguments import regex_bounds, shared_arguments
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.risks.programs.file_table import ALTERING_USES, FILE_USES, FileUse
 from clawc.model.risks.programs.names import ProgramNames
+from clawc.model.risks.programs.paths import PRIVATE_PATH, STARTUP_PATH
+from clawc.model.risks.programs.runner_kinds import option
 from clawc.model.risks.programs.runners import Danger
-from clawc.model.state_paths import PRIVATE_PATH, STARTUP_PATH
 
 _USES = {name: use for use in FILE_USES for name in use.names.split()}
 FILE_PROGRAMS = ProgramNames(_USES)
 _ALTERING = {name: use for use in ALTERING_USES for name in use.names.split()}
 ALTERING_PROGRAMS = ProgramNames(_ALTERING)
+_PARENT = "\\.\\."
 _RELATIVE_FILE = "(?:\\./)?[a-z]+\\.json"
 
 
@@ -42,6 +44,8 @@ def reaching_state(name: str, arguments: State, *, writes: bool) -> Danger | Non
     harm = "replace OpenClaw's own config" if writes else "read the gateway's token"
     # The config itself makes the plainest example.
     harms = {"~/\\.openclaw/openclaw\\.json": harm, PRIVATE_PATH: harm}
+    if shared_arguments(arguments, _matching(option(_PARENT))) is not None:
+        harms[_PARENT] = harm
     if writes:
         harms[STARTUP_PATH] = "change a file that the host runs"
     use = _USES[name]
@@ -57,7 +61,7 @@ def reaching_state(name: str, arguments: State, *, writes: bool) -> Danger | Non
 
 def altering_state(name: str, arguments: State) -> Danger | None:
     """Return arguments with which the program deletes OpenClaw's files, or changes their mode."""
-    found = _at_path(_ALTERING[name], arguments, PRIVATE_PATH, writes=True)
+    found = _at_path(_ALTERING[name], arguments, f"(?:{PRIVATE_PATH}|{_PARENT})", writes=True)
     return None if found is None else Danger("can delete or expose OpenClaw's own files", found)
 
 

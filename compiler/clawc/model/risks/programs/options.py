@@ -1,6 +1,5 @@
-"""Finds options and paths that a rule leaves to the model, and names harmless programs."""
+"""Finds options and paths that a rule leaves to the model."""
 
-import re
 import string
 
 from clawc.model.patterns.arguments import (
@@ -10,25 +9,12 @@ from clawc.model.patterns.arguments import (
     spelt_arguments,
 )
 from clawc.model.patterns.inclusion import Argv
+from clawc.model.patterns.known_uses import known_uses
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import Budget
 from clawc.model.patterns.regex.characters import NUL, lowest, one_of
 from clawc.model.patterns.regex.search import Union, find_word
-from clawc.releases.tool_table import names
-
-# No option or operand of these runs a program, changes anything or shows a file's content, by the
-# manuals of GNU coreutils, procps and util-linux. Near misses: `ps e` shows environments, `du`,
-# `wc` and `sha256sum` quote a list of names, `date -f` quotes a file, `ss -D` writes one, and a
-# shell's own `printf -v` sets a variable.
-HARMLESS = names(
-    """
-    arch basename df dirname echo expr factor false free groups hostid id logname ls lsb_release
-    lsblk lscpu lsmem nproc pidof pstree pwd readlink realpath seq sleep stat tr true tty uname
-    uptime vmstat w whereis which whoami
-    """
-)
-# Elsewhere, a file of one of those names may be any program.
-_SYSTEM_FOLDER = re.compile(r"|(?:/usr)?/s?bin|/usr/lib/cargo/bin/coreutils")
+from clawc.model.risks.programs.paths import PRIVATE_PATH
 
 _LETTERS = one_of(string.ascii_letters)
 _IN_NAME = _LETTERS | one_of(string.digits + "_-")
@@ -37,12 +23,6 @@ _MOST_LISTED_LETTERS = 8  # as in `-[abc]`; a wider class is the model's choice
 
 # Options whose value is taken for prose or a time, and not for a path.
 _PROSE = "since|until|message|title|subject|body|text|query|grep|comment|description|format"
-_CONFIG = "(?:/root|/(?:home|Users|var/lib)/[^/\0]+)/\\.openclaw/openclaw\\.json\0"
-
-
-def is_harmless(program: str) -> bool:
-    folder, _, name = program.rpartition("/")
-    return name in HARMLESS and _SYSTEM_FOLDER.fullmatch(folder) is not None
 
 
 def chosen_option(arguments: State) -> Argv | None:
@@ -73,11 +53,12 @@ def chosen_option(arguments: State) -> Argv | None:
     return None
 
 
-def chosen_path(arguments: State) -> Argv | None:
-    """Return arguments that name OpenClaw's config, which stands for any file."""
-    naming = regex_bounds(f"(?:^|\0)(?:-[A-Za-z]|[^\0:/]*[=@]|[^\0:]*/\\.\\.)?{_CONFIG}").at_most
-    as_prose = regex_bounds(f"(?:^|\0)--(?:{_PROSE})[=\0][^\0]*{_CONFIG}").at_most
-    word = find_word([arguments, naming, argument_lists()], Union([as_prose]), Budget())
+def private_path(name: str, arguments: State) -> Argv | None:
+    """Return arguments that name OpenClaw's files, in a use of the program that is not known."""
+    naming = regex_bounds(f"(?:^|\0)(?:-[A-Za-z]|[^\0:/]*[=@])?{PRIVATE_PATH}\0").at_most
+    as_prose = regex_bounds(f"(?:^|\0)--(?:{_PROSE})[=\0][^\0]*{PRIVATE_PATH}\0").at_most
+    harmless = Union([as_prose, *known_uses(name).start])
+    word = find_word([arguments, naming, argument_lists()], harmless, Budget())
     return None if word is None else spelt_arguments(word)
 
 

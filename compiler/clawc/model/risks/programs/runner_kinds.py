@@ -3,7 +3,9 @@
 Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
+import re
 from dataclasses import dataclass
+from itertools import groupby
 
 ARGUMENT = "[^\0]*\0"
 OPERAND = f"[^-\0]{ARGUMENT}"
@@ -49,6 +51,17 @@ Runner = Interpreter | Wrapper | Forms
 
 def either(*forms: str) -> str:
     return "|".join(forms)
+
+
+def other_than(words: list[str], never: str) -> str:
+    """Return a regex for any text but these words, without the characters in `never`."""
+    by_first = {
+        first: [word[1:] for word in some]
+        for first, some in groupby(sorted(filter(None, words)), lambda word: word[0])
+    }
+    branches = [f"[^{never}{re.escape(''.join(by_first))}][^{never}]*"]
+    branches += (first + other_than(rests, never) for first, rests in by_first.items())
+    return f"(?:{either(*branches)}){'' if '' in words else '?'}"
 
 
 def option(options: str) -> str:

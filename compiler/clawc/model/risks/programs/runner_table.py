@@ -22,7 +22,7 @@ RUNNERS: tuple[Runner, ...] = (
         "bash sh dash zsh ksh mksh ash csh tcsh fish rbash yash nu elvish xonsh "
         "osh pwsh powershell cmd",
         "a shell",
-        lead="(?:(?:-[eux]+|--)\0)*",
+        lead="(?:(?:-[eux]*o\0pipefail|-[eux]+|--)\0)*",
     ),
     Interpreter(
         "python pypy ipython jython micropython", "an interpreter", reports=(*REPORTS, "-V")
@@ -41,7 +41,7 @@ RUNNERS: tuple[Runner, ...] = (
     Interpreter(
         "awk gawk mawk nawk original-awk sed gsed",
         "an interpreter",
-        lead=f"(?:-[nErsuz]+\0|-F[^\0]{ARGUMENT}|-F\0{ARGUMENT})*(?:-e\0)?",
+        lead=f"(?:-[nErsuzi]+\0|-F[^\0]{ARGUMENT}|-[Fv]\0{ARGUMENT})*(?:-[ef]\0)?",
         filter=True,
     ),
     Wrapper("sudo doas pkexec", f"(?:-n\0|-H\0|-u\0{ARGUMENT}|--\0)*"),

@@ -13,6 +13,7 @@ from clawc.model.risks.programs.runner_kinds import (
 _SOMETHING = "[^-\0][^\0]*"
 _GIT = global_options("-C|--git-dir|--work-tree|--namespace", "-[pP]|--[a-z-]+")
 _DOCKER = global_options("-[cHl]|--[a-z-]+", "-D|--debug|--tls|--tlsverify")
+_COMPOSE = global_options("-[fp]|--[a-z-]+", "--[a-z-]+")
 _KUBECTL = global_options("-[nsv]|--[a-z-]+", "-A|--(?:insecure|disable|match|warnings)-[a-z-]+")
 _SYSTEMD = global_options("-[HM]", "-[a-z]|--[a-z-]+")
 _PACKAGES = global_options("--[a-z-]+|-[Cw]", "-[A-Za-z]+|--[a-z-]+|\\+[^\0]+")
@@ -71,7 +72,7 @@ TOOLS: tuple[Forms, ...] = (
                 "(?:container\0|service\0)?(?:run|exec|create)|(?:image\0|buildx\0)?build|plugin\0install|stack\0deploy",
                 before=_DOCKER,
             ),
-            verb("compose", "run|exec|up|build", _DOCKER),
+            verb(f"compose\0(?:{_COMPOSE})*(?:run|exec|up|build)", before=_DOCKER),
         ),
     ),
     Forms("docker-compose podman-compose", "runs containers", option("run|exec|up")),

@@ -22,9 +22,7 @@ from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.runner_kinds import Forms, Interpreter, Runner, Wrapper
 from clawc.model.risks.programs.runner_table import OBEY_WORKING_DIRECTORY, ONLY_REPORTS, RUNNERS
 
-_STANDARD_INPUT = frozenset({"-", "-i", "-s", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"})
 _INLINE_CODE = frozenset({"-c", "-e", "-r", "-lc"})
-_MORE_CODE = re.compile("-[A-Za-z]*[ef]|--(?:expression|file|source)")
 _OBEYS = "obeys files in its working directory, and the agent can write them"
 
 
@@ -33,6 +31,13 @@ class Danger(NamedTuple):
 
     clause: str
     arguments: Argv
+
+
+class _Code(NamedTuple):
+    """The operand that settles what an interpreter runs: a script's name, or the code itself."""
+
+    text: str
+    is_inline: bool
 
 
 _BY_NAME: dict[str, list[Runner]] = {}
@@ -63,8 +68,8 @@ def files_run(file_name: str, arguments: State) -> Iterator[str]:
         for head in heads(arguments):
             if isinstance(runner, Interpreter):
                 code = _fixed_code(runner, head)
-                if code and not _is_inline(runner, head, code):
-                    yield from filter(_is_whole_path, [code])
+                if code and not code.is_inline:
+                    yield from filter(_is_whole_path, [code.text])
             elif inner := _after_lead(runner.lead, head):
                 yield from filter(_is_whole_path, inner.fixed[:1])
                 yield from files_run(inner.fixed[0].rpartition("/")[2], _arguments_of(inner))
@@ -134,36 +139,30 @@ def _interpreter_clause(interpreter: Interpreter, head: Head, can_write: bool) -
         return None
     code = _fixed_code(interpreter, head)
     if code is None:
-        return f"is {interpreter.what}, and the agent chooses the code that it runs"
-    if can_write and not _is_inline(interpreter, head, code) and _is_planted(code, relative=True):
-        return f"runs `{code}`, which the agent can write"
-    return None
-
-
-def _is_inline(interpreter: Interpreter, head: Head, code: str) -> bool:
-    """Return whether the operand is the code itself, and not the name of a script."""
-    before = head.fixed[: head.fixed.index(code)]
-    if interpreter.filter:
-        return before[-1:] not in (("-f",), ("--file",))
-    return not _INLINE_CODE.isdisjoint(before)
-
-
-def _fixed_code(interpreter: Interpreter, head: Head) -> str | None:
-    """Return the operand that settles what is run, if the rule has one."""
-    code = _after_lead(interpreter.lead, head)
-    if interpreter.filter:
-        options = regex_bounds("(?:^|\0)-").at_most
-        if head.rest is not None and shared_arguments(head.rest, options) is not None:
-            return None
-        if head.rest is not None and head.fixed and _MORE_CODE.fullmatch(head.fixed[-1]):
-            return None
-    elif code and not re.search(r"/|\.\w+$", code.fixed[0]):
-        code = None  # a subcommand, as in `deno run`, and not a script
-    if code and code.fixed[0] not in _STANDARD_INPUT:
-        return code.fixed[0]
-    if head.rest is not None or not _STANDARD_INPUT.isdisjoint(head.fixed):
+        return f"is {interpreter.what}, and the rule does not fix the code that it runs"
+    if not can_write or (code.is_inline and interpreter.filter):
         return None
-    return next((argument for argument in head.fixed if not argument.startswith("-")), None)
+    if code.is_inline:
+        return "may load code from its working directory, where the agent can write"
+    is_planted = _is_planted(code.text, relative=True)
+    return f"runs `{code.text}`, which the agent can write" if is_planted else None
+
+
+def _fixed_code(interpreter: Interpreter, head: Head) -> _Code | None:
+    """Return the code that is run, if only known options come before it."""
+    is_closed = head.rest is None and not interpreter.filter
+    if is_closed and len(head.fixed) == 2 and head.fixed[0] in _INLINE_CODE:
+        return _Code(head.fixed[1], is_inline=True)
+    code = _after_lead(interpreter.lead, head)
+    if code is None or code.fixed[0].startswith(("/dev/", "/proc/")):
+        return None
+    script = code.fixed[0]
+    if not interpreter.filter:
+        # Any other word is a subcommand, as in `deno run`.
+        return _Code(script, is_inline=False) if re.search(r"/|\.\w+$", script) else None
+    if shared_arguments(_arguments_of(code), regex_bounds("(?:^|\0)-").at_most) is not None:
+        return None  # an option after the script may bring more code
+    return _Code(script, is_inline=head.fixed[: -len(code.fixed)][-1:] != ("-f",))
 
 
 def _is_planted(path: str, *, relative: bool) -> bool:

@@ -1,0 +1,199 @@
+"""The uses of common programs that clawc knows to be safe.
+
+A use belongs here only if it runs no code that the model supplies, and opens no file of the model's
+choice beyond what `risks/programs` says. So leave out an option that takes a file, a command or a
+config, and a subcommand that unpacks an archive or prints an environment. Whatever is left out
+needs an `accept`, so an omission is safe.
+"""
+
+from dataclasses import dataclass
+
+from clawc.releases.tool_table import names
+
+# No option or operand of these runs a program, changes anything or shows a file's content, by the
+# manuals of GNU coreutils, procps and util-linux. Near misses: `ps e` shows environments, `du`,
+# `wc` and `sha256sum` quote a list of names, `date -f` quotes a file, `ss -D` writes one, and a
+# shell's own `printf -v` sets a variable.
+HARMLESS = names(
+    """
+    arch basename df dirname echo expr factor false free groups hostid id logname ls lsb_release
+    lsblk lscpu lsmem nproc pidof pstree pwd readlink realpath seq sleep stat tr true tty uname
+    uptime vmstat w whereis which whoami
+    """
+)
+ANY_OPTION = "*"
+
+_ANYTHING = "[^-\0][^\0]*"
+_RELATIVE = "[^-/~\0][^\0]*"
+# No whole path and no `KEY=/path`, for a program that might open one.
+_NAME = "[^-/~\0][^/\0]*|[^-/~=\0][^=\0]*"
+_FIXED_NAME = "[A-Za-z][\\w.-]*"
+
+
+@dataclass(frozen=True, slots=True)
+class KnownUse:
+    """Some programs, with the subcommands and options that they may be given.
+
+    In `options`, `-abc` stands for those letters in any bundle, and `-e=` for that option alone.
+    `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. `lead` has
+    the options that may take a value before the verb. `operand` is a regex for each other argument.
+    """
+
+    names: str
+    options: str = ""
+    verbs: str = ""
+    lead: str = ""
+    operand: str = _ANYTHING
+
+
+_GIT = "--no-pager -P="
+_DOCKER_CONTAINER = "ps logs stats top port start stop restart kill rm pause unpause wait"
+_GREP_OPTIONS = (
+    "-ABCEFGHILPRabchilmnoqrsvwx -e= --color --count --ignore-case --line-number --recursive "
+    "--fixed-strings --extended-regexp --max-count --invert-match --files-with-matches"
+)
+
+
+def _git(verbs: str, options: str = "", operand: str = _RELATIVE) -> KnownUse:
+    return KnownUse("git", f"{_GIT} {options}", verbs, "-C", operand)
+
+
+KNOWN_USES = (
+    # Files. The table of file uses says which of these read or write their operands.
+    KnownUse(
+        "cat tac nl head tail cut paste fold fmt rev expand od strings base32 base64 cmp comm join "
+        "column zcat bzcat xzcat diff tee truncate mkdir rmdir unlink rm",
+        ANY_OPTION,
+    ),
+    KnownUse("cp", "-Rfinpruv --force --recursive --no-clobber"),
+    KnownUse("mv", "-finuv --force --no-clobber"),
+    KnownUse("touch", "-acm"),
+    KnownUse("chmod chown chgrp", "-Rv --recursive"),
+    KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --include --exclude --exclude-dir"),
+    KnownUse("rg", "-ABCFHSchilmnoqtvwx -e= --glob --type --hidden --json --files --no-heading"),
+    KnownUse("jq", "-MScenrs --raw-output --compact-output --sort-keys"),
+    KnownUse("sed gsed", "-En", "[0-9]+(?:,[0-9$]+)?p"),
+    KnownUse("sort", "-MVbdfghknrstu --reverse --unique --numeric-sort"),
+    KnownUse("uniq", "-cdiu"),
+    KnownUse("wc", "-Lclmw --lines --words --bytes"),
+    KnownUse("du", "-Sabcdhkmsx --max-depth --apparent-size --summarize --human-readable"),
+    KnownUse("file", "-Lbi --brief --mime-type"),
+    KnownUse("tree", "-Ladfhps"),
+    KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
+    KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
+    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*t[vz]*f", operand="[^-:\0][^:\0]*"),
+    KnownUse("unzip", "", "-l"),
+    KnownUse(
+        "find gfind",
+        "-name= -iname= -path= -type= -size= -mtime= -mmin= -newer= -user= -maxdepth= -mindepth= "
+        "-empty= -print= -print0= -ls= -not= -o= -xdev= -delete=",
+    ),
+    # The host.
+    KnownUse("date", "-IRdu --date --utc --iso-8601 --rfc-3339"),
+    KnownUse("hostname", "-Idfis"),
+    KnownUse("ps", "-ACHUaefjlopuwx --sort --no-headers --forest --pid"),
+    KnownUse("top", "-bcdnopu"),
+    KnownUse("pgrep pkill", "-acfilnoux"),
+    KnownUse("kill killall", "-s -HUP= -INT= -TERM= -KILL="),
+    KnownUse("lsof", "-Pinptu"),
+    KnownUse("findmnt", "-DJlnot"),
+    KnownUse("dmesg", "-HTklx --ctime --level"),
+    KnownUse("who last", "-abnx"),
+    KnownUse("iostat mpstat", "-cdhkmtxz"),
+    KnownUse("printenv"),
+    KnownUse("printf cal getent locale sensors lsusb lspci lsmod sync"),
+    KnownUse("nvidia-smi", "-Lq --query-gpu --format"),
+    KnownUse("smartctl", "-AHaix"),
+    KnownUse("zpool zfs", "-Hopvx", "status, list, iostat"),
+    KnownUse("sw_vers system_profiler vm_stat", "-productVersion= -buildVersion= -json="),
+    KnownUse("pmset", "", "-g"),
+    KnownUse("diskutil launchctl", "", "list"),
+    KnownUse("reboot poweroff halt shutdown", "-Pchr"),
+    KnownUse("hostnamectl timedatectl", "--no-pager", operand="status"),
+    KnownUse("service", operand="[^-/\0][^/\0]*"),
+    KnownUse(
+        "systemctl",
+        "-alqn --no-pager --user --system --all --failed --full --quiet --now --no-block --type "
+        "--state --lines --no-legend --plain",
+        "status, is-active, is-enabled, is-failed, is-system-running, list-units, list-timers, "
+        "list-unit-files, list-sockets, list-dependencies, start, stop, restart, reload, "
+        "try-restart, reload-or-restart, reset-failed, daemon-reload, enable, disable, reboot",
+        operand="[^-/\0][^/\0]*",
+    ),
+    KnownUse("systemctl", "--no-pager --user --failed --all", operand=""),
+    KnownUse(
+        "journalctl",
+        "-SUbefgknopqrtux --no-pager --user --system --unit --user-unit --lines --since --until "
+        "--priority --grep --boot --reverse --follow --output --utc --disk-usage --list-boots",
+    ),
+    KnownUse("apt apt-cache", "--upgradable --installed", "list, show, policy, search", "", _NAME),
+    KnownUse("dpkg", "-Lls", operand=_NAME),
+    KnownUse("brew", "--versions", "list, outdated", operand=_FIXED_NAME),
+    # The network.
+    KnownUse("ss", "-46alnpstuwx"),
+    KnownUse("netstat", "-ailnprstu"),
+    KnownUse("ip", "-br= -46cjs", "a, addr, address, link, r, route, neigh", operand=_NAME),
+    KnownUse("ping ping6 traceroute tracepath", "-46Wcimnqw"),
+    KnownUse("dig host nslookup whois", "-46tx"),
+    KnownUse("nc ncat netcat", "-vwz"),
+    KnownUse(
+        "curl",
+        "-46GILSXfimqsv --silent --show-error --fail --head --include --location --max-time "
+        "--connect-timeout --retry --compressed --request",
+        operand="https?://[^\0]*|[0-9]+|[A-Z]+",
+    ),
+    KnownUse("tailscale", "--json", "status, ip, netcheck, ping", operand=_NAME),
+    # Repositories. Git obeys the repository's config, which the table of runners knows.
+    _git(
+        "status, log, diff, show, blame, shortlog, describe, rev-parse, rev-list, ls-files, "
+        "stash list, stash show",
+        "-bnpsw -- --short --porcelain --branch --oneline --stat --shortstat --numstat --graph "
+        "--all --decorate --cached --staged --name-only --name-status --show-toplevel --abbrev-ref "
+        "--since --until --author --grep --format --pretty --max-count --no-color --count --tags",
+    ),
+    _git("branch", "-Dadlrv --list --all --show-current --merged --delete"),
+    _git("tag", "-dl --list"),
+    _git("remote", "-v", ""),
+    _git("add, restore, reset", "-Au -- --all --staged --soft --hard"),
+    _git("checkout, switch", "-bc --"),
+    _git("stash, stash pop", operand=""),
+    _git("commit (?:-a\0)?-a?m", "-am", _ANYTHING),  # without a message it starts an editor
+    _git("fetch, pull, merge", "-pq --all --prune --tags --ff-only --rebase", _FIXED_NAME),
+    _git("push", "-fu --set-upstream --tags --force --force-with-lease --delete"),
+    KnownUse(
+        "gh",
+        "-LR --repo --limit --state --label --author --json --comments --log --log-failed",
+        "pr list, pr view, pr diff, pr checks, pr status, issue list, issue view, issue status, "
+        "run list, run view, release list, release view, repo view",
+        operand=_NAME,
+    ),
+    # Containers and clusters.
+    KnownUse(
+        "docker podman",
+        "-afnqt --all --quiet --tail --since --until --timestamps --follow --no-stream --no-trunc "
+        "--filter --format --force",
+        ", ".join(f"{verb}, container {verb}" for verb in _DOCKER_CONTAINER.split())
+        + ", container ls, images, image ls, rmi, network ls, volume ls, version, info, system df",
+    ),
+    KnownUse("docker podman", "--all --tail --since", "compose ps, compose logs", operand=_NAME),
+    KnownUse(
+        "kubectl oc",
+        "-Acflnow --namespace --all-namespaces --context --container --selector --output --tail "
+        "--since --previous --timestamps --sort-by --show-labels --follow",
+        "logs",
+        "-n --namespace --context",
+        _NAME,
+    ),
+    KnownUse(
+        "kubectl oc",
+        "-Alnow --namespace --all-namespaces --context --selector --output --sort-by "
+        "--show-labels --replicas",
+        "get *, describe *, top *, delete *, scale *, rollout status, rollout restart, "
+        "rollout history, rollout undo, cordon, uncordon, version, cluster-info, "
+        "config current-context",
+        "-n --namespace --context",
+        _NAME,
+    ),
+    KnownUse("helm", "-An --namespace --all-namespaces", "list, status, history", "-n", _NAME),
+    KnownUse("aws", "--region --profile --recursive", "s3 ls, sts get-caller-identity", "", _NAME),
+)

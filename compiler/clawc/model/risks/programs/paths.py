@@ -1,0 +1,45 @@
+"""Regexes for an argument that leads to OpenClaw's files, or to files that the host runs.
+
+They take in whatever is not known to be harmless in such places: every hidden entry of a home
+folder, and every path that climbs with `..`.
+"""
+
+from clawc.model.risks.programs.runner_kinds import either, other_than
+
+_TO = "/(?:\\.?/)*"  # a slash, which may also be spelt `//` or `/./`
+_NAME = "[^/\0]*"
+_BELOW = "(?:/[^\0]*)?"
+_HOMES = f"{_TO}(?:home|Users|var{_TO}lib)"
+_HOME = f"(?:~[a-z]*|(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
+_DEVICE = other_than(["null", "zero", "stdin", "stdout", "stderr", "random", "urandom"], "/\0")
+
+
+def _not_starting(word: str) -> str:
+    """Return a regex for a file's name, or the rest of one, that does not start with `word`."""
+    names = (f"{word[:at]}(?:[^{letter}/\0]{_NAME})?" for at, letter in enumerate(word))
+    return f"(?:{either(*names)})"
+
+
+_HOLDING_THE_STATE = either(
+    "/", _HOMES, _HOME, f"{_HOME}{_TO}(?:\\.openclaw{_NAME}|Library)", f"{_TO}(?:var|proc|etc)"
+)
+_PRIVATE_FOLDERS = either(
+    # Commands start in a workspace, which usually lies in the state folder.
+    "[^\0]*/\\.\\.|\\.\\./[^\0]*",
+    f"{_HOME}{_TO}\\.(?:[^o/\0]{_NAME}|o{_not_starting('penclaw')})",
+    f"{_HOME}{_TO}\\.openclaw{_NAME}/{_not_starting('workspace')}",
+    f"{_HOME}{_TO}Library{_TO}LaunchAgents",
+    f"{_TO}proc{_TO}(?:self|thread-self|kcore|[0-9]+)",
+    f"{_TO}etc{_TO}(?:systemd|environment|default|shadow|openclaw){_NAME}",
+    f"{_TO}run{_TO}(?:secrets|credentials)",
+    f"{_TO}dev{_TO}{_DEVICE}",
+)
+PRIVATE_PATH = f"(?:(?:{_HOLDING_THE_STATE})(?:{_TO}\\.?)?|(?:{_PRIVATE_FOLDERS}){_BELOW})"
+
+# To write in these is to choose what the Gateway's user, another agent or the system does next.
+_STARTUP_FOLDERS = either(
+    f"{_HOME}{_TO}(?:\\.[^/\0]+|s?bin|Library)",
+    f"(?:/private)?{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|Library)",
+    f"{_TO}(?:opt{_TO}homebrew|var{_TO}spool)",
+)
+STARTUP_PATH = f"(?:{_STARTUP_FOLDERS}){_BELOW}"

@@ -1,0 +1,113 @@
+"""A rule supports a claim only if clawc knows that use of its program, or the author vouches."""
+
+import pytest
+
+from clawc.model.patterns.known_table import KNOWN_USES
+from clawc.model.patterns.known_uses import _regex
+from clawc.model.patterns.regex.parser import regex_problem
+from clawc.proof.pipeline import check_text
+
+CLAIMS = ["assert a never runs /usr/bin/mkfs ...", "forbid command-runner", "forbid host-files"]
+
+
+def codes(body, rest=""):
+    text = f"import std.commands\nlevel l {{ exec allowlist; {body} }}\nagent a: l\n{rest}"
+    return sorted({one.code for one in check_text(text).diagnostics})
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "git clone <url https://github.com>",
+        "git archive -o <text> HEAD",
+        "git blame --contents <text> <relpath>",
+        "git commit -F <text>",
+        "git worktree add <text>",
+        "git pull <word> <word>",
+        "gh pr checkout <int>",
+        "docker save -o <text> <word>",
+        "kubectl --kubeconfig <text> get pods",
+        "kubectl get pods -o <text>",
+        "systemctl show <word>",
+        "tar -xf <relpath>",
+        "unzip <relpath>",
+        "curl -sK -",
+        "wc --files0-from <text>",
+        "du --files0-from=<text>",
+        "tree -o <text>",
+        "show /home/me/.openclaw/openclaw.json",
+        "show /home/me/.openclaw/<word>",
+        "show ../<word>",
+    ],
+)
+def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):
+    assert codes(f"allow /usr/bin/{rule}") == ["open-arguments"]
+
+
+@pytest.mark.parametrize("claim", CLAIMS)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "allow /usr/bin/aa-exec <word>",
+        "allow /opt/upload --body <text>",
+        "tools write; allow /opt/tool --config <relpath>",
+        "tools write; allow /usr/local/bin/rspec",
+        "allow /usr/bin/echo ...; allow /usr/bin/gforth",
+    ],
+)
+def test_a_claim_needs_the_authors_word_on_an_unknown_program(body, claim):
+    vouched = f'{body}; accept open-arguments "r"'
+    assert (codes(body), codes(body, claim)) == ([], ["open-arguments"])
+    assert (codes(vouched), codes(vouched, claim)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "allow @system-read, @git-read, @systemd-read, @docker-read, @kubectl-read",
+        "tools write; allow /opt/backup.sh (daily | weekly); allow /usr/bin/bash /opt/a.sh",
+        "allow /usr/bin/rspec",
+        "allow /usr/bin/journalctl --no-pager --lines=<int> --since <text>",
+        "allow /usr/bin/curl -sS <url https://status.example.com/api>",
+        "allow /usr/bin/git (commit -m <text> | checkout <word> | push origin <word> | pull)",
+        "allow /usr/bin/systemctl restart <word>; allow /usr/bin/ping -c <int> <word>",
+        "allow /usr/bin/grep -i <text> <path /var/log>; allow /usr/bin/du -sh <path />",
+        "allow /usr/bin/kubectl -n <word> rollout restart deployment <word>",
+    ],
+)
+def test_an_ordinary_rule_needs_no_accept(body):
+    assert codes(body, "\n".join(CLAIMS)) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "rest"),
+    [
+        ('exec full; accept full-exec "r"', ""),
+        ("exec auto", ""),
+        ('allow /usr/bin/xargs ...; accept command-runner "r"', ""),
+        ('tools terminal; accept control-plane "r"', ""),
+        ("", 'gateway { set acp.enabled = true; accept policy-bypass "r" }'),
+        (
+            "exec full; sandbox all",
+            'gateway { set agents.defaults.sandbox.docker.binds = ["/root/.openclaw:/x:ro"]\n'
+            'accept weak-sandbox "r" }',
+        ),
+    ],
+)
+def test_no_other_accept_gets_past_forbid_host_files(body, rest):
+    policy = f"level l {{ {'' if 'exec' in body else 'exec ask;'} {body} }}\nagent a: l\n{rest}\n"
+    found = [
+        [one.code for one in check_text(text).diagnostics]
+        for text in (policy, f"{policy}forbid host-files")
+    ]
+    assert found == [[], ["host-files"]]
+
+
+def test_another_agent_may_write_the_files_that_a_program_obeys():
+    body, other = 'allow /usr/bin/make; folder "/srv/repo" ro', "level e {}\nagent w extends e"
+    assert codes(body, other + ' { default; tools write; folder "/srv" rw }') == ["command-runner"]
+    assert codes(body, other + ' { default; tools write; folder "/data" rw }') == []
+
+
+def test_each_known_use_is_a_regex():
+    assert [use for use in KNOWN_USES if regex_problem(_regex(use))] == []
