@@ -72,7 +72,8 @@ def under_ceiling(policy: Policy, files: PolicyFiles, problems: Problems) -> Pol
         )
     return replace(
         policy,
-        ceilings=policy.ceilings + limits.ceilings,
+        ceilings=policy.ceilings
+        + tuple(one._replace(settings=limits.deployment.settings) for one in limits.ceilings),
         forbids=policy.forbids + limits.forbids,
         assertions=policy.assertions + binding,
     )

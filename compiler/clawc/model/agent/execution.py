@@ -7,8 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from clawc.model.change import Change, Direction, grant_change, setting_change
-from clawc.model.patterns.credentials import shown_rule
-from clawc.model.patterns.exceptions import reach, reach_of_all, subtracted
+from clawc.model.patterns.credentials import is_shown_whole, shown_rule
+from clawc.model.patterns.exceptions import (
+    as_the_guard_reads,
+    lower_case,
+    reach,
+    reach_of_all,
+    subtracted,
+)
 from clawc.model.patterns.inclusion import Argv, Cover, Doubt, Excess, example
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.unlisted import possible_uses, safe_bin_excess, unlisted_rules
@@ -276,7 +282,9 @@ def _witness(old: Execution, new: Execution, listed: bool) -> Argv | None:
         every_rule = (rule for listing in (*listings, excepted) for rule in listing)
         return Cover(every_rule).ordinary_miss() or example([_INLINE_SHELL], outside=excepted)
     shared = set(listings[0]).intersection(*listings)
-    return example((rule for rule in listings[0] if rule in shared), outside=excepted)
+    return example(
+        (rule for rule in listings[0] if rule in shared and is_shown_whole(rule)), outside=excepted
+    )
 
 
 def _listing_changes(old: Execution, new: Execution) -> list[Change]:
@@ -328,13 +336,33 @@ def _skill_program_changes(old: Execution, new: Execution) -> list[Change]:
 
 
 def _exception_changes(old: Execution, new: Execution) -> list[Change]:
-    dropped = _lifted_exceptions(old, new)
-    added = _lifted_exceptions(new, old)
+    dropped = _lifted_in_any_case(old, new)
+    added = _lifted_in_any_case(new, old)
     # An added exception can only take away, so a doubt about it is no doubt about safety.
     return [
         *dropped,
         *(replace(each.swapped(), direction=Direction.TIGHTER, old_place=None) for each in added),
     ]
+
+
+def _lifted_in_any_case(strict: Execution, other: Execution) -> list[Change]:
+    """Return the lifted exceptions, or else those that only the guard's wider reading shows."""
+    changes = _lifted_exceptions(strict, other)
+    if changes or not (strict.ask_rules or strict.deny_rules):
+        return changes
+    sides = _as_the_guard_reads(strict), _as_the_guard_reads(other)
+    found = [] if sides == (strict, other) else _lifted_exceptions(*sides)
+    return [replace(change, witness=None) for change in found]
+
+
+def _as_the_guard_reads(execution: Execution) -> Execution:
+    on_gateway = execution.host.kind is HostKind.GATEWAY
+    asking, denying = (
+        tuple(as_the_guard_reads(rule, on_gateway=on_gateway) for rule in rules)
+        for rules in (execution.ask_rules, execution.deny_rules)
+    )
+    rules = tuple(map(lower_case, execution.rules))
+    return replace(execution, rules=rules, ask_rules=asking, deny_rules=denying)
 
 
 def _lifted_exceptions(strict: Execution, other: Execution) -> list[Change]:
@@ -390,7 +418,7 @@ def _exception_change(verdict: Verdict, exception: Rule, excess: Excess) -> Chan
         Direction.UNKNOWN if undecided else Direction.LOOSER,
         before=f"{verdict} {_plainest_text(exception)}",
         after=NO_EXCEPTION,
-        witness=excess.witness,
+        witness=_shown(excess) if is_shown_whole(exception) else None,
         old_place=exception.place,
         new_place=None if excess.rule.place == exception.place else excess.rule.place,
     )
@@ -412,7 +440,11 @@ def _settled(change: Change, excess: Excess, direction: Direction, gained: bool)
         return replace(change, direction=direction)
     if excess.doubt in (Doubt.IRREGULAR, Doubt.OVER_BUDGET):
         return replace(change, direction=Direction.UNKNOWN)
-    return replace(change, direction=direction, witness=excess.witness)
+    return replace(change, direction=direction, witness=_shown(excess))
+
+
+def _shown(excess: Excess) -> Argv | None:
+    return excess.witness if is_shown_whole(excess.rule) else None
 
 
 def _inline_eval(execution: Execution) -> str:
