@@ -135,7 +135,9 @@ def test_accepted(risks, body, rest):
 @each_risk
 def test_forbidden(risks, body, rest):
     risk = risks.split()[0]
-    [error] = found(body, f"{rest}\nforbid {risk}", risks)
+    errors = found(body, f"{rest}\nforbid {risk}", risks)
+    # The `forbid` also puts an unknown program in doubt.
+    [error] = [one for one in errors if one.code == risk or one.code != "open-arguments"]
     assert (error.code, error.severity) == (risk, "error")
     assert {"it is forbidden here", "so this `accept` has no effect"} <= {
         each.text for each in error.related

@@ -31,6 +31,7 @@ def codes(body, rest=""):
         "systemctl show <word>",
         "tar -xf <relpath>",
         "unzip <relpath>",
+        "jq -r .a<any> <relpath>",
         "curl -sK -",
         "wc --files0-from <text>",
         "du --files0-from=<text>",
@@ -51,7 +52,7 @@ def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):
         "allow /usr/bin/aa-exec <word>",
         "allow /opt/upload --body <text>",
         "tools write; allow /opt/tool --config <relpath>",
-        "tools write; allow /usr/local/bin/rspec",
+        "allow /usr/local/bin/rspec",
         "allow /usr/bin/echo ...; allow /usr/bin/gforth",
     ],
 )
@@ -66,7 +67,8 @@ def test_a_claim_needs_the_authors_word_on_an_unknown_program(body, claim):
     [
         "allow @system-read, @git-read, @systemd-read, @docker-read, @kubectl-read",
         "tools write; allow /opt/backup.sh (daily | weekly); allow /usr/bin/bash /opt/a.sh",
-        "allow /usr/bin/rspec",
+        "allow /usr/bin/sed -n 1,5p <path /var/log>; allow /usr/bin/tar -tf <relpath>",
+        "allow /usr/bin/jq -r .name <relpath>; allow /usr/bin/ip -br addr show <word>",
         "allow /usr/bin/journalctl --no-pager --lines=<int> --since <text>",
         "allow /usr/bin/curl -sS <url https://status.example.com/api>",
         "allow /usr/bin/git (commit -m <text> | checkout <word> | push origin <word> | pull)",
@@ -107,6 +109,12 @@ def test_another_agent_may_write_the_files_that_a_program_obeys():
     body, other = 'allow /usr/bin/make; folder "/srv/repo" ro', "level e {}\nagent w extends e"
     assert codes(body, other + ' { default; tools write; folder "/srv" rw }') == ["command-runner"]
     assert codes(body, other + ' { default; tools write; folder "/data" rw }') == []
+
+
+def test_another_agent_may_replace_a_program_by_a_rule():
+    other = "level e { exec ask }\nagent w extends e { default; allow /usr/bin/cp <relpath> %s }"
+    found = [codes("allow /opt/x/job", other % to) for to in ("/opt/x/job", "/opt", "/opt/y")]
+    assert found == [["writable-program"], ["writable-program"], []]
 
 
 def test_each_known_use_is_a_regex():

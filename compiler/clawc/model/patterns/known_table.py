@@ -35,8 +35,9 @@ class KnownUse:
     """Some programs, with the subcommands and options that they may be given.
 
     In `options`, `-abc` stands for those letters in any bundle, and `-e=` for that option alone.
-    `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. `lead` has
-    the options that may take a value before the verb. `operand` is a regex for each other argument.
+    `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. Only long
+    and lone options may come before the verb, and those in `lead` with a value.
+    `operand` is a regex for each other argument.
     """
 
     names: str
@@ -48,6 +49,7 @@ class KnownUse:
 
 _GIT = "--no-pager -P="
 _DOCKER_CONTAINER = "ps logs stats top port start stop restart kill rm pause unpause wait"
+_IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
     "-ABCEFGHILPRabchilmnoqrsvwx -e= --color --count --ignore-case --line-number --recursive "
     "--fixed-strings --extended-regexp --max-count --invert-match --files-with-matches"
@@ -71,8 +73,8 @@ KNOWN_USES = (
     KnownUse("chmod chown chgrp", "-Rv --recursive"),
     KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --include --exclude --exclude-dir"),
     KnownUse("rg", "-ABCFHSchilmnoqtvwx -e= --glob --type --hidden --json --files --no-heading"),
-    KnownUse("jq", "-MScenrs --raw-output --compact-output --sort-keys"),
-    KnownUse("sed gsed", "-En", "[0-9]+(?:,[0-9$]+)?p"),
+    KnownUse("jq", "-c= -e= -r= -S= --raw-output --compact-output", r"(?:\.[\w.[\]]*|length|keys)"),
+    KnownUse("sed gsed", "-E= -n=", "[0-9]+(?:,[0-9$]+)?p"),
     KnownUse("sort", "-MVbdfghknrstu --reverse --unique --numeric-sort"),
     KnownUse("uniq", "-cdiu"),
     KnownUse("wc", "-Lclmw --lines --words --bytes"),
@@ -81,7 +83,7 @@ KNOWN_USES = (
     KnownUse("tree", "-Ladfhps"),
     KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
     KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
-    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*t[vz]*f", operand="[^-:\0][^:\0]*"),
+    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*t[vz]*f"),
     KnownUse("unzip", "", "-l"),
     KnownUse(
         "find gfind",
@@ -132,7 +134,8 @@ KNOWN_USES = (
     # The network.
     KnownUse("ss", "-46alnpstuwx"),
     KnownUse("netstat", "-ailnprstu"),
-    KnownUse("ip", "-br= -46cjs", "a, addr, address, link, r, route, neigh", operand=_NAME),
+    KnownUse("ip", "-br= -4= -6= -c= -j= -s=", f"{_IP_OBJECT} show", operand=_NAME),
+    KnownUse("ip", "-br= -4= -6= -c= -j= -s=", _IP_OBJECT, operand=""),
     KnownUse("ping ping6 traceroute tracepath", "-46Wcimnqw"),
     KnownUse("dig host nslookup whois", "-46tx"),
     KnownUse("nc ncat netcat", "-vwz"),

@@ -72,5 +72,5 @@ def _by_spelling(folders: tuple[str, ...]) -> dict[str, str]:
         if home := _HOME.match(folder):
             others = ("/root", "/home/*", "/Users/*", "/var/lib/*") if home[0] == "~" else ("~",)
             spelt |= {f"{other}{folder[home.end() :]}/**": folder for other in others}
-    spelt |= {f"{folder}/**": folder for folder in folders}
+    spelt |= {glob: folder for folder in folders for glob in (f"{folder}/**", folder)}
     return {home_shown(read_program(glob).glob): folder for glob, folder in spelt.items()}

@@ -71,7 +71,6 @@ class UnaskedCommands:
     def __init__(self, execution: Execution, *, has_writing_tool: bool) -> None:
         self.rules = _less_exceptions(execution) if execution.rules_matter else ()
         self._has_writing_tool = has_writing_tool
-        self._has_safe_bins = bool(execution.safe_bins)
         # Most rules are inherited by many agents, and raise nothing.
         self._suspects = [rule for rule in self.rules if not _is_plainly_safe(rule)]
 
@@ -79,13 +78,10 @@ class UnaskedCommands:
     def writers(self) -> list[RiskyRule]:
         return _risky(self._suspects, _writer, "it writes no file")
 
-    @property
-    def _can_write(self) -> bool:
-        return self._has_writing_tool or bool(self.writers)
-
     @cached_property
     def runners(self) -> list[RiskyRule]:
-        return command_runners(self._suspects, can_write=self._can_write)
+        can_write = self._has_writing_tool or bool(self.writers)
+        return command_runners(self._suspects, can_write=can_write)
 
     @cached_property
     def state_writers(self) -> list[RiskyRule]:
@@ -110,25 +106,24 @@ class UnaskedCommands:
 
     @cached_property
     def unknown(self) -> list[RiskyRule]:
-        """Return every rule that the model can steer, and that is not known to be safe.
+        """Return every rule that is not known to be safe, but for the author's own fixed commands.
 
-        It steers a command by its arguments, and an installed program also by a file in the
-        working directory or by another command's output.
+        An installed program may obey a file where it starts, or another command's output.
         """
-        chosen = set(filter(_has_choice, self.rules))
-        has_input = bool(chosen) or self._can_write or self._has_safe_bins
-        steered = (one for one in self.rules if one in chosen or (has_input and _is_installed(one)))
-        return _risky(steered, _unknown, "it is a known use of the program")
+        return _risky(filter(_needs_knowing, self.rules), _unknown, "it is a known use")
 
     def in_start_folder(self, *, writes: bool) -> list[RiskyRule]:
         """Return the rules that may write, or else read, wherever the model starts them."""
         return _risky(self.rules, partial(_relative, writes=writes), "it takes no relative path")
 
     def written_folders(self) -> Iterator[str]:
-        """Yield the folder of each `<path>` in a rule that writes. `host-files` has the rest."""
+        """Yield each `<path>` and last path of a rule that writes. `host-files` has the rest."""
         unbounded = {one.rule for one in self.state_writers}
         for rule in (one.rule for one in self.writers if one.rule not in unbounded):
             yield from (slot.directory for slot in _slots(rule, SlotKind.PATH))
+            last = rule.pattern.items[-1:] if rule.pattern else ()
+            texts = (part.text for part in parts_in(last) if isinstance(part, Literal))
+            yield from (posixpath.normpath(text) for text in texts if text.startswith("/"))
 
     @cached_property
     def writable(self) -> list[RiskyRule]:
@@ -245,9 +240,9 @@ def _has_choice(rule: Rule) -> bool:
     return any(head.rest is not None for head in heads(argument_bounds(rule).at_most))
 
 
-def _is_installed(rule: Rule) -> bool:
-    """Return whether the code that the rule runs is a package's, and no script of the author's."""
-    return bool(_INSTALLED.search(code_files(rule)[-1]))
+@run_cache
+def _needs_knowing(rule: Rule) -> bool:
+    return bool(_INSTALLED.search(code_files(rule)[-1])) or _has_choice(rule)
 
 
 def is_known_use(rule: Rule) -> bool:

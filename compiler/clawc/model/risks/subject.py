@@ -21,8 +21,10 @@ from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
 
-# Whatever `exec` and `files` say, one runs shell pipelines and the other writes files on nodes.
-_CONTROL_PLANE_PLUGINS = frozenset({f"{PLUGIN_PREFIX}lobster", f"{PLUGIN_PREFIX}file-transfer"})
+# Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
+_CONTROL_PLANE_PLUGINS = frozenset(
+    PLUGIN_PREFIX + name for name in ("lobster", "file-transfer", "codex-supervisor", "crabbox")
+)
 
 
 def written_folders(deployment: Deployment) -> tuple[str, ...]:

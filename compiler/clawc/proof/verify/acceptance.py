@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
 from clawc.diagnostics.place import Place, Span
-from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.policy import Accept, Forbid, Policy
 from clawc.model.risks.command_risks import UnaskedCommands
@@ -117,10 +116,7 @@ def _unneeded_accepts(policy: Policy, raised: Mapping[str, RaisedRisks]) -> list
 
 
 def _has_unknown_program(posture: Posture) -> bool:
-    can_write = (
-        posture.uses_any(WRITING_TOOLS) or bool(posture.folders) or posture.writes_from_sandbox
-    )
-    return bool(UnaskedCommands(posture.execution, has_writing_tool=can_write).unknown)
+    return bool(UnaskedCommands(posture.execution, has_writing_tool=False).unknown)
 
 
 def _unneeded(accept: Accept) -> Diagnostic:

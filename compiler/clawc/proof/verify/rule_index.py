@@ -34,7 +34,7 @@ class RuleIndex:
         for number, rule in enumerate(rules):
             name, node = _name(rule), self._root
             for word in (name, *_keys(rule)) if name else ():
-                node = node.children.setdefault(word, _Node())
+                node = node.children.setdefault(word.lower(), _Node())
             node.numbers.append(number)
 
     def near(self, rule: Rule) -> list[int]:
@@ -47,7 +47,7 @@ class RuleIndex:
         )
         passed: list[_Node] = []  # after the first word, an operand may come at any place
         for at, word in enumerate((name, *operands) if name else ()):
-            keys = {word, *WORD.findall(word)}
+            keys = {word.lower(), *WORD.findall(word.lower())}
             passed += nodes if at > 1 else ()
             parents = passed or nodes
             nodes = [node.children[key] for node in parents for key in keys if key in node.children]
@@ -73,6 +73,6 @@ def _keys(rule: Rule) -> list[str]:
 
 def _operands(rule: Rule) -> Iterator[str]:
     for item in significant_items(rule.pattern) if rule.pattern else ():
-        if not isinstance(item, Literal) or item.text.startswith("-"):
+        if not isinstance(item, Literal) or re.search(r"^-|[*?]|HEAD", item.text):
             return
         yield item.text

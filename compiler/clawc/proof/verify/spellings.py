@@ -3,6 +3,7 @@
 Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -70,6 +71,8 @@ _KNOWN = {
 }
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
+# These may stand for any name: a wildcard, or the branch that Git is on.
+_ANY_NAME = "[\\w.-]*[*?][^\0]*|HEAD"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # What a subcommand takes in place of an option.
 _SAME_EFFECT = {
@@ -103,7 +106,8 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
     subcommand = list(takewhile(_is_word, items))
     name = _PLAIN if vouched else _QUALIFIED
     conditions = [_subcommand(_name(rule.program), subcommand, name)] if subcommand else []
-    command = " ".join([_name(rule.program), *(_texts(word)[0] for word in subcommand[:1])])
+    first_word = list(filter(_is_word, items))[:1]
+    command = " ".join([_name(rule.program), *(_texts(word)[0] for word in first_word)])
     for item in items[len(subcommand) :]:
         same = [_SAME_EFFECT.get((command, _LONG_FORMS.get(one, one))) for one in _texts(item)]
         others = [option(one) for one in same if one] or ([] if vouched else _other_forms(item))
@@ -221,6 +225,10 @@ def _is_word(item: Item) -> bool:
     return bool(_texts(item)) and all(map(WORD.fullmatch, _texts(item)))
 
 
+def _any_case(word: str) -> str:
+    return "".join(f"[{each.lower()}{each.upper()}]" if each.isalpha() else each for each in word)
+
+
 def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str:
     """Return a regex for these words: a subcommand's in their places, and the rest anywhere.
 
@@ -228,7 +236,11 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
     """
     options = _any_options(program)
     first = either(*_texts(words[0]), *others)
-    spelt = [f"{name.format(either(*_texts(word), *others))}\0" for word in words]
+
+    def spellings(word: Item) -> list[str]:
+        return _texts(word) if name == _PLAIN else [*map(_any_case, _texts(word)), _ANY_NAME]
+
+    spelt = [f"{name.format(either(*spellings(word), *others))}\0" for word in words]
     length = subcommand_length(program, _texts(words[0])[0])
     if length == 0:
         return f"(?:^|\0){spelt[0]}"
@@ -271,7 +283,8 @@ def _path(path: str) -> str:
     below = "(?:/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
-    return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")
+    relative = f"(?:\\./)?{re.escape(posixpath.basename(path.rstrip('/')) or '.')}/?"
+    return either(below.removesuffix("?"), relative, "[^\0]*\\.\\.(?:/[^\0]*)?")
 
 
 def _argument(text: str, name: str) -> str:

@@ -18,6 +18,9 @@ _ROWS = (
     "docker compose | docker-compose",
     "docker rm | docker remove",
     "docker rmi | docker image rm | docker image remove",
+    "docker ps | docker ls | docker list",
+    "git fetch | git pull",
+    "git merge | git pull",
     "apt | apt-get",
     "reboot | systemctl reboot | shutdown ... -r | systemctl start reboot",
     "poweroff | halt | shutdown | systemctl poweroff | systemctl halt | systemctl start poweroff",
@@ -30,6 +33,10 @@ _ROWS = (
         for names in (
             "pod pods po",
             "secret secrets",
+            "service services svc",
+            "configmap configmaps cm",
+            "node nodes no",
+            "persistentvolumeclaim persistentvolumeclaims pvc",
             "namespace namespaces ns",
             "deployment deployments deploy",
         )

@@ -38,9 +38,9 @@ class FileUse:
     anywhere: str | None = None
 
 
-# These delete a file or change who may open it. `writes` has the arguments with which they do.
+# These create or delete a file, or change who may open it, with the arguments in `writes`.
 ALTERING_USES = (
-    FileUse("rm rmdir unlink chmod chown chgrp", writes=_ALWAYS),
+    FileUse("rm rmdir unlink mkdir touch chmod chown chgrp", writes=_ALWAYS),
     FileUse("find gfind", f"^(?:-[HLP]\0|{OPERAND})*", option("-delete")),
 )
 

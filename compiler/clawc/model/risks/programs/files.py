@@ -26,9 +26,11 @@ def writing(name: str, arguments: State) -> Danger | None:
 
 
 def replacing(name: str, arguments: State, file: str) -> Danger | None:
-    """Return arguments with which the program writes this file, or into its folder."""
-    folder, base = map(re.escape, file.rsplit("/", 1))
-    found = _at_path(_USES[name], arguments, f"{folder}(?:/|/{base})?", writes=True)
+    """Return arguments with which the program writes this file, or into a folder above it."""
+    path = ""
+    for part in reversed(file.split("/")[1:]):
+        path = f"(?:/(?:{re.escape(part)}{path})?)?"
+    found = _at_path(_USES[name], arguments, re.escape(file.split("/")[0]) + path[:-1], writes=True)
     return None if found is None else Danger(f"can replace `{file}`", found)
 
 
@@ -62,7 +64,7 @@ def reaching_state(name: str, arguments: State, *, writes: bool) -> Danger | Non
 def altering_state(name: str, arguments: State) -> Danger | None:
     """Return arguments with which the program deletes OpenClaw's files, or changes their mode."""
     found = _at_path(_ALTERING[name], arguments, f"(?:{PRIVATE_PATH}|{_PARENT})", writes=True)
-    return None if found is None else Danger("can delete or expose OpenClaw's own files", found)
+    return None if found is None else Danger("can delete or alter OpenClaw's own files", found)
 
 
 def altering_start_folder(name: str, arguments: State) -> Danger | None:

@@ -9,8 +9,10 @@ from clawc.model.risks.programs.runner_kinds import either, other_than
 _TO = "/(?:\\.?/)*"  # a slash, which may also be spelt `//` or `/./`
 _NAME = "[^/\0]*"
 _BELOW = "(?:/[^\0]*)?"
-_HOMES = f"{_TO}(?:home|Users|var{_TO}lib)"
-_HOME = f"(?:~[a-z]*|(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
+# Other names for the root on macOS.
+_ROOT = f"(?:{_TO}(?:private|System{_TO}Volumes{_TO}Data))?"
+_HOMES = f"{_ROOT}{_TO}(?:home|Users|var{_TO}lib)"
+_HOME = f"(?:~[a-z]*|{_ROOT}(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
 _DEVICE = other_than(["null", "zero", "stdin", "stdout", "stderr", "random", "urandom"], "/\0")
 
 
@@ -21,7 +23,10 @@ def _not_starting(word: str) -> str:
 
 
 _HOLDING_THE_STATE = either(
-    "/", _HOMES, _HOME, f"{_HOME}{_TO}(?:\\.openclaw{_NAME}|Library)", f"{_TO}(?:var|proc|etc)"
+    f"{_ROOT}(?:/|{_TO}(?:var|proc|etc))",
+    f"{_TO}(?:private|System(?:{_TO}Volumes(?:{_TO}Data)?)?)",
+    _HOMES,
+    f"{_HOME}(?:{_TO}(?:\\.openclaw{_NAME}|Library))?",
 )
 _PRIVATE_FOLDERS = either(
     # Commands start in a workspace, which usually lies in the state folder.
@@ -39,7 +44,7 @@ PRIVATE_PATH = f"(?:(?:{_HOLDING_THE_STATE})(?:{_TO}\\.?)?|(?:{_PRIVATE_FOLDERS}
 # To write in these is to choose what the Gateway's user, another agent or the system does next.
 _STARTUP_FOLDERS = either(
     f"{_HOME}{_TO}(?:\\.[^/\0]+|s?bin|Library)",
-    f"(?:/private)?{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|Library)",
+    f"{_ROOT}{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|Library)",
     f"{_TO}(?:opt{_TO}homebrew|var{_TO}spool)",
 )
 STARTUP_PATH = f"(?:{_STARTUP_FOLDERS}){_BELOW}"
