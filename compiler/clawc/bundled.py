@@ -6,6 +6,6 @@ _PACKAGE = Path(__file__).parent
 
 
 def bundled_folder(name: str) -> Path:
-    """A wheel holds the folder inside the package, and a checkout at its top level."""
+    """Return a data folder, which is inside the package in a wheel and at the top of a checkout."""
     in_wheel = _PACKAGE / name
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parents[1] / name

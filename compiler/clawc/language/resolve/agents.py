@@ -101,7 +101,8 @@ def _host_needed(draft: Draft) -> Diagnostic:
         "host-needed",
         "with `sandbox non-main`, the policy must say where commands run",
         draft.places["sandbox", ""],
-        "add `on sandbox`, `on gateway` or `on node NAME`; the value `session` uses the first two",
+        "add `on sandbox`, `on gateway` or `on node NAME`; "
+        "the value `session` means the gateway for the main session, and the sandbox for others",
         related=(Label(draft.places["exec", ""], "commands are granted here"),),
     )
 

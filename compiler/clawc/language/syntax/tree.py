@@ -101,7 +101,7 @@ class Statement:
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """`commands`, `people`, `level`, `agent`, `node` or `channel`.
+    """A named declaration: `commands`, `people`, `level`, `agent`, `node` or `channel`.
 
     `joint` is the `:`, `extends` or `account` after the name, and `second` the name after that.
     """

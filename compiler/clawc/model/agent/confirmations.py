@@ -59,7 +59,9 @@ class Confirmations:
 
 def _added(entry: str) -> Change:
     text = tool_text(entry)
-    return Change("confirm", Direction.TIGHTER, f"{text} runs unasked", f"confirm {text}", entry)
+    return Change(
+        "confirm", Direction.TIGHTER, f"{text} runs without asking", f"confirm {text}", entry
+    )
 
 
 def _instance(name: str, names: frozenset[str]) -> str:

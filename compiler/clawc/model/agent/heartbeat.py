@@ -15,7 +15,10 @@ MINUTES_A_DAY = 24 * 60
 
 @dataclass(frozen=True, slots=True)
 class Hours:
-    """Minutes after midnight, the end excluded. An end before the start runs past midnight."""
+    """A range of hours, in minutes after midnight.
+
+    The end is excluded. An end before the start runs past midnight.
+    """
 
     start: int
     end: int
@@ -23,7 +26,7 @@ class Hours:
 
     @property
     def minutes(self) -> int:
-        """How long they last. OpenClaw never beats when the start equals the end."""
+        """Return the range's length. OpenClaw never wakes an agent if the start equals the end."""
         length = self.end - self.start
         return length if length >= 0 else length + MINUTES_A_DAY
 
@@ -54,7 +57,7 @@ class TargetKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """LAST with a `channel` is whoever wrote last on that channel."""
+    """Who gets a heartbeat's report. LAST with a `channel` is whoever wrote there last."""
 
     kind: TargetKind = TargetKind.NONE
     channel: str = ""
@@ -72,7 +75,7 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
-    """`every_ms` is 0 when it is off, and `hours` is None when none were chosen."""
+    """A heartbeat's settings. `every_ms` is 0 when it is off, and `hours` None when unset."""
 
     every_ms: int = 0
     hours: Hours | None = None

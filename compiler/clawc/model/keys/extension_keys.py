@@ -34,7 +34,7 @@ GUARD = Owned("allow")
 
 
 def _plugin_list(before: Any, after: Any) -> Direction:
-    """A list keeps other plugins out, but also trusts its own wherever they are found."""
+    """Compare two plugin lists. A list keeps others out, but trusts its own wherever found."""
     if (before, after) == (None, []):  # the list has only the guard
         return Direction.TIGHTER
     return Direction.MIXED if None in (before, after) else orders.grant_list(before, after)

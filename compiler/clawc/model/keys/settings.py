@@ -156,7 +156,7 @@ def _all_masked(secret: Any) -> Any:
 
 
 def _masked_words(words: list[str], rule: Watched, known: Iterable[str]) -> list[str]:
-    """Mask them as one command line, since an option tells that the next word is a secret."""
+    """Mask words as one command line, since an option shows that the next word is a secret."""
     if not rule.may_hold_secrets:  # many ids look like one
         return [without_known(word, known) for word in words]
     line = _DIGEST.sub(" " * 64, " ".join(words))

@@ -44,7 +44,7 @@ def _comments(policy: Policy, config: JsonObject) -> Comments:
     comments: dict[tuple[str | int, ...], str] = {
         (): f"Built by clawc from {in_comment(policy.name)} for OpenClaw "
         f"{policy.deployment.target}. Edit the policy, not this file.",
-        ("tools",): "The floor: what an agent that the policy does not declare would get.",
+        ("tools",): "The defaults: what an agent that the policy does not declare would get.",
     }
     roster = config["agents"]
     for name in roster.get("entries", ()):

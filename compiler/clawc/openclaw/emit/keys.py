@@ -30,9 +30,10 @@ class Merge(StrEnum):
 
 
 class OwnedKey(NamedTuple):
-    """`ours` are the denials that an earlier build may have left, which must not outlive it.
+    """A config key that an emitter controls.
 
-    In a path that `is_literal`, `*` is a name like any other.
+    `ours` are the denials that an earlier build may have left, which must not outlive it. In a path
+    that `is_literal`, `*` is a name like any other.
     """
 
     path: KeyPath

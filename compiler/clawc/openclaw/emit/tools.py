@@ -19,7 +19,7 @@ _EVERY_PLUGIN = "group:plugins"
 
 
 class ToolLists(NamedTuple):
-    """Both lists are in the line's own spelling, and `builtin` is in the newest line's."""
+    """An agent's allow and deny lists, in the line's spelling. `builtin` uses the newest's."""
 
     builtin: frozenset[str]
     allow: tuple[str, ...]
@@ -45,13 +45,13 @@ def tool_lists(posture: Posture, release: Release) -> ToolLists:
 
 
 def global_denials(lists: Iterable[ToolLists], release: Release) -> list[str]:
-    """A global denial binds every agent, so it can name only what none of them has."""
+    """Return the tools to deny for all agents: only those that none of them has."""
     unused = release.unasked_tools.difference({"session_status"}, *(x.builtin for x in lists))
     return [*spelt(unused, release), NO_NATIVE_TOOLS]
 
 
 def routine_denials(release: Release) -> frozenset[str]:
-    """The tools that clawc denies of its own accord, whenever a policy does not grant them."""
+    """Return the tools that clawc denies whenever a policy does not grant them."""
     return release.unasked_tools.union(release.setting_tools, release.implied_tools.values())
 
 
@@ -80,7 +80,7 @@ def _tool_lists(tools: Tools, brought: frozenset[str], target: str) -> ToolLists
 
 
 def _entries(external: frozenset[str]) -> list[str]:
-    """OpenClaw takes a plugin's id for all of its tools."""
+    """Return the allow-list entries for plugin and MCP tools. A plugin's id means all its tools."""
     if ANY_EXTERNAL in external:
         return [_EVERY_PLUGIN]
     return sorted(entry.removeprefix(PLUGIN_PREFIX) for entry in external)

@@ -126,7 +126,7 @@ def _names_an_agent(name: str, entry: Section) -> bool:
         return False
     if name != agent_id(name):
         entry.findings.ignored(
-            f"no agent has the id `{name}`, so this entry applies to none",
+            f"no agent has the id `{name}`, so this entry has no effect",
             entry.key(),
             f"ids are matched exactly: write `{agent_id(name)}`",
         )
@@ -144,7 +144,7 @@ def _setting(
         if isinstance(value, str) and value.strip() in loosest_first:
             return Setting(value.strip(), section.key(name))
         section.findings.ignored(
-            f"OpenClaw drops this value of `{name}`",
+            f"OpenClaw ignores this value of `{name}`",
             section.key(name),
             f"write one of {', '.join(loosest_first)}",
         )

@@ -20,12 +20,12 @@ def find_command_senders(account: Account, channel: Channel, config: Section) ->
         strangers &= {"*"}  # the operator may pair whom they like
     for sender in sorted(strangers):
         who = "anyone" if sender == "*" else f"`{sender}`"
-        effect = f"{who} can send slash commands on {account.title}, past its list of senders"
+        effect = f"{who} can send slash commands on {account.title}, despite its list of senders"
         config.findings.opening(f"command-sender {account.title} {sender}", effect, lists.key(name))
 
 
 def _is_template(account: Account) -> bool:
-    """A channel's own block that has no bot, and only holds what its accounts inherit."""
+    """Return whether a channel's block has no bot, and only holds what its accounts inherit."""
     has_bot = any(name in account.root for name in ("botToken", "tokenFile", "token"))
     return account.name is None and bool(account.root["accounts"].data) and not has_bot
 
@@ -38,7 +38,7 @@ def _admitted(channel: Channel, commands: Section) -> set[str]:
 
 
 def _ids(channel: str, written: tuple[str, ...]) -> set[str]:
-    """Without their prefixes, and without the ids of other channels."""
+    """Return the ids that apply to a channel, without their prefixes."""
     bare = set(written)
     for prefix in _PREFIXES[channel]:
         bare = {one[len(prefix) :] if one.lower().startswith(prefix) else one for one in bare}

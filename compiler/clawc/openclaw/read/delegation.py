@@ -40,7 +40,7 @@ def read_delegates(scope: Scope, *, offered: bool) -> Names:
     named = {agent_id(name) for name in allowed if name != AGENT_PLACEHOLDER}
     delegates = {agent for agent in named if agent in scope.gateway.roster.agents}
     if SELF in delegates:
-        reason = f"an agent named `{SELF}` cannot be told from the caller itself"
+        reason = f"an agent named `{SELF}` cannot be told apart from `delegate self`"
         listing.findings.unknown(reason, listing.key("allowAgents"))
     # A spawn that names no agent is the caller's own, and skips the list.
     must_name = holder("requireAgentId", own, inherited).flag("requireAgentId", False, loose=False)

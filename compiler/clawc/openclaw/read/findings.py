@@ -48,7 +48,7 @@ class Findings:
 def _refuse_past_the_limit(count: int, key: Key) -> None:
     if count > limits.DOCUMENT_FINDINGS:
         message = f"stopped after {limits.DOCUMENT_FINDINGS:,} keys that clawc cannot read"
-        hint = "check that this file is a document of OpenClaw's"
+        hint = "check that this file is an OpenClaw config or approvals file"
         raise InputError(Diagnostic("too-many-errors", message, Key(key.file), hint))
 
 

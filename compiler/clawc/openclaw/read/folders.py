@@ -70,14 +70,17 @@ def _read_folders(
         paths = (normal_path(written), *filter(None, [document.real_paths.get(written)]))
         if "${" in paths[0] or not paths[0].startswith("/"):
             if _is_confined(posture, gateway):
-                reason = f"`{name}` depends on the Gateway's environment: write a whole path"
+                reason = f"`{name}` depends on the Gateway's environment: write an absolute path"
                 found.unknown(reason, key)
             continue
         folders.append(_Folder(name, key.for_agent(agent), paths))
         if _is_confined(posture, gateway) and any(
             is_private_folder(path, document.own_paths) for path in paths
         ):
-            effect = "the folder that confines the file tools holds OpenClaw's state or other keys"
+            effect = (
+                "the folder that the file tools are limited to contains OpenClaw's state or other "
+                "credentials"
+            )
             found.opening(f"wide-{name}", effect, key)
     for extra in posture.folders.listed if document.own_paths else ():
         if is_private_folder(normal_path(extra.path), document.own_paths) and not is_private_folder(
@@ -111,7 +114,7 @@ def _folders_of(gateway: Gateway, agent: str, entry: Section) -> Iterator[tuple[
 
 
 def _is_confined(posture: Posture, gateway: Gateway) -> bool:
-    """Return whether the agent has file tools that its workspace is meant to hold in."""
+    """Return whether the agent has file tools that should be limited to its workspace."""
     sandbox = posture.sandbox
     if sandbox.mode is not SandboxMode.OFF and sandbox.workspace is not WorkspaceAccess.NONE:
         return True

@@ -38,7 +38,9 @@ def read_roster(config: Section, defaults: ConfigDefaults) -> Roster:
     as_list = "entries" not in section and ("list" in section or defaults.first_agent_is_default)
     entry = section.key(f"list[{AGENT_PLACEHOLDER}]" if as_list else f"entries.{AGENT_PLACEHOLDER}")
     if "list" in section and not as_list:
-        config.findings.unknown("`list` stands beside `entries`", section.key("list"), inert=True)
+        config.findings.unknown(
+            "the config has both `list` and `entries`", section.key("list"), inert=True
+        )
     agents: dict[str, JsonObject] = {}
     for written, found in _entries(section, as_list):
         if agents.setdefault(agent_id(written), found.data) is not found.data:

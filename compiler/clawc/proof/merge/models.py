@@ -19,7 +19,10 @@ _NAMING_SECTIONS = ("agents", "channels", "hooks", "tools", "plugins", "tts", "m
 
 
 def list_models(merged: JsonObject, deployment: Deployment, release: Release) -> None:
-    """Edit `merged`. A list that it already has is its owner's, unless the policy sets one."""
+    """Write the list of permitted models into `merged`.
+
+    A list that the config already has is kept, unless the policy sets one.
+    """
     is_map, chosen = release.shape.model_list_is_a_map, deployment.settings.get(MODEL_LIST)
     listed = list(block_at(merged, _MODEL_MAP)) if is_map else list_at(merged, MODEL_LIST)
     if chosen is None and listed not in ([], [NO_MODEL]):

@@ -50,24 +50,26 @@ def widening(change: Change, policy: Policy, file: str, found: Deployment) -> Di
     """Return the error for a change from the policy to what was `found` in the config."""
     place = _place(change, file)
     if change.capability == SET:
-        message = f"the config's `{change.item}` is not what the policy has: {change.before}"
+        message = (
+            f"the config's `{change.item}` differs from the policy, which has: {change.before}"
+        )
         hint = f"remove the key from the config; {adoption(change, found)}"
         return Diagnostic("kept-key-widens", message, place, hint)
     if change.capability == "accept":
         return _exposure(change, policy, place)
     if change.direction is Direction.UNKNOWN:
         reason = change.after.removeprefix(f"{change.new_place}: ")
-        message = f"cannot tell what a kept key permits{_whom(change)}: {reason}"
-        hint = "correct the key or remove it: clawc deploys nothing that it cannot vouch for"
+        message = f"clawc cannot tell what this key in your config permits{_whom(change)}: {reason}"
+        hint = "correct the key or remove it: clawc does not deploy what it cannot check"
         return Diagnostic("kept-key-unknown", message, place, hint)
     is_opening = change.capability == "opening"
     said = f" (the policy has: {change.before})"
     return Diagnostic(
         "kept-key-widens",
-        f"a kept key grants more than the policy{_whom(change)}: {change.after}"
+        f"this key in your config grants more than the policy{_whom(change)}: {change.after}"
         + ("" if is_opening else said),
         place,
-        "no policy can grant this: remove the key, or set it so that it closes this"
+        "no policy can grant this: remove the key, or set it to a value that turns this off"
         if is_opening
         else "remove the key from the config, or grant the same in the policy",
         related=(Label(change.old_place),) if isinstance(change.old_place, Span) else (),
@@ -102,7 +104,10 @@ def widening_sets(policy: Policy) -> Iterator[Diagnostic]:
                 f"this `set` grants more than the rest of the policy{_whom(change)}: {change.after}"
             )
             yield Diagnostic(
-                "set-widens", message, place, "remove it, or grant the same in the language"
+                "set-widens",
+                message,
+                place,
+                "remove it, or grant the same with the policy's own settings",
             )
 
 
@@ -114,9 +119,10 @@ def narrowing(change: Change, config: Document) -> Diagnostic:
     is_denied = change.item in list_at(config.data, ("tools", "deny"))
     return Diagnostic(
         "kept-key-narrows",
-        f"a kept key takes away what the policy grants{_whom(change)}: {change.before}",
+        f"this key in your config takes away what the policy grants{_whom(change)}: "
+        f"{change.before}",
         Key(config.name, "tools.deny") if is_denied else _place(change, config.name),
-        "if the grant is meant, remove the denial or limit from the config",
+        "to make the grant work, remove the denial or limit from the config",
         severity=Severity.WARNING,
     )
 

@@ -53,7 +53,7 @@ def overlaid(base: JsonObject, built: JsonObject, deployment: Deployment) -> Jso
 
 
 def _respell(config: JsonObject, release: Release) -> None:
-    """The other line's names for clawc's own keys would make this line reject the config."""
+    """Rename clawc's keys to this line's names, since it would reject another line's."""
     denials = release.shape.node_command_denials
     for other in (line.shape for line in RELEASES.values() if line is not release):
         if other.node_command_denials != denials and list_at(config, other.node_command_denials):
