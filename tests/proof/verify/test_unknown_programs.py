@@ -39,6 +39,8 @@ def codes(body, rest=""):
         "show /home/me/.openclaw/openclaw.json",
         "show /home/me/.openclaw/<word>",
         "show ../<word>",
+        "show --format a/b <text>",
+        "show --in=<text>",
     ],
 )
 def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):

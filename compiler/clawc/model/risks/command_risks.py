@@ -206,6 +206,8 @@ def _writer(rule: Rule) -> _Finding | None:
 
 @run_cache
 def _state(rule: Rule, writes: bool) -> _Finding | None:
+    if not writes and _plainly_names_no_path(rule):
+        return None
     return _by_table(rule, FILE_PROGRAMS, partial(reaching_state, writes=writes))
 
 
@@ -267,7 +269,8 @@ def _unchecked(rule: Rule) -> _Finding | None:
     is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
     if is_powerful and (_has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, _literals(rule)))):
         return _unknown(rule)
-    arguments = private_path(name, argument_bounds(rule).at_most) if _has_path(rule) else None
+    is_suspect = _has_path(rule) and _unknown(rule)
+    arguments = private_path(name, argument_bounds(rule).at_most) if is_suspect else None
     if arguments is None:
         return None
     reason = f"`{name}` can be given OpenClaw's own files, and is not known to be harmless"
@@ -281,6 +284,12 @@ def _has_path(rule: Rule) -> bool:
     if _slots(rule, SlotKind.TEXT, SlotKind.ANY, SlotKind.PATH):
         return True
     return any(re.search(r"\.openclaw|^\.\./|./$", text) for text in _literals(rule))
+
+
+def _plainly_names_no_path(rule: Rule) -> bool:
+    has_slot = _slots(rule, SlotKind.TEXT, SlotKind.PATH, SlotKind.RELPATH)
+    has_text = any(re.search(r"[/~]|\.\.", text) for text in _literals(rule))
+    return _plainly_fixes_options(rule) and not (has_slot or has_text)
 
 
 def _admits_no_choice(rule: Rule) -> bool:

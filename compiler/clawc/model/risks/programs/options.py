@@ -13,16 +13,18 @@ from clawc.model.patterns.known_uses import known_uses
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import Budget
 from clawc.model.patterns.regex.characters import NUL, lowest, one_of
-from clawc.model.patterns.regex.search import Union, find_word
+from clawc.model.patterns.regex.search import find_word
 from clawc.model.risks.programs.paths import PRIVATE_PATH
+from clawc.model.risks.programs.runner_kinds import other_than
 
 _LETTERS = one_of(string.ascii_letters)
 _IN_NAME = _LETTERS | one_of(string.digits + "_-")
 _DASH = one_of("-")
 _MOST_LISTED_LETTERS = 8  # as in `-[abc]`; a wider class is the model's choice
 
+_NUL = "\0"
 # Options whose value is taken for prose or a time, and not for a path.
-_PROSE = "since|until|message|title|subject|body|text|query|grep|comment|description|format"
+_PROSE = "since until message title subject body text query grep comment description format"
 
 
 def chosen_option(arguments: State) -> Argv | None:
@@ -55,10 +57,11 @@ def chosen_option(arguments: State) -> Argv | None:
 
 def private_path(name: str, arguments: State) -> Argv | None:
     """Return arguments that name OpenClaw's files, in a use of the program that is not known."""
-    naming = regex_bounds(f"(?:^|\0)(?:-[A-Za-z]|[^\0:/]*[=@])?{PRIVATE_PATH}\0").at_most
-    as_prose = regex_bounds(f"(?:^|\0)--(?:{_PROSE})[=\0][^\0]*{PRIVATE_PATH}\0").at_most
-    harmless = Union([as_prose, *known_uses(name).start])
-    word = find_word([arguments, naming, argument_lists()], harmless, Budget())
+    prose = [f"--{name}" for name in _PROSE.split()]
+    start = f"(?:^|(?:^|\0){other_than(prose, _NUL)}\0)"
+    joined = f"(?:-[A-Za-z]|{other_than(prose, _NUL + ':/')}[=@])?"
+    naming = regex_bounds(f"{start}{joined}{PRIVATE_PATH}\0").at_most
+    word = find_word([arguments, naming, argument_lists()], known_uses(name), Budget())
     return None if word is None else spelt_arguments(word)
 
 
