@@ -12,6 +12,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.settings import Settings
 from clawc.model.patterns.rule import Rule
 from clawc.model.risks.risk import Risk
+from clawc.model.wording import string_text
 
 _ABOUT_PROGRAMS = (Risk.COMMAND_RUNNER, Risk.HOST_FILES, Risk.WRITABLE_PROGRAM)
 
@@ -20,6 +21,9 @@ class Accept(NamedTuple):
     risk: Risk
     reason: str
     span: Span
+
+    def __str__(self) -> str:
+        return f"accept {self.risk} {string_text(self.reason)}"
 
 
 @dataclass(frozen=True, slots=True)

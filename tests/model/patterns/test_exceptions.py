@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 
 from clawc.model.agent.execution import ExecMode, Execution, Fallback
 from clawc.model.change import Direction, widenings
-from clawc.model.patterns.exceptions import exception_matches
 from clawc.model.patterns.matching import Command
 from tests.model.patterns import oracle
 from tests.model.patterns import test_execution_order as plain
-from tests.model.patterns.rules import rule
+from tests.model.patterns.rules import exception_matches, rule
 from tests.model.patterns.strategies import excepting_executions, exceptions, seeded
 
 LOOSER, TIGHTER = Direction.LOOSER, Direction.TIGHTER

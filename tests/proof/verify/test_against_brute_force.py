@@ -4,12 +4,11 @@ import itertools
 import random
 
 from clawc.model.agent.execution import Verdict
-from clawc.model.patterns.exceptions import exception_matches
 from clawc.model.patterns.matching import matches
 from clawc.proof.compare.postures import is_within
 from clawc.proof.verify.assertions import check_assertions
 from clawc.proof.verify.bounds import check_bounds
-from tests.model.patterns.rules import command_of
+from tests.model.patterns.rules import command_of, exception_matches
 from tests.policies import resolved
 
 ITEMS = ["a", "b", "-x", "(a | b)", "[-x]", "<word>"]

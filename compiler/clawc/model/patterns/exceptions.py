@@ -1,13 +1,12 @@
 """What an `ask` or `deny` rule applies to, and how it is subtracted from an allowlist."""
 
-import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from clawc.model.patterns.arguments import argument_bounds
 from clawc.model.patterns.inclusion import Cover
-from clawc.model.patterns.matching import Command, is_nul_form, matches
+from clawc.model.patterns.matching import is_nul_form
 from clawc.model.patterns.prefixes import has_outer_choice
 from clawc.model.patterns.programs import ProgramKind, fixed_name, name_glob, read_program
 from clawc.model.patterns.regex.budget import run_cache
@@ -51,14 +50,6 @@ def lower_case(rule: Rule) -> Rule:
 
 def reach_of_all(exceptions: Iterable[Rule]) -> list[Rule]:
     return [rule for exception in exceptions for rule in reach(exception)]
-
-
-def exception_matches(exception: Rule, command: Command) -> bool | None:
-    """Return whether an exception applies, by the typed name or the real path. None if unsure."""
-    name = posixpath.basename(command.name)
-    typed = replace(command, name=name, path=command.path or command.name)
-    found = {matches(rule, typed) for rule in reach(exception)}
-    return True if True in found else None if None in found else False
 
 
 def subtracted(rules: Sequence[Rule], exceptions: Sequence[Rule]) -> tuple[Rule, ...]:

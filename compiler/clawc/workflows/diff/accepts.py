@@ -8,7 +8,7 @@ from clawc.model.patterns.inclusion import Cover
 from clawc.model.policy import Accept, Policy
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.wording import first_few, string_text
+from clawc.model.wording import first_few
 from clawc.proof.compare.merging import merge_across_agents
 from clawc.proof.verify.risks import RaisedRisks, gateway_risks, raised_risks
 
@@ -78,13 +78,9 @@ def _change(earlier: Accept | None, accept: Accept, newly_covered: str) -> Chang
     return Change(
         "accept",
         Direction.LOOSER if newly_covered else Direction.SAME,
-        _accept_text(earlier) if earlier else _NOT_ACCEPTED,
-        f"{_accept_text(accept)} covers: {newly_covered or 'nothing'}",
+        str(earlier) if earlier else _NOT_ACCEPTED,
+        f"{accept} covers: {newly_covered or 'nothing'}",
         accept.risk.value,
         old_place=earlier.span if earlier else None,
         new_place=accept.span,
     )
-
-
-def _accept_text(accept: Accept) -> str:
-    return f"accept {accept.risk} {string_text(accept.reason)}"

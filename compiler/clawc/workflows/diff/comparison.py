@@ -52,7 +52,7 @@ def diff(old: str, new: str, *, target: str | None = None) -> Comparison:
 
 
 def compare_sources(old: Source, new: Source) -> list[Change]:
-    """Against documents, a policy stands for the documents that it builds."""
+    """Return the changes. Against documents, a policy stands for the documents that it builds."""
     if old.policy and new.policy:
         return compare_policies(old.policy, new.policy)
     changes = compare_readings(
@@ -64,7 +64,7 @@ def compare_sources(old: Source, new: Source) -> list[Change]:
 
 
 def with_accepted_exposures(reading: Reading, meant: Deployment) -> Reading:
-    """A policy permits the risks of a kept config that it accepts, but never raises them itself."""
+    """Return the reading with the kept config's risks that the policy accepts."""
     return replace(reading, effective=replace(reading.effective, exposures=meant.exposures))
 
 
@@ -110,7 +110,7 @@ def _reading(source: Source) -> Reading:
 
 
 def _as_built(documents: Documents) -> Documents:
-    """Named so that no one takes them for files on disk."""
+    """Return the documents under names that no one takes for files on disk."""
 
     def named(document: Document) -> Document:
         return replace(document, name=f"{document.name} as built")

@@ -61,7 +61,7 @@ def _level_changes(old: Level, new: Level, tools: frozenset[str]) -> Iterator[Ch
                 yield change
     for risk in sorted(old.accepts.keys() ^ new.accepts.keys()):
         accept = new.accepts.get(risk) or old.accepts[risk]
-        text = f"accept {risk} {string_text(accept.reason)}"
+        text = str(accept)
         gain = Change("accept", Direction.LOOSER, "not accepted", text, risk, new_place=accept.span)
         yield gain if risk in new.accepts else gain.swapped()
 

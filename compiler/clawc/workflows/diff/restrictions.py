@@ -1,6 +1,6 @@
 """Ceilings, `forbid` lines and assertions that go, weaken, come or strengthen.
 
-Each side's guards are held against all of the other's, so renaming, splitting or merging them is
+Each side's limits are held against all of the other's, so renaming, splitting or merging them is
 no change. A guard that the new side no longer implies is a widening.
 """
 
