@@ -13,6 +13,7 @@ import pytest
 from clawc.system.scratch_gateway.assembly import open_scratch_gateway
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import locate_state
+from tests.live.scratch_keys import scratch_keys
 
 NODE = "build-mac"
 TIGHT = f"""import std.levels
@@ -39,9 +40,7 @@ class Adoption:
         return said
 
     def write(self, text, more_keys=""):
-        url = self.scratch.model.url + self.scratch.gateway.model_path
-        keys = f'set models.providers.mock.baseUrl = "{url}"; set gateway.controlUi.enabled = false'
-        gateway = f"gateway {{ {keys}\n{more_keys} }}"
+        gateway = f"gateway {{ {scratch_keys(self.scratch)}\n{more_keys} }}"
         self.policy.write_text(f'target "{self.line}"\n{text}\n{gateway}\n')
 
     def apply(self):

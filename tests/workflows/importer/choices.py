@@ -73,7 +73,7 @@ APPROVALS_CHOICES = {
     "allowlist": [[{"pattern": "/usr/bin/uptime"}]],
 }
 # A build spells these settings' keys in its own way, so they are compared by meaning.
-RESPELT = ("tools", "exec", "on", "delegate", "agent")
+RESPELT = ("tools", "exec", "on", "delegate", "agent", "groups")
 # The defaults that an import ends, with words from the note that must name each.
 DEFAULTS = {
     "agents-talk any": "an agent that is added later",

@@ -37,8 +37,9 @@ COMPANION_TOOLS = {
 
 @dataclass(frozen=True, slots=True)
 class Posture:
-    """Agents that take a level as it stands share one object, so work can be cached by identity.
+    """All that one agent may do.
 
+    Agents that take a level as it stands share one object, so work can be cached by identity.
     Each field but `places` is a part, with `changes_from` and `rows` of its own. `delegates`
     names the agent itself as SELF. `env` holds the variables that a listed command may be given.
     `withheld` holds the COMPANION_TOOLS that are dropped.
@@ -79,7 +80,7 @@ class Posture:
 
     @property
     def can_prompt(self) -> bool:
-        """Whether a command that no rule lists may wait for a person."""
+        """Return whether a command that no rule lists may wait for a person."""
         return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
 
     @property

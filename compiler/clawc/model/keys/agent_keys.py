@@ -35,7 +35,7 @@ from clawc.model.state_paths import is_private_folder, normal_path
 
 
 def _mounts_something_sensitive(binds: Any) -> bool:
-    """A socket can be written to through a read-only mount."""
+    """Return whether a mount is sensitive. Even a read-only socket can be written to."""
     sources = (normal_path(str(bind).partition(":")[0].strip()) for bind in _items(binds))
     return any(
         is_private_folder(source)
@@ -57,7 +57,7 @@ def _is_root(user: Any) -> bool:
 
 
 def _runs_code(search: Any) -> bool:
-    """Tool search that is on and names no mode runs code."""
+    """Return whether tool search runs code, as it does when it is on and names no mode."""
     if not isinstance(search, dict):
         return search is not False
     is_on = search.get("enabled", bool(search)) is not False
@@ -137,7 +137,7 @@ SPEECH_PROVIDERS: Table = {
         "*": FREE,
         **secret("apiKey headers"),
         "command": GRANT.raising(
-            BYPASS, "speech starts a program on the host, whatever the agent may run"
+            BYPASS, "text-to-speech starts a program on the host, whatever `exec` says"
         ),
         **each("baseUrl endpoint", GRANT),
         **each("args cwd env", DETAIL),
@@ -167,7 +167,7 @@ MEMORY_SEARCH: Table = {
 }
 
 _MEDIA_MODELS = entries_with("command", "args", "baseUrl", "request").raising(
-    BYPASS, "a message starts a program on the host, whatever the agent may run", _has_command
+    BYPASS, "an incoming message starts a program on the host, whatever `exec` says", _has_command
 )
 _MEDIA: Table = {
     **free("enabled scope maxBytes maxChars prompt timeoutSeconds language providerOptions"),
@@ -180,7 +180,7 @@ _MEDIA: Table = {
 
 # These lists only filter what an agent's own lists grant.
 TOOL_FILTER: Table = {"allow": ALLOW_LIST, "alsoAllow": GRANTS, "deny": DENIALS}
-_WIDER_SAFE_BINS = "it changes what counts as a safe bin, which runs unasked"
+_WIDER_SAFE_BINS = "it changes what counts as a safe bin, which runs without asking"
 
 _AGENT_TOOLS: Table = {
     **owned("profile allow alsoAllow deny", "tools"),
@@ -344,7 +344,7 @@ _SANDBOX: Table = {
 }
 
 _HOSTED_TOOLS = GRANT.as_whole().raising(
-    BYPASS, "the model's provider gives it tools that the policy does not bind"
+    BYPASS, "the model's provider gives it tools that the policy cannot limit"
 )
 # OpenClaw lays the extra body over each request that it sends to the provider.
 MODEL_PARAMS: Table = {
@@ -384,7 +384,7 @@ _AGENT: Table = {
         .as_whole(lambda models: None if models == [] else models)
         .raising(
             BYPASS,
-            "a model or a sender can switch to a runtime that the policy does not bind",
+            "a model or a sender can switch to a runtime that the policy cannot limit",
             lambda models: not models,
         )
     },

@@ -59,7 +59,7 @@ def _bypass(effect: str) -> Watched:
 
 
 def _ssh_pairing(before: Any, after: Any) -> Direction:
-    """False is the tightest. An object can add addresses and keys to what `true` trusts."""
+    """Compare two SSH pairing values. False is tightest; an object may trust more than `true`."""
     return Direction.of(gains=after is not False, loses=before is not False)
 
 
@@ -93,12 +93,12 @@ _GATEWAY: Table = {
     **free("port reload handshakeTimeoutMs channelHealthCheckMinutes channelMaxRestartsPerHour"),
     **free("channelStaleEventThresholdMinutes"),
     "bind": choice("loopback", "tailnet", ("lan", "auto", "custom"), closed="loopback").raising(
-        EXPOSED, "the Gateway listens off loopback"
+        EXPOSED, "the Gateway listens on an address that other hosts can reach"
     ),
     **each("customBindHost publicOrigin", GRANT),
     "trustedProxies": GRANTS.raising(
         EXPOSED,
-        "other hosts can say who is connecting",
+        "other hosts are trusted to say who is connecting",
         lambda all_: any(proxy not in ("127.0.0.1", "::1") for proxy in all_),
     ),
     "allowRealIpFallback": _WEAK_AUTH_SWITCH,
@@ -188,7 +188,9 @@ _GATEWAY: Table = {
             "node": EXACT,
         },
         "pairing": {
-            "autoApproveCidrs": GRANTS.raising(EXPOSED, "nodes at these addresses pair unasked"),
+            "autoApproveCidrs": GRANTS.raising(
+                EXPOSED, "nodes at these addresses are paired without approval"
+            ),
             "autoApproveLocal": ON,
             "sshVerify": Watched(_ssh_pairing, True).as_whole(),
         },
@@ -391,7 +393,7 @@ CONFIG: Table = {
         },
     },
     "acp": {
-        "enabled": _bypass("agents and chat can start coding agents that no policy binds"),
+        "enabled": _bypass("agents and chat can start coding agents that the policy cannot limit"),
         "dispatch": {"enabled": ON},
         **each("backend fallbacks defaultAgent", EXACT),
         "allowedAgents": ALLOW_LIST,

@@ -55,7 +55,7 @@ def gateway_entry(execution: Execution, *, elevated: bool) -> JsonObject:
 
 
 def host_entry(execution: Execution) -> JsonObject:
-    """The entry on the host that runs the commands."""
+    """Return an agent's entry for the host that runs its commands."""
     allowlist = [allowlist_entry(rule) for rule in dict.fromkeys(execution.host_rules())]
     return {**_limits(execution), "allowlist": allowlist}
 

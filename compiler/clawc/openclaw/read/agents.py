@@ -43,7 +43,7 @@ class Configured:
 
 
 class AgentReader:
-    """Pass UNLISTED for an agent that is added by hand, with no settings of its own."""
+    """Reads agents' postures. UNLISTED stands for one added by hand, with no settings."""
 
     def __init__(
         self, gateway: Gateway, approvals: Approvals, nodes: Mapping[str, Approvals | None]
@@ -109,7 +109,7 @@ class AgentReader:
         return Configured(scope, policy, posture, exec_tool, other_runtime(scope))
 
     def _hosts(self, agent: str, policy: ConfigPolicy) -> tuple[HostPolicy, ...]:
-        """The gateway's document limits a node's commands too."""
+        """Return the approvals that limit an agent: the gateway's, and its node's if any."""
         gateway = self._approvals.of(agent)
         if policy.host.kind is not HostKind.NODE:
             return (gateway,)

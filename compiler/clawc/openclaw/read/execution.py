@@ -128,7 +128,7 @@ def _security_and_ask(own: Section, inherited: Section) -> tuple[Setting, Settin
 def _note_overridden(layer: Section) -> None:
     for name in ("security", "ask"):
         if name in layer:
-            message = f"OpenClaw does not take `{name}` beside `mode`"
+            message = f"OpenClaw does not accept `{name}` together with `mode`"
             layer.findings.ignored(message, layer.key(name), "keep one of the two")
 
 

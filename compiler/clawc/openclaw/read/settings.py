@@ -82,7 +82,7 @@ def find_setting_openings(gateway: Gateway) -> None:
     prompted = config["approvals.exec"].items("targets") or ()
     plugin = config["approvals.plugin"]
     if any(target not in prompted for target in plugin.items("targets") or ()):
-        effect = "a plugin's prompts go to someone who is not sent those for commands"
+        effect = "a plugin's prompts go to someone who does not get the prompts for commands"
         config.findings.opening("plugin-prompts", effect, plugin.key("targets"))
 
 
@@ -132,7 +132,7 @@ def _expected(path: KeyPath, release: Release) -> str:
     schema = schema_at(unspelt(path, release.name), release.name, release.tested_version)
     if isinstance(schema, Schema) and schema.values:
         return schema.expected
-    return "one of the values that OpenClaw has for it"
+    return "one of the values that OpenClaw accepts for it"
 
 
 def _open_defaults(gateway: Gateway) -> Iterator[tuple[KeyPath, Any]]:

@@ -66,8 +66,8 @@ def list_filter(scope: Scope, section: Section) -> Filter:
     if allow:
         allow += _entries(scope, section, "alsoAllow")
     elif section.data.get("allow") == []:
-        message = "an empty `allow` admits every tool"
-        section.findings.ignored(message, section.key("allow"), 'to admit none, deny "*"')
+        message = "an empty `allow` allows every tool"
+        section.findings.ignored(message, section.key("allow"), 'to allow none, deny "*"')
     return Filter(allow, _entries(scope, section, "deny"))
 
 

@@ -1,4 +1,4 @@
-"""Keeps the browser choices of a base that bear on keys of the build's."""
+"""Keeps a base's browser choices where they affect the build's keys."""
 
 from clawc.model.agent.browser import OWN_PROFILE, Browser
 from clawc.model.gateway.documents import JsonObject
