@@ -182,6 +182,23 @@ def test_a_channel_that_no_agent_owns_admits_nobody():
     assert imported(agents(a={}, b={}) | on("telegram")).channel("telegram")["dm"] == "off"
 
 
+@pytest.mark.parametrize("name", ["telegram", "discord", "slack"])
+def test_approvers_who_get_no_prompts_still_keep_the_owners_from_answering(name):
+    person = "U0123ABCD" if name == "slack" else "1"
+    client = {"enabled": False, "approvers": [person]}
+    result = imported(on(name, execApprovals=client) | {"commands": {"ownerAllowFrom": ["9"]}})
+    assert f'prompts off "{person}"' in result.adoption.text
+    assert result.deployed.config.data["channels"][name]["execApprovals"] == client
+
+
+def test_an_account_without_approvers_does_not_gain_its_channel_s():
+    client = {"enabled": False, "approvers": ["1"]}
+    accounts = {"work": {"execApprovals": {"enabled": False}}}
+    result = imported(on("telegram", execApprovals=client, accounts=accounts))
+    assert "prompts off" not in " ".join(result.lines)
+    assert "owners can now answer prompts on telegram" in result.said
+
+
 def test_prompts_make_nobody_an_approver():
     targets = [{"channel": "discord", "to": "user:2"}]
     config = on("discord", execApprovals={"enabled": True, "approvers": ["1"]})

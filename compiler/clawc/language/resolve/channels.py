@@ -9,7 +9,7 @@ from clawc.diagnostics.place import Span
 from clawc.language.resolve.identifiers import check_id
 from clawc.language.resolve.people import literal_ids, senders
 from clawc.language.resolve.scope import Scope
-from clawc.language.resolve.values import Values, once_each, written_twice
+from clawc.language.resolve.values import Values, bad_value, once_each, written_twice
 from clawc.language.syntax.tree import Declaration, Statement, settings_of
 from clawc.model.gateway.channel import FROM, IN, Channel, ChannelKey, Chat, DirectMessages
 from clawc.model.gateway.groups import OTHERS, Groups, union
@@ -171,8 +171,14 @@ def _also(channel: Channel, values: Values, scope: Scope) -> Channel:
 
 
 def _prompts(channel: Channel, values: Values, scope: Scope) -> Channel:
+    is_silent = len(values.statement.values) > 1 and values.takes("off")
     people = senders(values, channel.name, scope)
     limited = scope.release.channels[channel.name].limits_approvers
+    if is_silent and not limited:
+        message = f"`{channel.name}` cannot limit who answers a prompt"
+        raise bad_value(values.statement.values[0], message, "remove this line")
+    if is_silent:
+        return replace(channel, prompts=frozenset(), approvers=Names(people))
     return replace(channel, prompts=people, approvers=Names(people) if limited else EVERY_NAME)
 
 

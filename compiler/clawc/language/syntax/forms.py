@@ -230,7 +230,12 @@ _CHANNEL = {
     "also": Form(
         "also AGENT, …", "Other agents that bindings in your own config may lead to.", "[ AGENT ]"
     ),
-    "prompts": Form("prompts ID, …", "Who gets approval prompts, and answers them.", *_senders()),
+    "prompts": Form(
+        "prompts [off] ID, …",
+        "Who gets approval prompts, and answers them. After `off`, they only answer.",
+        *_senders(),
+        *_senders("off"),
+    ),
 }
 
 _GATEWAY = {

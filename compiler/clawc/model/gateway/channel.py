@@ -205,6 +205,7 @@ class Channel:
 
     def rows(self) -> list[Row]:
         senders = self._listed_senders.listed if self.dm is not DirectMessages.OPEN else ()
+        silent = ids_text(self.approvers.listed)
         rows = [
             Row("dm", f"{self.dm} {ids_text(senders)}".rstrip()),
             *(
@@ -213,7 +214,7 @@ class Channel:
             ),
             Row("agent", name_text(self.agent or "none")),
             *(Names(self.also).rows("also") if self.also else ()),
-            Row("prompts", ids_text(self.prompts) or "none"),
+            Row("prompts", ids_text(self.prompts) or (f"off {silent}" if silent else "none")),
         ]
         return [row if row.place else row.placed(self.places) for row in rows]
 

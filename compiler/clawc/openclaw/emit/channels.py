@@ -220,7 +220,10 @@ def _approvers(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
         return
     nobody = [facts.nobody] if facts.nobody else []
     yield key("execApprovals.enabled"), bool(channel.prompts)
-    yield key("execApprovals.approvers"), sorted(channel.prompts) or nobody
+    yield (
+        key("execApprovals.approvers"),
+        sorted(channel.prompts | channel.approvers.listed) or nobody,
+    )
     if channel.prompts:
         yield key("execApprovals.target"), "dm"
 

@@ -181,7 +181,7 @@ def _is_server(chat: Chat) -> bool:
 def _approvers(channel: Channel, facts: ChannelFacts) -> Iterator[Diagnostic]:
     if facts.approver_id is None:
         return
-    for person in sorted(channel.prompts):
+    for person in sorted(channel.prompts | channel.approvers.listed):
         if not has_reference(person) and not re.fullmatch(facts.approver_id, person):
             yield Diagnostic(
                 "bad-approver",

@@ -112,13 +112,13 @@ def _owner_changes(old: _Side, new: _Side) -> Iterator[Change]:
     """Yield each owner who can answer prompts once a policy's `prompts` is gone."""
     name, deployment = new.channel.name, new.deployment
     facts = RELEASES[deployment.target].channels.get(name)
-    is_gone = old.is_policy and old.channel.prompts and not new.channel.approvers
+    is_gone = old.is_policy and old.channel.approvers.listed and not new.channel.approvers
     if not (is_gone and new.channel.admits_anybody and facts and facts.owners_approve):
         return
     setting = deployment.settings.get(("commands", "ownerAllowFrom"))
     listed = setting.value if setting and isinstance(setting.value, list) else ()
     owners = {str(owner).removeprefix(f"{name}:") for owner in listed}
-    for owner in sorted(one for one in owners - old.channel.prompts if ":" not in one):
+    for owner in sorted(one for one in owners - old.channel.approvers.listed if ":" not in one):
         yield grant_change("prompts", f"answered by the owner {id_text(owner)}", owner, gained=True)
 
 

@@ -20,7 +20,7 @@ from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.documents import Document, Documents
 from clawc.model.keys.table import ELEVATED_DEFAULT, VISIBILITY
-from clawc.model.names import EVERY_NAME, NO_NAMES, Names
+from clawc.model.names import EVERY_NAME, NO_NAMES
 from clawc.model.patterns.unlisted import possible_uses
 from clawc.model.policy import Policy
 from clawc.openclaw.read.channel_shapes import SHAPES
@@ -87,7 +87,8 @@ def _with_unavoidable(deployment: Deployment) -> Deployment:
 def _unprefixed(channel: Channel) -> Channel:
     prefix = SHAPES[channel.name].person_prefix
     people = frozenset(person.removeprefix(prefix) for person in channel.prompts)
-    approvers = Names(people) if channel.approvers.listed else channel.approvers
+    answering = frozenset(person.removeprefix(prefix) for person in channel.approvers.listed)
+    approvers = replace(channel.approvers, listed=answering)
     return replace(channel, prompts=people, approvers=approvers)
 
 

@@ -7,6 +7,7 @@ from clawc.model.gateway.channel import Channel, ChannelKey, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.groups import OTHERS, Groups, ids_text
 from clawc.model.keys.table import key_text
+from clawc.model.names import Names
 from clawc.model.places import place_of
 from clawc.model.wording import id_text, name_text
 from clawc.openclaw.emit.enforceable_channels import groups_like_dms, inherits_other_rooms
@@ -82,7 +83,11 @@ def _sayable(channel: Channel, original: Original, remarks: Remarks) -> Channel:
     if others := channel.prompts.difference(approving):
         why = "they cannot approve today, and in a policy everyone who gets prompts can"
         remarks.left_out(f"prompts to {quoted(others)}", why, place_of(channel.places, "prompts"))
-    if silent := channel.approvers.listed - channel.prompts:
+    prompts = kept(approving, "approver", "prompts")
+    silent, approvers = channel.approvers.listed - channel.prompts, prompts
+    if not prompts and _falls_back_on_owners(original.target.channels[channel.name]):
+        approvers = kept(silent, "approver", "prompts")
+    elif silent:
         why = "they get no prompts today, and in a policy only those who get prompts can approve"
         remarks.left_out(
             f"the approvers {quoted(silent)}", why, place_of(channel.places, "prompts")
@@ -91,8 +96,14 @@ def _sayable(channel: Channel, original: Original, remarks: Remarks) -> Channel:
         channel,
         dm=DirectMessages.OFF if is_empty else channel.dm,
         dm_senders=senders,
-        prompts=kept(approving, "approver", "prompts"),
+        prompts=prompts,
+        approvers=Names(approvers),
     )
+
+
+def _falls_back_on_owners(facts: ChannelFacts) -> bool:
+    """Return whether a build with no approvers would let the gateway's owners answer prompts."""
+    return facts.limits_approvers and not facts.nobody
 
 
 def _routed(
@@ -155,7 +166,15 @@ def _family(
             f"on {parent.name}, only the accounts that have `prompts` send them to all of these"
         )
         remarks.tightened(message, place_of(parent.places, "prompts"))
-    parent = replace(parent, prompts=prompts)
+    approvers = Names(prompts)
+    if _falls_back_on_owners(facts) and not prompts and parent.approvers:
+        if all(account.approvers for account in accounts):
+            approvers = parent.approvers
+        else:
+            message = f"owners can now answer prompts on {parent.name}, as on one of its accounts"
+            hint = 'write `prompts off "ID"`, which its accounts inherit'
+            remarks.caution(message, place_of(parent.places, "prompts"), hint)
+    parent = replace(parent, prompts=prompts, approvers=approvers)
     declared = []
     for account in accounts:
         if not (why := objection(f"channel {account.title} {{}}", original.target.name)):
@@ -242,5 +261,5 @@ def _settings(channel: Channel) -> dict[str, list[str]]:
         "groups": [str(row) for row in rows if row.capability == "groups"],
         "agent": [f"agent {name_text(channel.agent)}"] if channel.agent else [],
         "also": [f"also {', '.join(map(name_text, sorted(channel.also)))}"] * bool(channel.also),
-        "prompts": [f"prompts {ids_text(channel.prompts)}"] * bool(channel.prompts),
+        "prompts": [str(row) for row in rows if row.capability == "prompts" and channel.approvers],
     }
