@@ -14,6 +14,8 @@ const INTERPRETER =
   /^(?:(?:python|pypy|perl|ruby|php|lua|node|nodejs|[gmn]?awk|g?sed|g?make)[\d.]*|bun|deno|osascript|r|rscript|julia|elixir|erl|guile|groovy|scala|clojure|clj|raku|ghci?|gdb|expect|find|xargs)$/i;
 
 const SHELL = /(?:^|[\s/])(?:(?:a|ba|da|k|mk|z|c|tc|fi|ya|pw)?sh|busybox|toybox)(?:\s|$)/;
+const WRAPPERS = `arch bunx caffeinate env flock nice nohup npx pnpm sandbox-exec script stdbuf time
+  timeout xcrun yarn`.split(/\s+/);
 
 /**
  * Judge a call of `exec`.
@@ -77,7 +79,8 @@ export function judgeExec(posture, call, machine, confirms) {
   const asks = singledOut || exec.mode === "always-ask";
   if (!asks && (!unlisted || exec.mode === "full")) return { verdict: "run", params };
 
-  const hostMayList = () => flaw ?? whyHostMayList(exec, call, commands, Boolean(missed));
+  const hostMayList = () =>
+    flaw ?? whyHostMayList(exec, call.session?.hostRules ?? [], commands, Boolean(missed), home);
   // Only the node knows which programs its skills name.
   const mayBeSkill = exec.skillPrograms && exec.host === "node" && !call.session?.fullAccess;
   const isLeftToHost = mayBeSkill || (exec.mode === "auto" && !unprompted);
@@ -102,22 +105,32 @@ export function judgeExec(posture, call, machine, confirms) {
 }
 
 /**
- * Return why the host may take a plain line for listed, though the policy does not list it.
+ * Return why the host may run a plain line unasked, though the policy does not.
  * @param {Exec} exec
- * @param {Call} call
+ * @param {Rule[]} hostRules
  * @param {Command[]} commands
  * @param {boolean} isMissed whether the policy lacks a rule for one of them
+ * @param {string} home
  */
-function whyHostMayList({ allow = [] }, { session }, commands, isMissed) {
-  // The host reads lines less strictly, and may find a listed command inside a shell's argument.
-  if (
-    isMissed &&
-    commands.some(({ name, path, args }) => SHELL.test([name, path, ...args].join(" ")))
-  ) {
-    return "Run the command without a shell around it.";
+function whyHostMayList(exec, hostRules, commands, isMissed, home) {
+  if (isMissed && commands.some(carriesCommand)) {
+    return "Run the command without a shell or a wrapper around it.";
   }
-  if (!mayBeAdded(allow, session?.hostRules ?? [], commands)) return undefined;
+  const skipsAsking = commands.some(
+    (each) => exceptingRule(exec.ask, each, home) && admittingRule(hostRules, each, home),
+  );
+  if (!skipsAsking && !mayBeAdded(exec, hostRules, commands)) return undefined;
   return "the host's approvals may list more than the policy, and run this unanswered.";
+}
+
+/**
+ * Return whether the host may judge a command by another one, which it finds in the arguments.
+ * @param {Command} command
+ */
+function carriesCommand({ name, path, args }) {
+  const program = posix.basename(name.replaceAll("\\", "/")).trim().toLowerCase().split(".")[0];
+  if (program === "npm" && args.some((each) => /^\s*(?:exec|x)\s*$/i.test(each))) return true;
+  return WRAPPERS.includes(program) || SHELL.test([name, path, ...args].join(" "));
 }
 
 /**

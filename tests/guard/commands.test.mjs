@@ -7,7 +7,6 @@ const PROGRAMS = {
   df: "/usr/bin/df",
   git: "/usr/bin/git",
   rm: "/usr/bin/rm",
-  nice: "/usr/bin/nice",
   py: "/bin/python3.11",
 };
 const LINKS = ["/bin/git", "./git-push", "/work/git-push"];
@@ -64,7 +63,7 @@ test("the guard asks where OpenClaw will not", () => {
 
 test("under `auto`, a person is asked where an added rule would skip the review", () => {
   const given = (...added) =>
-    verdict({ mode: "auto" }, "df -h; nice rm x", { session: { hostRules: [DF, ...added] } });
+    verdict({ mode: "auto" }, "df -h; rm x", { session: { hostRules: [DF, ...added] } });
   assert.equal(given({ pattern: "/usr/bin/cat" }), "review");
   for (const pattern of ["/usr/bin/rm", "*", "=command:0a1b"]) {
     assert.equal(given({ pattern }), "exec asks");
@@ -234,4 +233,23 @@ test("`on session` leaves a prompt to `exec` only in a call that must leave the 
     session: { sandboxed: true, elevated: true },
   });
   assert.deepEqual([asker, params.elevated], ["exec", true]);
+});
+
+test("a wrapper is never left to the host, which would judge only the command in it", () => {
+  for (const line of ["nice df -h", "/usr/bin/flock x df -h", "NPX.exe df -h", "npm -y x df -h"]) {
+    assert.equal(verdict({ mode: "auto" }, line), "exec asks", line);
+    assert.equal(verdict({ mode: "ask", fallback: "allowlist" }, line), "deny", line);
+  }
+  assert.equal(verdict({ mode: "auto" }, "npm test"), "review");
+  assert.equal(verdict({ mode: "auto" }, "rm nice"), "review");
+});
+
+test("a host's rule counts as the policy's only with exactly the policy's exceptions taken out", () => {
+  const exec = { mode: "ask", fallback: "allowlist", ask: [PUSH] };
+  const given = (line, rule) => verdict(exec, line, { session: { hostRules: [rule] } });
+  const built = { ...GIT, argPattern: "^(?!push\0)" };
+  assert.equal(given("git push", built), "exec asks");
+  assert.equal(given("git push", GIT), "deny");
+  assert.equal(given("df -i", DF), "exec asks");
+  assert.equal(given("df -i", { ...DF, argPattern: "^(?!-a)" }), "deny");
 });

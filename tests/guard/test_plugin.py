@@ -53,6 +53,7 @@ def test_the_interlock_answers_with_a_new_secret_each_time(home):
         (f"{ENTRY}, 'en\\u0061bled': false", 12),
         ("$include: ['./on.json5', './off.json5']", 13),
         ("", 13),
+        (ENTRY.replace("} }", "}, ' Clawc-Guard': { enabled: false } }"), 13),
         (f"{ENTRY}, allow: ['other']", 14),
         (f"{ENTRY}, deny: [' CLAWC-guard']", 14),
         (f"{ENTRY}, deny: ['${{NAME}}']", 14),
@@ -74,6 +75,7 @@ def test_the_interlock_reads_the_config_as_openclaw_does(home, plugins, status):
         (lambda folder: (folder / "decide.mjs").unlink(), 10),
         (lambda folder: (folder / "package.json").write_text("{}"), 10),
         (lambda folder: folder.chmod(0o777), 11),
+        (lambda folder: (folder / ".claude-plugin").mkdir(), 11),
         (lambda folder: os.link(folder / "index.mjs", folder.parent / "link"), 11),
     ],
 )

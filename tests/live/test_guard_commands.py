@@ -210,6 +210,8 @@ def test_a_rule_added_on_a_node_runs_nothing(edited, built, markers):
         return prompt["request"]["ask"]
 
     assert asking_mode() == "on-miss"  # The scripted reviewer gives no verdict, so a person must.
+    locking = {"command": f"/usr/bin/flock {markers}/by-wrapper /usr/bin/uname -s"}
+    assert edited.call_tool("remote-reviewed", "exec", locking).outcome == "ask"
     left_to_node = edited.call_tool("remote-skilled", "exec", touch)
     assert (left_to_node.outcome, REFUSED in left_to_node.result) == ("deny", False)
     approvals = copy.deepcopy(built[2]["box"])

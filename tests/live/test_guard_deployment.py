@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from clawc.openclaw.guard_plugin import INTERLOCK_PROVIDER, STATUS_METHOD
+from clawc.openclaw.guard_plugin import STATUS_METHOD
 from clawc.system.scratch_gateway.assembly import open_scratch_gateway
 from clawc.system.scratch_gateway.rpc import RpcError
 from clawc.system.scratch_gateway.waiting import ScratchError
@@ -72,8 +72,9 @@ def test_one_apply_mends_a_gateway_that_will_not_start(site):
     switch_plugins(site, deny=["clawc-guard"], allow=["memory-core"])
     with pytest.raises(ScratchError):
         gateway.start()
-    assert any(name in gateway.log() for name in (INTERLOCK_PROVIDER, folder.name))
     gateway.stop()
+    # With the manifest damaged, OpenClaw may say no more than that its config is invalid.
+    assert "the guard is not intact" in site.clawc("drift", site.policy, status=3)
     site.apply()
     gateway.start()
     assert not carries_a_second_command(site)

@@ -19,6 +19,9 @@ agent main: listed
 BREAKS = {
     "entry-disabled": lambda plugins, _: plugins["entries"][PLUGIN_ID].update(enabled=False),
     "entry-removed": lambda plugins, _: plugins["entries"].pop(PLUGIN_ID),
+    "entry-respelt": lambda plugins, _: plugins["entries"].update(
+        {PLUGIN_ID.title(): {"enabled": False}}
+    ),
     "data-removed": lambda plugins, _: plugins["entries"][PLUGIN_ID].pop("config"),
     "not-allowed": lambda plugins, _: plugins.update(allow=["memory-core"]),
     "denied": lambda plugins, _: plugins.update(deny=[PLUGIN_ID]),

@@ -6,7 +6,10 @@ import pytest
 
 from clawc.model.agent.execution import Verdict
 from clawc.openclaw.emit.documents import emit
+from clawc.openclaw.exec_rules.wrappers import wrapper_names
+from clawc.openclaw.guard_rules.commands import WRAPPERS
 from clawc.openclaw.read.reading import read
+from clawc.releases.catalog import RELEASES
 from clawc.workflows.explain.verdicts import judge_command, judge_tool_call
 from tests.openclaw.exec_rules.machines import DEBIAN, WORKSPACE
 from tests.openclaw.read.mutations import Mutation, mutated, without_guard
@@ -142,3 +145,9 @@ def test_a_tool_that_only_the_config_offers_is_refused():
     reading = read(mutated(BUILD, edit))
     judged = judge_tool_call("edit", {"path": "a"}, "strict", reading.effective, reading, DEBIAN)
     assert words(judged) == "deny"
+
+
+@pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+def test_the_guard_knows_each_wrapper_that_openclaw_sees_through(release):
+    behaviour = release.exec_behaviour
+    assert wrapper_names(behaviour) - {*behaviour.opaque_wrappers} <= {*WRAPPERS}

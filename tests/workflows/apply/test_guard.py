@@ -217,6 +217,7 @@ SWITCHES = [
     {"allow": ["mine"]},
     {"deny": ["Clawc-Guard", "browser"]},
     {"entries": {"clawc-guard": {"enabled": False}}},
+    {"entries": {"clawc-guard": {"enabled": True}, "Clawc-Guard": {"enabled": False}}},
     {"entries": {}},
 ]
 

@@ -71,9 +71,10 @@ def test_the_sample_is_the_same_as_its_build_without_a_manifest(tmp_path, target
         (lambda guard: (guard / "index.mjs").write_text("export default {};"), "unknown"),
         (lambda guard: (guard / "package.json").write_text("{}"), "unknown"),
         (shutil.rmtree, "unknown"),
+        (lambda guard: shutil.copytree(guard.parent / "approvals", guard / ".bundle"), "unknown"),
         (lambda guard: (guard / ".DS_Store").write_text(""), "same"),
     ],
-    ids=["changed", "added", "gone", "dot-file"],
+    ids=["changed", "added", "gone", "dot-folder", "dot-file"],
 )
 def test_a_build_whose_guard_has_other_code_is_not_understood(tmp_path, damage, expected):
     policy, _ = written(tmp_path, RUNNER, "")

@@ -33,6 +33,17 @@ Params = Mapping[str, Any]
 _WATCHING_ACTIONS = ("list", "poll", "log", "kill", "clear", "remove")
 SHELLS = sorted(names("sh ash bash dash ksh mksh zsh csh tcsh fish yash pwsh busybox toybox"))
 _SHELL = re.compile(rf"(?:^|[{SPACE}/])(?:{'|'.join(SHELLS)})(?:[{SPACE}]|\Z)")
+# OpenClaw judges these by the command in their arguments, and `npm` too if it is told to run one.
+WRAPPERS = sorted(
+    names(
+        """
+        arch bunx caffeinate env flock nice nohup npx pnpm sandbox-exec script stdbuf time timeout
+        xcrun yarn
+        """
+    )
+)
+_NPM_RUNS = re.compile(rf"[{SPACE}]*(?:exec|x)[{SPACE}]*", re.IGNORECASE)
+_PADDING = re.compile(rf"^[{SPACE}]+|[{SPACE}]+\Z")
 # OpenClaw trims these off a `workdir` after the verdict, which would turn `.. ` into `..`.
 _TRIMMED = re.compile(rf"^[{SPACE}]|[{SPACE}]\Z|</arg_value>")
 _ONLY_MISTAKES = Reason(
@@ -52,13 +63,13 @@ class _Exception(NamedTuple):
 class _Line(NamedTuple):
     """What decides a line. `flaw` keeps it from being listed, whatever rules there are.
 
-    `names_shell` means that the host may find a listed command inside one of its arguments.
+    `carries_command` means that the host may find a listed command inside one of its arguments.
     """
 
     flaw: Reason | None
     missed: Command | None
     is_surely_missed: bool
-    names_shell: bool
+    carries_command: bool
     denied: _Exception | None
     asked: _Exception | None
 
@@ -137,7 +148,7 @@ class CommandGuard:
             flaw,
             sure[0] if sure else next(doubtful, None),
             bool(sure),
-            any(_SHELL.search(" ".join((c.name, c.path or "", *c.arguments))) for c in commands),
+            any(map(_carries_command, commands)),
             _surest("deny", self._deny, commands),
             _surest("ask", self._ask, commands),
         )
@@ -148,7 +159,7 @@ class CommandGuard:
             one is not None and (one.is_sure or doubt_counts) for one in (line.denied, line.asked)
         )
         unlisted = line.flaw or (line.missed and (line.is_surely_missed or doubt_counts))
-        host_may_list = line.flaw or (unlisted and line.names_shell)
+        host_may_list = line.flaw or (unlisted and line.carries_command)
         may_be_skill = self._execution.lists_skill_programs and not (host_may_list or asked)
         if unlisted and may_be_skill and not denied and mode is not ExecMode.ALWAYS_ASK:
             return Verdict.REVIEW
@@ -237,6 +248,16 @@ class CommandGuard:
         if admitted is False and found and found.shadows:
             return self._allow.admits(replace(command, path=found.shadows)) and None
         return admitted
+
+
+def _carries_command(command: Command) -> bool:
+    """Return whether the host may judge a command by another one, found in its arguments."""
+    typed = posixpath.basename(command.name.replace("\\", "/").rstrip("/"))
+    program = _PADDING.sub("", typed).lower().split(".")[0]
+    if program == "npm" and any(map(_NPM_RUNS.fullmatch, command.arguments)):
+        return True
+    words = " ".join((command.name, command.path or "", *command.arguments))
+    return program in WRAPPERS or bool(_SHELL.search(words))
 
 
 def _absolute(path: str, folder: str | None) -> str:

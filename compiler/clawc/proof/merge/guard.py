@@ -49,6 +49,9 @@ def _switch_on_again(config: JsonObject, file: str) -> list[Diagnostic]:
     """Undo an edit that switched a deployed guard off, which the Gateway has refused."""
     if config["plugins"].get("enabled") is False:
         take(config, ("plugins", "enabled"))
+    for name in [*config["plugins"]["entries"]]:
+        if name != PLUGIN_ID and name.strip().lower() == PLUGIN_ID:  # OpenClaw folds the two
+            take(config, (*guard.ENTRY[:-1], name))
     if denied := list_at(config, _DENIED_PLUGINS):
         others = [name for name in denied if str(name).strip().lower() != PLUGIN_ID]
         put(config, _DENIED_PLUGINS, others or None)

@@ -40,7 +40,7 @@ class Merged:
 def merge(
     policy: Policy, built: Documents, base: Document, folders: StateFolders = StateFolders()
 ) -> Merged:
-    """`built` has passed the self-check, so whatever widens now is the base's: an InputError."""
+    """Merge a build into a base config, and check that the result is no looser than the policy."""
     try:
         config = overlaid(base.data, built.config.data, policy.deployment)
         undone = fit_guard(base, built.config.data, config)
@@ -104,8 +104,8 @@ def _other_line(base: Document, release: Release) -> Iterator[Diagnostic]:
         if value_at(base.data, path):
             yield Diagnostic(
                 "other-line",
-                f"the config's agents were put into the shape of OpenClaw {release.name}, "
-                "but its kept keys may still be another line's",
+                f"clawc converted the config's agents to the format of OpenClaw {release.name}, "
+                "but its other keys may still be for another release line",
                 Key(base.name, ".".join(path)),
                 "run `openclaw config validate` on the result",
                 severity=Severity.WARNING,
@@ -115,8 +115,8 @@ def _other_line(base: Document, release: Release) -> Iterator[Diagnostic]:
 def _pinned(agent: str, workspace: str, file: str) -> Diagnostic:
     return Diagnostic(
         "pinned-workspace",
-        f"the workspace of `{agent}` is now written down as {workspace}, "
-        "since the new list of agents would move it, or put it inside another",
+        f"clawc set the workspace of `{agent}` to {workspace}, because with the new list of "
+        "agents OpenClaw would move it, or put it inside another",
         Key(file, "agents"),
         "if the Gateway knows that folder by another path, give the agent a `workspace` first",
         severity=Severity.NOTE,

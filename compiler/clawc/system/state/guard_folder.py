@@ -32,9 +32,9 @@ def files_in(folder: Path) -> GuardFiles:
 
 def known_digest(folder: Path) -> str | None:
     """Return the digest of the folder's guard if that is this clawc's or a released one."""
-    # The interlock ignores dot files too.
-    found = {name: data for name, data in files_in(folder).items() if not name.startswith(".")}
-    digest = files_digest(found)
+    files = files_in(folder)
+    # The interlock ignores dot files too, but no subfolder.
+    digest = files_digest({name: files[name] for name in files if "/" in name or name[0] != "."})
     return digest if digest in (files_digest(plugin_files()), *RELEASED_GUARDS.values()) else None
 
 
