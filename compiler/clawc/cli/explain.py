@@ -113,7 +113,7 @@ def explain(
     from clawc.workflows.explain import output
     from clawc.workflows.explain.agent_table import agent_table
     from clawc.workflows.explain.agents import find_agent
-    from clawc.workflows.explain.verdicts import judge_command, judge_tool_call
+    from clawc.workflows.explain.verdicts import judge_in_any_session, judge_tool_call
     from clawc.workflows.formats.json_data import printed_json
     from clawc.workflows.sources import load_source
 
@@ -127,7 +127,8 @@ def explain(
     subject = agent, deployment, loaded.reading, this_machine(directory)
     if command is not None:
         names = [variable.partition("=")[0] for variable in variables or ()]
-        judged = judge_command(command, *subject, {"env": names, "pty": pty, "workdir": workdir})
+        options = {"env": names, "pty": pty, "workdir": workdir}
+        judged = judge_in_any_session(command, *subject, options)
         text, data = output.judgement_text(command, judged, palette), output.judgement_data(judged)
     elif tool is not None:
         judged = judge_tool_call(tool, arguments, *subject)

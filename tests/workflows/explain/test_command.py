@@ -157,3 +157,21 @@ def test_a_host_stands_for_its_address(tmp_path):
 )
 def test_half_a_call_is_a_usage_error(tool, options):
     assert clawc("explain", "p.clawpolicy", "ops", *options).status == 2
+
+
+@pytest.mark.parametrize("source", ["p.clawpolicy", "out"])
+def test_on_session_gets_the_looser_of_its_two_verdicts(tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.clawpolicy").write_text(
+        "level l { sandbox non-main; on session; exec allowlist; deny id ...; ask uname ... }\n"
+        "agent a: l\n"
+    )
+    assert clawc("build", "p.clawpolicy", "-o", "out").status == 0
+    found = {
+        line: json.loads(
+            clawc("explain", source, "a", "--command", line, "--format", "json").stdout
+        )
+        for line in ("uptime", "uname -a", "id")
+    }
+    assert [one["verdict"] for one in found.values()] == ["run", "ask", "deny"]
+    assert "on the gateway it is `deny`" in found["uptime"]["because"][0]

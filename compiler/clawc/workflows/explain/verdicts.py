@@ -8,7 +8,7 @@ from typing import Any
 from clawc.diagnostics import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
-from clawc.model.agent.execution import ExecMode, Execution, Fallback, HostKind, Verdict
+from clawc.model.agent.execution import ExecMode, Execution, Fallback, Host, HostKind, Verdict
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.guarding import needs_guard
@@ -57,6 +57,37 @@ def judge_command(
         )
         judged = _both(text, commands.judge_exec(params), grounds, below)
     return _finished(judged, agent, deployment, *_host_notes(grounds))
+
+
+def judge_in_any_session(
+    text: str,
+    agent: str,
+    deployment: Deployment,
+    reading: Reading | None,
+    machine: Machine,
+    options: Mapping[str, Any],
+) -> Judgement:
+    """Return a command's loosest verdict, which under `on session` may be the sandbox's."""
+    main = judge_command(text, agent, deployment, reading, machine, options)
+    posture = deployment.agents[agent]
+    if main.verdict is Verdict.RUN or not (posture.has_exec and posture.execution.host.or_sandbox):
+        return main
+    verdict: Verdict | None = Verdict.RUN
+    if guard := _guard_posture(agent, deployment, reading):
+        inside = guard.execution
+        if inside.host.or_sandbox and guard.has_exec:
+            inside = replace(inside, mode=ExecMode.FULL, host=Host(HostKind.SANDBOX))
+        commands = CommandGuard(replace(guard, execution=inside), machine)
+        verdict = commands.judge_exec({**options, "command": text}).verdict
+    if verdict in (Verdict.DENY, Verdict.ASK) and (main.verdict is None or verdict <= main.verdict):
+        return main
+    on_gateway = "unknown" if main.verdict is None else main.verdict
+    reason = Reason(
+        f"this is the verdict in a sandboxed session; on the gateway it is `{on_gateway}`",
+        for_agent(place_of(posture.places, "on"), agent),
+    )
+    unanswered = Verdict.DENY if verdict is Verdict.ASK else verdict
+    return Judgement(verdict, unanswered, (reason, *main.because))
 
 
 def judge_tool_call(
@@ -221,7 +252,7 @@ def _host_notes(grounds: Grounds) -> Iterator[Reason]:
         )
         yield grounds.setting("on", text)
     if execution.host.or_sandbox and execution.mode is not ExecMode.DENY:
-        text = "this is for the gateway: in the sandbox, only `ask` and `deny` rules stop a command"
+        text = "in a sandboxed session, only `ask` and `deny` rules stop a command"
         yield grounds.setting("on", text)
 
 
