@@ -46,9 +46,3 @@ def is_private_folder(path: str, own_paths: Iterable[str] = ()) -> bool:
     if inside:
         return not re.fullmatch(_WORKSPACE_IN_STATE, min(inside, key=len))
     return bool(re.fullmatch(_PRIVATE, folder))
-
-
-def exposes_state(folder: str, *, writing: bool) -> bool:
-    """Return whether a `folder` reaches what is private. Writing in any workspace does too."""
-    path = normal_path(folder)
-    return is_private_folder(path) or (writing and bool(re.match(_USUAL_STATE, folded_path(path))))

@@ -181,8 +181,7 @@ def test_the_guard_keeps_a_nodes_own_safe_bins_from_running():
         ("allow /usr/bin/git push --force-with-lease", "git push -f ...", "with-lease`"),
         ("allow /usr/bin/git push origin :old", "git push --delete ...", "origin :old`"),
         ("allow /usr/bin/git push origin <word>", "git push --force ...", "choose arguments"),
-        ("allow /opt/t <word>; ask /opt/t delete ...", "/opt/t delete ...", "choose arguments"),
-        ("allow docker rm <word>; ask docker rm <any>db<any>", "docker rm db", "docker rm dB"),
+        ("allow docker rm <word>; ask docker rm <any>db<any>", "docker rm db", "choose arguments"),
         ("allow /usr/bin/chmod <int> /srv/a", "chmod +x ...", "another spelling"),
         ("allow /usr/bin/systemctl start <word>", "reboot ...", "start reboot`"),
         ('folder "/srv" ro; allow /usr/bin/tee <relpath>; allow /srv/job', "rm ...", "`/srv/job`"),
@@ -195,7 +194,12 @@ def test_the_guard_keeps_a_nodes_own_safe_bins_from_running():
         ("allow /usr/bin/git push origin +dev", "git ... push ... --force ...", "+dev"),
         ('allow /usr/bin/systemctl stop "ssh*"', "systemctl stop sshd ...", "ssh*"),
         ("allow /usr/bin/kubectl get Secrets", "kubectl get secrets ...", "Secrets"),
-        ("allow /usr/bin/cat a", "cat /srv/a", "cat a"),
+        ('folder "/srv" ro; allow /usr/bin/rm data/x', "rm <path /srv/data>", "rm data/x"),
+        ("allow /usr/bin/git push origin @", "git push origin main ...", "origin @"),
+        ("allow /usr/bin/git push <word>", "ssh ...", "git push"),
+        ("allow /usr/bin/kubectl delete sts db", "kubectl delete statefulset ...", "sts"),
+        ("allow /usr/bin/systemctl enable --now <word>", "systemctl start ...", "--now"),
+        ("allow /usr/bin/gunzip <relpath>", "gzip ...", "gunzip"),
         ("allow /usr/bin/cp -r <relpath> /opt; allow /opt/x/job", "rm ...", "`/opt/x/job`"),
         ("allow /usr/bin/rm a b", "rm b ...", "rm a b"),
         ("allow /usr/bin/git push", "git push origin main ...", "git push`"),
@@ -223,6 +227,7 @@ def test_never_runs_is_undecided_when_there_is_a_way_round(body, commands, way):
         ("allow @git-read", "/usr/bin/git push ..."),
         ("allow @git-read", "/usr/bin/git push --force ..."),
         ("allow /opt/t list <word>", "/opt/t delete ..."),
+        ("allow /opt/t call light.on id=<word>", "/opt/t call lock.open ..."),
         ("allow @kubectl-read", "kubectl delete ..."),
         ("allow @kubectl-read", "kubectl get secrets ..."),
         ("allow @docker-read", "docker rm ..."),
@@ -233,6 +238,7 @@ def test_never_runs_is_undecided_when_there_is_a_way_round(body, commands, way):
         ("allow /usr/bin/git push origin dev", "git push origin main ..."),
         ("allow /usr/bin/docker compose logs <word>", "docker compose down ..."),
         ("allow /usr/bin/docker rm <word>", "/usr/bin/rm ..."),
+        ("allow /usr/bin/git fetch", "git pull ..."),
         ("allow /usr/bin/git push -u origin dev", "git push --force ..."),
         ("allow /usr/bin/systemctl stop (app2 | app-b)", "systemctl stop app ..."),
         ("allow /usr/bin/cat <path /var/log>", "cat /etc/passwd"),
@@ -322,6 +328,7 @@ def test_agents_that_share_work_keep_their_own_results():
     ("body", "assertion"),
     [
         ("exec ask; fallback allowlist", "asks bash -c id"),
+        ("exec ask; fallback allowlist", "asks npm exec a"),
         ("exec ask; fallback full", "asks /usr/bin/ssh db /bin/sh"),
         ("exec ask; fallback allowlist", "asks /opt/svc restart <word>"),
         ("exec always-ask; fallback allowlist", "asks cd /srv"),
@@ -357,6 +364,7 @@ def test_the_guard_refuses_no_more_than_that(body, assertion):
         ("exec full", False),
         ("tools write; files anywhere", False),
         ("allow /usr/bin/xargs ...", False),
+        ('accept other-runtime "r"', False),
         ("exec full; sandbox all", True),
         ("exec full; on node n", True),
         ("tools read; files anywhere", True),
@@ -366,7 +374,7 @@ def test_an_agent_that_can_rewrite_the_config_is_a_way_round_for_every_other(gra
     agents = f"node n {{}}\nagent a: l {{ default }}\nagent b extends l {{ {grant} }}"
     text = f"level l {{ exec ask }}\n{agents}\nassert a never runs rm ...\nassert a asks rm ..."
     found = [one.message for one in check_assertions(resolved(text))]
-    assert ["`b` can rewrite the config" in one for one in found] == ([] if holds else [True])
+    assert [": `b` " in one for one in found] == ([] if holds else [True])
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,10 @@ GATEWAY_CODE = [
     'gateway { set mcp.servers.m.command = "/srv/w/mcp" }',
     'gateway { set mcp.servers.m = {command: "node", args: ["/srv//w/a.js"]} }',
     'gateway { set mcp.servers.m = {command: "npx", args: ["tool"], cwd: "/srv/w"} }',
+    'gateway { set mcp.servers.m = {command: "node", args: ["/srv/w"]} }',
+    'gateway { set mcp.servers.m = {command: "uv", args: ["--directory", "/srv/w", "run", "a"]} }',
+    'gateway { automation "j" command /usr/bin/make -C /srv/w; accept unattended-work "r" }',
+    'gateway { automation "j" command /bin/sh -lc "cd /srv/w; ./a"; accept unattended-work "r" }',
     'gateway { set plugins.load.paths = ["/srv/w/plugin"] }',
     'gateway { set hooks.internal.load.extraDirs = ["/srv"] }',
     'gateway { set browser.executablePath = "/srv/w/chrome" }',
@@ -49,8 +53,9 @@ def test_a_home_folder_is_the_same_in_either_spelling(folder, program, raised):
     assert codes(f'tools write; folder "{folder}" rw; allow {program}') == raised
 
 
-def test_a_server_may_serve_a_written_folder():
-    server = 'gateway { set mcp.servers.m = {command: "/opt/files", args: ["/srv/w"]} }'
+@pytest.mark.parametrize("start", ['"/opt/files", args: [', '"npx", args: ["-y", "files", '])
+def test_a_server_may_serve_a_written_folder(start):
+    server = f'gateway {{ set mcp.servers.m = {{command: {start}"/srv/w"]}} }}'
     assert codes('tools write; folder "/srv/w" rw', server) == []
 
 
@@ -80,6 +85,36 @@ def test_deleting_or_exposing_the_state_is_host_files(body):
 )
 def test_other_files_may_be_altered(rule):
     assert codes(f"allow /usr/bin/{rule}") == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/var/lib/openclaw", "/run/secrets", "/var/run", "/private", "/var/home", "/data/.openclaw"],
+)
+def test_a_folder_and_a_rule_agree_on_what_is_private(path):
+    bodies = (f'tools read; folder "{path}" ro', f"allow /usr/bin/cat <path {path}>")
+    assert [codes(body) for body in bodies] == [["host-files"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "risk"),
+    [
+        ("allow git -C /srv/r status", 'tools write; folder "/srv/r" rw', "command-runner"),
+        ('allow make; folder "~/r" ro', 'tools write; folder "/home/b/r" rw', "command-runner"),
+        ("allow /srv/job", "allow tee /srv/job /srv/log/copy", "writable-program"),
+        ("allow /srv/job-1", "allow tee /srv/job-<int>", "writable-program"),
+        ("allow ~/job", "allow uniq 1.txt /home/b/job", "writable-program"),
+        (
+            "allow /srv/job; on node n",
+            "allow /usr/bin/tee <path /srv>; on node n",
+            "writable-program",
+        ),
+        ("allow /srv/job; on node n", "allow tee <path /srv>", None),
+    ],
+)
+def test_what_another_agent_writes_on_the_same_host_counts(own, other, risk):
+    rest = f"node n {{}}\nlevel e {{ exec ask }}\nagent b extends e {{ default; {other} }}"
+    assert codes(own, rest) == ([risk] if risk else [])
 
 
 def test_a_missing_ellipsis_is_still_a_warning_beside_that_risk():

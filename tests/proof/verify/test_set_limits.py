@@ -25,6 +25,8 @@ def codes(text):
         ("tools read", "set tools.message.crossContext.allowAcrossProviders = true", True),
         ("tools read", 'automation "j" agent a', True),
         ("tools read; heartbeat every 1h", 'automation "j" agent a', False),
+        ("tools read", 'automation "j" command df; accept unattended-work "r"', True),
+        ("exec ask; allow df", 'automation "j" command df; accept unattended-work "r"', False),
         (SANDBOXED, BINDS, True),
         ("tools read", BINDS, False),
         (SANDBOXED, 'set agents.defaults.sandbox.docker.image = "ours"', False),
@@ -52,6 +54,12 @@ def test_a_set_for_one_agent_counts_for_delegation(line, raised):
     agents = "agent a extends l { default; delegate b }\nagent b: l"
     text = f"level l {{ tools read }}\n{agents}\ngateway {{ {line} }}"
     assert codes(text) == ["delegation"] * raised
+
+
+def test_another_runtime_exceeds_a_ceiling_and_reaches_the_hosts_files():
+    text = 'level l {}\nagent a: l { accept other-runtime "r" }\n'
+    found = [codes(text + limit) for limit in ("", "ceiling l", "forbid host-files")]
+    assert found == [[], ["above-ceiling"], ["host-files"]]
 
 
 def test_a_workspace_that_the_policy_sets_is_a_written_folder_and_a_change():

@@ -26,7 +26,7 @@ ANY_OPTION = "*"
 _ANYTHING = "[^-\0][^\0]*"
 _RELATIVE = "[^-/~\0][^\0]*"
 # No whole path and no `KEY=/path`, for a program that might open one.
-_NAME = "[^-/~\0][^/\0]*|[^-/~=\0][^=\0]*"
+_NAME = "[^-/~=\0](?:[^=\0]|=+[^=/~\0])*=*"
 _FIXED_NAME = "[A-Za-z][\\w.-]*"
 
 
@@ -51,7 +51,7 @@ _GIT = "--no-pager -P="
 _DOCKER_CONTAINER = "ps logs stats top port start stop restart kill rm pause unpause wait"
 _IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
-    "-ABCEFGHILPRabchilmnoqrsvwx -e= --color --count --ignore-case --line-number --recursive "
+    "-ABCEFGHILPRabchilmnoqrsvwx --color --count --ignore-case --line-number --recursive "
     "--fixed-strings --extended-regexp --max-count --invert-match --files-with-matches"
 )
 
@@ -63,7 +63,7 @@ def _git(verbs: str, options: str = "", operand: str = _RELATIVE) -> KnownUse:
 KNOWN_USES = (
     # Files. The table of file uses says which of these read or write their operands.
     KnownUse(
-        "cat tac nl head tail cut paste fold fmt rev expand od strings base32 base64 cmp comm join "
+        "cat tac nl head tail cut paste fold fmt rev expand od base32 base64 cmp comm join "
         "column zcat bzcat xzcat diff tee truncate mkdir rmdir unlink rm",
         ANY_OPTION,
     ),
@@ -72,7 +72,8 @@ KNOWN_USES = (
     KnownUse("touch", "-acm"),
     KnownUse("chmod chown chgrp", "-Rv --recursive"),
     KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --include --exclude --exclude-dir"),
-    KnownUse("rg", "-ABCFHSchilmnoqtvwx -e= --glob --type --hidden --json --files --no-heading"),
+    KnownUse("grep egrep fgrep", _GREP_OPTIONS, "(?:-[EFinrv]+\0)*-e"),
+    KnownUse("rg", "-ABCFHSchilmnoqtvwx --glob --type --hidden --json --files --no-heading"),
     KnownUse("jq", "-c= -e= -r= -S= --raw-output --compact-output", r"(?:\.[\w.[\]]*|length|keys)"),
     KnownUse("sed gsed", "-E= -n=", "[0-9]+(?:,[0-9$]+)?p"),
     KnownUse("sort", "-MVbdfghknrstu --reverse --unique --numeric-sort"),
@@ -83,7 +84,7 @@ KNOWN_USES = (
     KnownUse("tree", "-Ladfhps"),
     KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
     KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
-    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*t[vz]*f"),
+    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*[ct][vz]*f"),
     KnownUse("unzip", "", "-l"),
     KnownUse(
         "find gfind",
@@ -93,7 +94,11 @@ KNOWN_USES = (
     # The host.
     KnownUse("date", "-IRdu --date --utc --iso-8601 --rfc-3339"),
     KnownUse("hostname", "-Idfis"),
-    KnownUse("ps", "-ACHUaefjlopuwx --sort --no-headers --forest --pid"),
+    # Beside most other options, procps takes `-e` for the `e` that prints environments.
+    KnownUse("ps", "-ACHUafjlopuwx --sort --no-headers --forest --pid"),
+    KnownUse(
+        "ps", "--sort --no-headers --forest", "-e[Ffl]?, -eo [\\w%,=]+, -e -o [\\w%,=]+", "", ""
+    ),
     KnownUse("top", "-bcdnopu"),
     KnownUse("pgrep pkill", "-acfilnoux"),
     KnownUse("kill killall", "-s -HUP= -INT= -TERM= -KILL="),
@@ -138,12 +143,12 @@ KNOWN_USES = (
     KnownUse("ip", "-br= -4= -6= -c= -j= -s=", _IP_OBJECT, operand=""),
     KnownUse("ping ping6 traceroute tracepath", "-46Wcimnqw"),
     KnownUse("dig host nslookup whois", "-46tx"),
-    KnownUse("nc ncat netcat", "-vwz"),
+    KnownUse("nc ncat netcat", "-vw", "-v?zv?"),
     KnownUse(
         "curl",
-        "-46GILSXfimqsv --silent --show-error --fail --head --include --location --max-time "
-        "--connect-timeout --retry --compressed --request",
-        operand="https?://[^\0]*|[0-9]+|[A-Z]+",
+        "-46GILSXfimqsv -o= -w= --silent --show-error --fail --head --include --location "
+        "--max-time --connect-timeout --retry --compressed --request",
+        operand="https?://[^\0]*|[0-9]+|[A-Z]+|/dev/null|%\\{\\w+\\}",
     ),
     KnownUse("tailscale", "--json", "status, ip, netcheck, ping", operand=_NAME),
     # Repositories. Git obeys the repository's config, which the table of runners knows.
@@ -170,6 +175,7 @@ KNOWN_USES = (
         "run list, run view, release list, release view, repo view",
         operand=_NAME,
     ),
+    KnownUse("gh", "-R --repo --body --title", "pr comment [0-9]+, issue comment [0-9]+"),
     # Containers and clusters.
     KnownUse(
         "docker podman",

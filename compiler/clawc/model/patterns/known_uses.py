@@ -47,7 +47,7 @@ def subcommand_length(name: str, first: str) -> int:
     That is 2 for `kubectl get pods`, and 0 for `rm a`, whose operands come in any order.
     """
     verbs = [verb.split() for use in KNOWN_PROGRAMS.get(name, ()) for verb in use.verbs.split(", ")]
-    if name == "make" or (verbs and not any(verbs) and name != "service"):
+    if name == "make" or (verbs and not verbs[0] and name != "service"):
         return 0
     return max((len(verb) for verb in verbs if verb[:1] == [first]), default=1)
 

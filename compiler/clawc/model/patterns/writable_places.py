@@ -64,6 +64,11 @@ def holding_folder(program: str, folders: tuple[str, ...]) -> str | None:
     return spelt[home_shown(min(found[1]))] if found else None
 
 
+def overlapping_folder(path: str, folders: tuple[str, ...]) -> str | None:
+    """Return one of the folders that holds the path, or that lies below it."""
+    return holding_folder(path, folders) or holding_folder(f"{path.rstrip('/')}/**", folders)
+
+
 @lru_cache(maxsize=64)
 def _by_spelling(folders: tuple[str, ...]) -> dict[str, str]:
     """Return the folders by each glob for their files. `~` may be any usual home, and back."""
@@ -71,6 +76,7 @@ def _by_spelling(folders: tuple[str, ...]) -> dict[str, str]:
     for folder in folders:
         if home := _HOME.match(folder):
             others = ("/root", "/home/*", "/Users/*", "/var/lib/*") if home[0] == "~" else ("~",)
-            spelt |= {f"{other}{folder[home.end() :]}/**": folder for other in others}
-    spelt |= {glob: folder for folder in folders for glob in (f"{folder}/**", folder)}
+            spelt |= {f"{other}{folder[home.end() :]}": folder for other in others}
+    spelt |= {folder: folder for folder in folders}
+    spelt |= {f"{path}/**": folder for path, folder in spelt.items()}
     return {home_shown(read_program(glob).glob): folder for glob, folder in spelt.items()}

@@ -7,21 +7,22 @@ from itertools import chain
 
 from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
-from clawc.model.agent.execution import ExecMode, Fallback, HostKind, Verdict
+from clawc.model.agent.execution import ExecMode, Fallback, Verdict
 from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.channel import Channel, DirectMessages
 from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
+from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import holding_folder, writable_place
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule, code_files
+from clawc.model.risks.command_risks import RiskyRule, code_files, has_free_text
 from clawc.model.risks.gateway_code import gateway_code
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
-from clawc.model.state_paths import exposes_state
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names
 
@@ -33,7 +34,6 @@ _FIT_FOR_STRANGERS = names(
     get_goal create_goal update_goal agents_list
     """
 )
-_NARROWER = "write the arguments out, or narrow them to `<word>` or `<path /dir>`"
 
 
 def full_exec(subject: Subject) -> Iterator[Ground]:
@@ -82,18 +82,27 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
         reading = _besides(reading, commands.unknown)
     yield from _rule_grounds(_besides(commands.open_ended, *graver, reading))
     unchecked = _besides(commands.unchecked, *graver, reading)
-    yield from _rule_grounds(unchecked, _NARROWER)
+    yield from map(_with_advice, _rule_grounds(unchecked))
     if subject.needs_proof:
         unknown = _besides(commands.unknown, *graver, commands.open_ended, unchecked)
         planted = {ground.rule for ground in writable_program(subject)} if unknown else set()
         unknown = [one for one in unknown if one.rule not in planted]
         claim = "and a `forbid` or `never runs` depends on that"
         found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
-        yield from _rule_grounds(found, "have the command ask first")
+        yield from map(_with_advice, _rule_grounds(found))
     for name in subject.variables:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
             yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
+
+
+def _with_advice(ground: Ground) -> Ground:
+    """Return the ground with the way out for a rule that is not a known use of its program."""
+    if ground.way_out or ground.rule is None:
+        return ground
+    if has_free_text(ground.rule):
+        return replace(ground, way_out="write `<word>` or `<path /dir>` in place of free text")
+    return replace(ground, way_out=f"have it ask first, with `ask {shown_rule(ground.rule)}`")
 
 
 def _variable_text(name: str) -> str:
@@ -103,9 +112,8 @@ def _variable_text(name: str) -> str:
 def writable_program(subject: Subject) -> Iterator[Ground]:
     yield from _rule_grounds(subject.commands.writable)
     reported = {one.rule for one in subject.commands.writable}
-    own = tuple(sorted(set(folders_written_by(subject.posture))))
-    on_gateway = subject.posture.execution.host.kind is HostKind.GATEWAY
-    folders = (on_gateway and subject.written) or own
+    own = folders_written_by(subject.posture)
+    folders = subject.written_here or own
     searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
     searched += map(posixpath.normpath, subject.path_folders if folders else ())
     for rule in subject.commands.rules if folders else ():
@@ -146,8 +154,9 @@ def host_files(subject: Subject) -> Iterator[Ground]:
         command_runner(subject),
         writable_program(subject),
         control_plane(subject),
+        other_runtime(subject),
         set_keys(BYPASS)(subject),
-        _set_folder_grounds(subject),
+        private_mounts(subject),
     )
     return (replace(one, way_out=one.way_out or "remove that access") for one in graver)
 
@@ -162,9 +171,10 @@ def unlisted_commands(subject: Subject) -> Iterator[Ground]:
         yield Ground(reason, subject.place(keyword))
 
 
-def _set_folder_grounds(subject: Subject) -> Iterator[Ground]:
+def private_mounts(subject: Subject) -> Iterator[Ground]:
+    """Yield each `set` that gives some agent a private folder, or a socket, of the host."""
     for _, key, folder in set_folders(subject.deployment):
-        if exposes_state(folder.path, writing=False):
+        if exposes_state(folder.path, writing=False) or folder.path.endswith(".sock"):
             reason = f"`{folder.path}` reaches OpenClaw's state, a home or system files"
             yield Ground(reason, subject.deployment.settings[key].place, folder.path)
 

@@ -17,6 +17,7 @@ from clawc.model.patterns.known_uses import KNOWN_PROGRAMS, is_harmless, unknown
 from clawc.model.patterns.matching import is_hashed
 from clawc.model.patterns.overlap import overlap
 from clawc.model.patterns.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind, parts_in
+from clawc.model.patterns.printing import pattern_text
 from clawc.model.patterns.programs import ProgramKind, name_glob, read_program
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
@@ -30,11 +31,11 @@ from clawc.model.risks.programs.files import (
     altering_state,
     in_start_folder,
     reaching_state,
-    replacing,
     writing,
 )
 from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.options import chosen_option, private_path
+from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import (
     RUNNER_NAMES,
     Danger,
@@ -47,8 +48,9 @@ _Finding = tuple[str, Argv | None]
 _Find = Callable[[Rule], _Finding | None]
 
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
+_WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
-_INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
+_INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
 
 
 class RiskyRule(NamedTuple):
@@ -117,23 +119,15 @@ class UnaskedCommands:
         return _risky(self.rules, partial(_relative, writes=writes), "it takes no relative path")
 
     def written_folders(self) -> Iterator[str]:
-        """Yield each `<path>` and last path of a rule that writes. `host-files` has the rest."""
+        """Yield each path in a rule that writes. `host-files` stands for a rule that writes any."""
         unbounded = {one.rule for one in self.state_writers}
         for rule in (one.rule for one in self.writers if one.rule not in unbounded):
-            yield from (slot.directory for slot in _slots(rule, SlotKind.PATH))
-            last = rule.pattern.items[-1:] if rule.pattern else ()
-            texts = (part.text for part in parts_in(last) if isinstance(part, Literal))
-            yield from (posixpath.normpath(text) for text in texts if text.startswith("/"))
+            yield from named_paths(rule)
 
     @cached_property
     def writable(self) -> list[RiskyRule]:
-        """Return the rules whose program is in a writable place, or that another rule can write."""
-        found = writable_programs(self._suspects)
-        unbounded = {one.rule for one in self.state_writers}  # `host-files` stands for these
-        for writer in (one.rule for one in self.writers if one.rule not in unbounded):
-            replaced = partial(_replaced, writer)
-            found += _risky(self.rules, replaced, "no other rule can replace its program")
-        return found
+        """Return the rules whose program is in a place that any agent may be able to write."""
+        return writable_programs(self._suspects)
 
 
 def _less_exceptions(execution: Execution) -> Sequence[Rule]:
@@ -196,6 +190,8 @@ def _risky(rules: Iterable[Rule], find: _Find, claim: str) -> list[RiskyRule]:
 
 @run_cache
 def _runner(rule: Rule, can_write: bool) -> _Finding | None:
+    if _name(rule) in KNOWN_PROGRAMS and takes_a_command(_name(rule)) and not _unknown(rule):
+        return None  # its script is of a known form
     return _by_table(rule, RUNNER_NAMES, partial(danger, can_write=can_write))
 
 
@@ -208,7 +204,9 @@ def _writer(rule: Rule) -> _Finding | None:
 def _state(rule: Rule, writes: bool) -> _Finding | None:
     if not writes and _plainly_names_no_path(rule):
         return None
-    return _by_table(rule, FILE_PROGRAMS, partial(reaching_state, writes=writes))
+    return _by_table(
+        rule, FILE_PROGRAMS, partial(reaching_state, writes=writes, own=_state_paths(rule, writes))
+    )
 
 
 @run_cache
@@ -216,8 +214,28 @@ def _secret_reader(rule: Rule) -> _Finding | None:
     return (
         _state(rule, writes=False)
         or _by_table(rule, ENVIRONMENT_PROGRAMS, printing_environment)
-        or _by_table(rule, ALTERING_PROGRAMS, altering_state)
+        or _by_table(rule, ALTERING_PROGRAMS, partial(altering_state, own=_state_paths(rule, True)))
     )
+
+
+def named_paths(rule: Rule) -> list[str]:
+    """Return the whole paths among a rule's arguments. A folder stands for the files below it."""
+    if rule.pattern is None or rule.pattern.regex is not None:
+        texts = starts = list(example([rule]) or ())[1:]
+    else:
+        texts = [*_literals(rule), *(slot.directory for slot in _slots(rule, SlotKind.PATH))]
+        starts = re.findall(r"([^\s<>]+)<", pattern_text(rule.pattern))  # as in `/srv/a-<int>`
+    found = [path for text in texts for path in _WHOLE_PATH.findall(text)]
+    found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
+    return list(dict.fromkeys(map(posixpath.normpath, found)))
+
+
+def _state_paths(rule: Rule, writing: bool) -> list[str]:
+    """Return the rule's paths that lead into a state folder, wherever that is."""
+    if ".openclaw" not in (rule.arguments or ""):
+        return []
+    paths = (path for path in named_paths(rule) if ".openclaw" in path)
+    return [path for path in paths if exposes_state(path, writing=writing)]
 
 
 def _slots(rule: Rule, *kinds: SlotKind) -> list[Slot]:
@@ -235,7 +253,7 @@ def _literals(rule: Rule) -> list[str]:
 
 
 @run_cache
-def _has_choice(rule: Rule) -> bool:
+def has_choice(rule: Rule) -> bool:
     """Return whether the rule leaves an argument to the model, beyond picking from a list."""
     if _plainly_fixes_options(rule):
         return bool(_slots(rule, *SlotKind))
@@ -244,7 +262,12 @@ def _has_choice(rule: Rule) -> bool:
 
 @run_cache
 def _needs_knowing(rule: Rule) -> bool:
-    return bool(_INSTALLED.search(code_files(rule)[-1])) or _has_choice(rule)
+    code = _scripts(rule) or [rule.program]
+    return any(map(_INSTALLED.search, code)) or has_choice(rule)
+
+
+def has_free_text(rule: Rule) -> bool:
+    return bool(_slots(rule, SlotKind.TEXT, SlotKind.ANY))
 
 
 def is_known_use(rule: Rule) -> bool:
@@ -267,14 +290,14 @@ def _unchecked(rule: Rule) -> _Finding | None:
     name = _name(rule)
     # `_runner` accepts only known options from an interpreter or a wrapper.
     is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
-    if is_powerful and (_has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, _literals(rule)))):
+    if is_powerful and (has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, _literals(rule)))):
         return _unknown(rule)
     is_suspect = _has_path(rule) and _unknown(rule)
     arguments = private_path(name, argument_bounds(rule).at_most) if is_suspect else None
-    if arguments is None:
+    if arguments is None and not (is_suspect and _state_paths(rule, writing=False)):
         return None
     reason = f"`{name}` can be given OpenClaw's own files, and is not known to be harmless"
-    return reason, _witness(rule, arguments)
+    return reason, None if arguments is None else _witness(rule, arguments)
 
 
 def _has_path(rule: Rule) -> bool:
@@ -316,23 +339,22 @@ def code_files(rule: Rule) -> tuple[str, ...]:
     name = _name(rule)
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
-    if is_hashed(rule) or not RUNNER_NAMES.of(name):
-        return tuple(programs)
+    return (*programs, *_scripts(rule))
+
+
+def _scripts(rule: Rule) -> list[str]:
+    if is_hashed(rule) or not RUNNER_NAMES.of(_name(rule)):
+        return []
     try:
-        scripts = set(map(posixpath.normpath, files_run(name, argument_bounds(rule).at_most)))
+        found = set(files_run(_name(rule), argument_bounds(rule).at_most))
     except OverBudgetError:
-        scripts = set()  # such a rule raises `command-runner`
-    return (*programs, *sorted(scripts))
+        return []  # such a rule raises `command-runner`
+    return sorted(map(posixpath.normpath, found))
 
 
-@run_cache
-def _replaced(writer: Rule, rule: Rule) -> _Finding | None:
-    for path in code_files(rule):
-        if read_program(path).kind is ProgramKind.PATH and "/" in path:
-            file = path.replace("*", "a").replace("?", "a")
-            if found := _by_table(writer, FILE_PROGRAMS, partial(replacing, file=file)):
-                return found
-    return None
+def obeyed_paths(rule: Rule) -> list[str]:
+    """Return the paths from which a rule's program may take code, as with `make -C /srv/app`."""
+    return named_paths(rule) if RUNNER_NAMES.of(_name(rule)) else []
 
 
 def _by_table(

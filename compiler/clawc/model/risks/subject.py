@@ -1,8 +1,9 @@
 """What a risk's detector looks at."""
 
 import posixpath
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from clawc.diagnostics.place import Place
@@ -14,12 +15,16 @@ from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
 from clawc.model.keys.table import ROSTER
+from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import UnaskedCommands, may_write
+from clawc.model.risks.command_risks import UnaskedCommands, may_write, obeyed_paths
 from clawc.model.risks.ground import Ground
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
+
+# Folders by the node that they are on. None is the Gateway's host.
+Written = Mapping[str | None, tuple[str, ...]]
 
 # Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
 _CONTROL_PLANE_PLUGINS = frozenset(
@@ -27,15 +32,18 @@ _CONTROL_PLANE_PLUGINS = frozenset(
 )
 
 
-def written_folders(deployment: Deployment) -> tuple[str, ...]:
+def written_folders(deployment: Deployment) -> Written:
     """Return each folder in which some agent writes, by a file tool or by a rule."""
     distinct = {id(one): one for one in deployment.agents.values()}.values()
-    found = {folder for one in distinct for folder in folders_written_by(one)}
+    found: dict[str | None, set[str]] = defaultdict(set)
+    for posture in distinct:
+        found[None].update(_written_by_tools(posture))
+        found[posture.execution.host.node].update(_written_by_rules(posture))
     for agent, _, folder in set_folders(deployment):
         users = [deployment.agents[agent]] if agent and agent in deployment.agents else distinct
         if folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):
-            found.add(folder.path)
-    return tuple(sorted(found))
+            found[None].add(folder.path)
+    return {host: tuple(sorted(folders)) for host, folders in found.items()}
 
 
 def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, Folder]]:
@@ -52,10 +60,17 @@ def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, F
                 yield agent, path, Folder(posixpath.normpath(source), rest[-1:] != ["ro"])
 
 
-def folders_written_by(posture: Posture) -> Iterator[str]:
+def folders_written_by(posture: Posture) -> tuple[str, ...]:
+    return tuple(sorted({*_written_by_tools(posture), *_written_by_rules(posture)}))
+
+
+def _written_by_tools(posture: Posture) -> list[str]:
+    folders = posture.folders.listed if posture.uses_any(WRITING_TOOLS) else ()
+    return [folder.path for folder in folders if folder.writable]
+
+
+def _written_by_rules(posture: Posture) -> Iterator[str]:
     folders = posture.folders.listed
-    if posture.uses_any(WRITING_TOOLS):
-        yield from (folder.path for folder in folders if folder.writable)
     if may_write(posture.execution.rules):
         commands = UnaskedCommands(posture.execution, has_writing_tool=False)
         yield from commands.written_folders()
@@ -83,7 +98,7 @@ class Subject:
     exposures: tuple[Exposure, ...] = ()
     forbidden: frozenset[str] = frozenset()
     jobs: tuple[Automation, ...] = ()
-    written: tuple[str, ...] = ()
+    written: Written = field(default_factory=dict)
     needs_proof: bool = False
 
     @property
@@ -107,14 +122,21 @@ class Subject:
     def runs_on_host(self) -> bool:
         return self.posture.has_exec and self.posture.execution.host.kind is not HostKind.SANDBOX
 
+    @property
+    def written_here(self) -> tuple[str, ...]:
+        """Return the folders in which any agent writes, on the host of this one's commands."""
+        return self.written.get(self.posture.execution.host.node, ())
+
     @cached_property
     def commands(self) -> UnaskedCommands:
         """Return the commands that the agent's rules run on a host without asking."""
         execution = self.posture.execution if self.runs_on_host else Execution()
-        is_shared = any(
-            one.holds(path) or Folder(path, writable=True).holds(one.path)
-            for one in self.posture.folders.listed
-            for path in self.written
+        is_shared = bool(self.written_here) and any(
+            overlapping_folder(path, self.written_here)
+            for path in (
+                *(folder.path for folder in self.posture.folders.listed),
+                *(path for rule in execution.rules for path in obeyed_paths(rule)),
+            )
         )
         writes = is_shared or bool(self.writing_tools) or self.posture.writes_from_sandbox
         return UnaskedCommands(execution, has_writing_tool=writes)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
+from clawc.model.agent.execution import HostKind
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Agent, CommandAssertion, Policy, ToolAssertion
@@ -104,14 +105,15 @@ class _CommandAssertions:
 
     def _for_one(self, number: int, agent: Agent) -> Iterator[Finding]:
         assertion, found = self._assertions[number], self._judge(number, agent)
+        target = self._policy.deployment.target
         if assertion.never_runs and not _is_error(found):
             for other, step in reachable(self._policy.deployment, agent.id):
                 if _is_error(self._judge(number, self._policy.agents[other])):
                     way = Ground(f"it can hand the work to `{other}`, which may run it", step)
-                    found = way_round_found(assertion, way)
+                    found = way_round_found(assertion, way, agent.posture, target)
                     break
         if assertion.never_runs and not _is_error(found) and self._administrator:
-            found = way_round_found(assertion, self._administrator)
+            found = way_round_found(assertion, self._administrator, agent.posture, target)
         if found:
             yield agent, found
 
@@ -119,11 +121,14 @@ class _CommandAssertions:
     def _administrator(self) -> Ground | None:
         """Return a way in which some agent can lift the limits of the others."""
         deployment = self._policy.deployment
-        for posture, agent in {
-            id(one): (one, id_) for id_, one in deployment.agents.items()
-        }.values():
-            if way := way_to_the_config(Subject(posture, deployment, written=self._written)):
-                return replace(way, reason=f"`{agent}` can rewrite the config, as {way.reason}")
+        for agent in {id(one.posture): one for one in self._policy.agents.values()}.values():
+            if way := way_to_the_config(Subject(agent.posture, deployment, written=self._written)):
+                return replace(way, reason=f"`{agent.id}` can rewrite the config, as {way.reason}")
+        for agent in self._policy.agents.values():
+            is_on_a_node = agent.posture.execution.host.kind is HostKind.NODE
+            for risk in (Risk.OTHER_RUNTIME,) if is_on_a_node else _UNSEEN_WAYS:
+                if accept := agent.accepts.get(risk):
+                    return Ground(f"`{agent.id}` accepts `{risk}`", accept.span)
         return None
 
     def _judge(self, number: int, agent: Agent) -> Diagnostic | None:
@@ -170,7 +175,9 @@ class _CommandAssertions:
                     rules[number].append((field, rule))
         bare = replace(execution, rules=(), ask_rules=(), deny_rules=())
         host = replace(execution.host, node=None)
-        settings = self._number((replace(bare, host=host), way and way.reason))
+        settings = self._number(
+            (replace(bare, host=host), agent.posture.folders, way and way.reason)
+        )
         return _View(settings, way, rules, self._number((settings, *relevant)))
 
     def _assertions_near(self, rule: Rule) -> set[int]:

@@ -16,10 +16,11 @@ from clawc.model.patterns.printing import command_text
 from clawc.model.patterns.rule import Rule
 from clawc.model.places import place_of
 from clawc.model.policy import Agent, Ceiling, Level, Policy
+from clawc.model.risks.risk import Risk
 from clawc.model.wording import first_few
 from clawc.proof.compare.postures import Comparer, is_within
 from clawc.proof.verify.findings import Finding, gathered, per_situation
-from clawc.proof.verify.set_limits import gateway_excesses
+from clawc.proof.verify.set_limits import gateway_excesses, is_unlimited
 
 _OUTCOMES = {
     Verdict.ASK: "would need approval",
@@ -73,6 +74,11 @@ def _beyond_the_posture(policy: Policy, ceiling: Ceiling, agents: list[Agent]) -
                 refusal, hint=f"{refusal.hint} or copy the line to a `--ceiling` file"
             )
         yield from ((one, refusal) for one in agents if agent in (None, one.id))
+    for one in agents if not is_unlimited(ceiling.level.posture) else ():
+        if accept := one.accepts.get(Risk.OTHER_RUNTIME):
+            message = f"exceeds the ceiling `{name}` with the tools of another runtime"
+            hint = f"remove the `accept`, and {Risk.OTHER_RUNTIME.way_out}"
+            yield one, Diagnostic("above-ceiling", message, accept.span, hint=hint)
 
 
 def _situation(level: Level, agent: Agent) -> tuple[int, str]:

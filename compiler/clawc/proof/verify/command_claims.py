@@ -19,13 +19,14 @@ from clawc.model.patterns.symlinks import with_targets
 from clawc.model.patterns.unlisted import possible_uses
 from clawc.model.places import place_of
 from clawc.model.policy import Assertion, CommandAssertion
-from clawc.model.risks.command_risks import UnaskedCommands
+from clawc.model.risks.command_risks import UnaskedCommands, has_choice
 from clawc.model.risks.ground import Ground
 from clawc.openclaw.exec_rules.inline_eval import evaluates_inline
-from clawc.openclaw.guard_rules.commands import SHELLS
+from clawc.openclaw.guard_rules.commands import SHELLS, WRAPPERS
 from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS
 from clawc.proof.verify.spellings import (
     choice_conditions,
+    from_folders,
     has_subcommand,
     names_command,
     plain_name,
@@ -61,10 +62,11 @@ def judge_commands(
     if doubt or not assertion.never_runs:
         return doubt
     own, *others = with_synonyms(assertion.commands)
+    others += from_folders(own, posture.folders)
     spelt = (_other_spelling(one, posture.execution) for one in (own, *others))
     chosen = (_own_choice(one, posture.execution) for one in (own, *filter(has_subcommand, others)))
     if way := next(filter(None, spelt), way_round) or next(filter(None, chosen), None):
-        return way_round_found(assertion, way)
+        return way_round_found(assertion, way, posture, target)
     return _missing_dots(assertion, posture.execution)
 
 
@@ -107,16 +109,19 @@ def breach(assertion: Assertion, fact: str, place: Place | None) -> Diagnostic:
     )
 
 
-def way_round_found(assertion: CommandAssertion, way: Ground) -> Diagnostic:
-    commands = rule_text(assertion.commands)
+def way_round_found(
+    assertion: CommandAssertion, way: Ground, posture: Posture, target: str
+) -> Diagnostic:
+    hint = "remove that access"
+    for verb, verdict in (("asks", Verdict.ASK), ("refuses", Verdict.DENY)):
+        claim = replace(assertion, never=False, verdict=verdict)
+        if judge_commands(claim, posture, None, target) is None:
+            hint += f", or assert only this line's verdict: `{verb} {rule_text(claim.commands)}`"
     return Diagnostic(
         "assertion-undecided",
         f"can get around this assertion: {way.reason}",
         assertion.span,
-        hint=(
-            "remove that access, or assert only the verdict on this command line: "
-            f"`asks {commands}` or `refuses {commands}`"
-        ),
+        hint=hint,
         label="`never runs` means that the command cannot run by any route",
         related=(Label(way.place, "this line makes that possible"),) if way.place else (),
         witness=way.witness,
@@ -177,7 +182,10 @@ def _refused_for_fallback(commands: Rule, execution: Execution) -> Iterator[Argv
     else:
         listed = Cover(_listing(execution) if execution.rules_matter else ())
         naming = Rule("**/*" if commands.program == "*" else commands.program, _NAMING_A_SHELL)
-        programs = (Rule(one, None) for name in SHELLS for one in (name, f"**/{name}"))
+        starters = {**dict.fromkeys((*SHELLS, *WRAPPERS)), "npm": "(?:^|\0)(?:exec|x)\0"}
+        programs = (
+            Rule(one, regex) for name, regex in starters.items() for one in (name, f"**/{name}")
+        )
         words = (Rule(word, None) for word in sorted(SHELL_WORDS) if "/" not in commands.program)
         forms = (form for form in (*programs, *words, naming) if overlap(commands, form))
         excesses = [listed.excess(commands, form) for form in forms]
@@ -306,6 +314,7 @@ def _vouched(execution: Execution) -> set[Rule]:
     """Return the rules that need `accept open-arguments`: the author's word on other spellings."""
     whole = UnaskedCommands(replace(execution, ask_rules=(), deny_rules=()), has_writing_tool=False)
     found = {one.rule for one in (*whole.open_ended, *whole.unchecked)}
+    found |= {one.rule for one in whole.unknown if has_choice(one.rule)}
     return found and found - {one.rule for one in whole.state_readers}
 
 

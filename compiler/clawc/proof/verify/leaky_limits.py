@@ -130,6 +130,8 @@ def _by_commands(
         return f"any command, under `exec {execution.mode}`", place_of(posture.places, "exec")
     if posture.has_exec and execution.host.or_sandbox:
         return "any command in the sandbox", place_of(posture.places, "on")
+    if execution.lists_skill_programs:
+        return "any program that a skill names", place_of(posture.places, "skill-programs")
     commands = UnaskedCommands(execution, has_writing_tool=posture.uses_any(WRITING_TOOLS))
     rules = [one.rule for one in (*commands.runners, *commands.open_ended, *commands.unchecked)]
     rules += (

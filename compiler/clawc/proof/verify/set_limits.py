@@ -14,6 +14,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import BYPASS, UNATTENDED
 from clawc.model.keys.settings import Setting, raised_risk
 from clawc.model.keys.table import ROSTER, key_path, key_text
+from clawc.model.patterns.inclusion import Cover
 from clawc.model.policy import Ceiling
 from clawc.model.risks.subject import set_folders
 from clawc.proof.compare.settings import setting_changes
@@ -37,7 +38,7 @@ def gateway_excesses(
 ) -> Iterator[tuple[str | None, str, Place | None]]:
     """Yield each line that exceeds the ceiling: its agent or None for all, its words and place."""
     limit = ceiling.level.posture
-    if _is_unlimited(limit):
+    if is_unlimited(limit):
         return
     for change in widenings(setting_changes(replace(deployment, settings={}), deployment)):
         path = key_path(change.item)
@@ -52,12 +53,14 @@ def gateway_excesses(
         setting = deployment.settings[path]
         if not (is_mount or is_within or setting == ceiling.settings.get(path)):
             yield agent, f"set {key_text(path)}", setting.place
-    for job in deployment.automations if not limit.heartbeat.enabled else ():
-        if job.agent:
+    listed = Cover(limit.execution.rules if limit.execution.runs_unprompted else ())
+    for job in deployment.automations:
+        if listed.excess(job.rule) if job.rule else not limit.heartbeat.enabled:
             yield job.agent, "automation", job.place
 
 
-def _is_unlimited(limit: Posture) -> bool:
+def is_unlimited(limit: Posture) -> bool:
+    """Return whether a ceiling lets any command run on the host, and so permits anything."""
     execution = limit.execution
     return execution.mode is ExecMode.FULL and execution.host.kind is not HostKind.SANDBOX
 

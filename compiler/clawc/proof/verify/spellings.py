@@ -3,7 +3,6 @@
 Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from clawc.model.agent.files import Folders
 from clawc.model.patterns.inclusion import example
 from clawc.model.patterns.known_uses import subcommand_length
 from clawc.model.patterns.lowering import arg_pattern
@@ -27,6 +27,7 @@ from clawc.model.patterns.pattern import (
 )
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
+from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.risks.command_risks import is_known_use
 from clawc.model.risks.programs.runner_kinds import (
     ARGUMENT,
@@ -71,8 +72,9 @@ _KNOWN = {
 }
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
-# These may stand for any name: a wildcard, or the branch that Git is on.
-_ANY_NAME = "[\\w.-]*[*?][^\0]*|HEAD"
+# These may stand for any name: a wildcard or a symbol, and for Git also `HEAD`.
+_ANY_NAME = "[\\w.-]*[*?][^\0]*"
+_SYMBOL = "[@:.%]+"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # What a subcommand takes in place of an option.
 _SAME_EFFECT = {
@@ -179,6 +181,21 @@ def with_further_arguments(rule: Rule) -> Rule:
     return _rule(replace(rule.pattern, open_ended=True))
 
 
+def from_folders(rule: Rule, folders: Folders) -> list[Rule]:
+    """Return the rule with `<relpath>` for each path that a command may reach from a `folder`."""
+
+    def relative(item: Item) -> Item:
+        path = item.directory if isinstance(item, Slot) else next(iter(_texts(item)), "")
+        is_near = path.startswith(("/", "~")) and overlapping_folder(path, starts)
+        return Slot(SlotKind.RELPATH) if is_near else item
+
+    starts = tuple(sorted(folder.path for folder in folders.listed))
+    if not (starts and rule.pattern):
+        return []
+    items = tuple(map(relative, rule.pattern.items))
+    return [] if items == rule.pattern.items else [_rule(replace(rule.pattern, items=items))]
+
+
 def widened(rule: Rule) -> Rule | None:
     """Return a pattern for the same words with any arguments around them, if there are words."""
     items = [item for item in _items(rule) if not isinstance(item, AnyArguments)]
@@ -237,11 +254,18 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
     options = _any_options(program)
     first = either(*_texts(words[0]), *others)
 
-    def spellings(word: Item) -> list[str]:
-        return _texts(word) if name == _PLAIN else [*map(_any_case, _texts(word)), _ANY_NAME]
-
-    spelt = [f"{name.format(either(*spellings(word), *others))}\0" for word in words]
     length = subcommand_length(program, _texts(words[0])[0])
+
+    def spellings(at: int) -> str:
+        texts = _texts(words[at])
+        if name == _PLAIN:
+            return name.format(either(*texts, *others))
+        # `kubectl` takes a type in any letter case.
+        cased = map(_any_case, texts) if at < length else texts
+        aliases = [_ANY_NAME, "HEAD"] if program == "git" else [_ANY_NAME]
+        return f"(?:{name.format(either(*cased, *others, *aliases))}|{_SYMBOL})"
+
+    spelt = [f"{spellings(at)}\0" for at in range(len(words))]
     if length == 0:
         return f"(?:^|\0){spelt[0]}"
     optional = f"(?:{_OPTIONAL_WORD[program]}\0{options})?" if program in _OPTIONAL_WORD else ""
@@ -283,8 +307,7 @@ def _path(path: str) -> str:
     below = "(?:/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
-    relative = f"(?:\\./)?{re.escape(posixpath.basename(path.rstrip('/')) or '.')}/?"
-    return either(below.removesuffix("?"), relative, "[^\0]*\\.\\.(?:/[^\0]*)?")
+    return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")
 
 
 def _argument(text: str, name: str) -> str:

@@ -1,5 +1,6 @@
 """Commands that go by more than one name, as `npm i` is `npm install`."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from clawc.model.patterns.lowering import arg_pattern
@@ -7,7 +8,8 @@ from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pa
 from clawc.model.patterns.rule import Rule
 from clawc.proof.verify.spellings import plain_name, significant_items
 
-# The commands of one row do the same with the arguments that follow.
+# The commands of one row do the same with the arguments that follow. Those after `<` do more
+# besides, so they break a claim about the others, but the others break no claim about them.
 _ROWS = (
     "rm | unlink | find ... -delete",
     "grep | egrep | fgrep",
@@ -19,17 +21,26 @@ _ROWS = (
     "docker rm | docker remove",
     "docker rmi | docker image rm | docker image remove",
     "docker ps | docker ls | docker list",
-    "git fetch | git pull",
-    "git merge | git pull",
+    *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
+    "git stash push | git stash",
+    "ssh < git push | git fetch | git pull | scp | rsync",
+    "gzip < gunzip | zcat",
+    "bzip2 < bunzip2 | bzcat",
+    "xz < unxz | xzcat",
+    "ip addr | ip a | ip address",
+    "ip route | ip r",
+    "systemctl reload | service ... reload",
     "apt | apt-get",
-    "reboot | systemctl reboot | shutdown ... -r | systemctl start reboot",
-    "poweroff | halt | shutdown | systemctl poweroff | systemctl halt | systemctl start poweroff",
-    "systemctl start | service ... start",
+    "reboot | systemctl reboot | shutdown ... -r | systemctl start reboot "
+    "< systemctl restart reboot",
+    "poweroff | halt | shutdown | systemctl poweroff | systemctl halt | systemctl start poweroff "
+    "< systemctl restart poweroff",
+    "systemctl start | service ... start < systemctl enable --now",
     "systemctl stop | service ... stop | systemctl kill | systemctl disable --now",
     "systemctl restart | service ... restart | systemctl try-restart | systemctl reload-or-restart",
     *(
         " | ".join(f"kubectl {verb} {name}" for name in names.split())
-        for verb in ("get", "delete")
+        for verb in ("get", "describe", "delete", "scale")
         for names in (
             "pod pods po",
             "secret secrets",
@@ -37,12 +48,23 @@ _ROWS = (
             "configmap configmaps cm",
             "node nodes no",
             "persistentvolumeclaim persistentvolumeclaims pvc",
+            "statefulset statefulsets sts",
+            "daemonset daemonsets ds",
+            "replicaset replicasets rs",
+            "job jobs",
+            "cronjob cronjobs cj",
+            "ingress ingresses ing",
+            "serviceaccount serviceaccounts sa",
+            "persistentvolume persistentvolumes pv",
             "namespace namespaces ns",
             "deployment deployments deploy",
         )
     ),
 )
-_GROUPS = [[command.split() for command in row.split("|")] for row in _ROWS]
+
+
+def _commands(row: str) -> list[list[str]]:
+    return [command.split() for command in re.split("[|<]", row)]
 
 
 def with_synonyms(rule: Rule) -> list[Rule]:
@@ -54,8 +76,9 @@ def _synonyms(rule: Rule) -> Iterator[Rule]:
     if rule.pattern is None or rule.pattern.regex is not None:
         return
     name, items = plain_name(rule.program), significant_items(rule.pattern)
-    for group in _GROUPS:
-        for program, *words in group:
+    for row in (row for row in _ROWS if name in row):
+        group = _commands(row)
+        for program, *words in _commands(row.partition("<")[0]):
             rest = _after(words, items) if program == name else None
             for other, *lead in group if rest is not None else ():
                 if [other, *lead] != [program, *words]:

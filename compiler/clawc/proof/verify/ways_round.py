@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clawc.model.agent.execution import Execution, HostKind
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.risks.agent_risks import state_writing, unlisted_commands
+from clawc.model.risks.agent_risks import private_mounts, state_writing, unlisted_commands
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.subject import Subject
@@ -38,6 +38,7 @@ def _ways(subject: Subject) -> Iterator[Ground]:
     yield from Risk.COMMAND_RUNNER.detect(subject)
     yield from Risk.WRITABLE_PROGRAM.detect(subject)
     yield from state_writing(subject)
+    yield from private_mounts(subject)
     for ground in Risk.CONTROL_PLANE.detect(subject):
         if ground.item == ANY_EXTERNAL:
             yield ground

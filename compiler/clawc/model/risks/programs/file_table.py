@@ -15,8 +15,8 @@ _START = "(?:^|\0)"
 _ANY_ARGUMENT = f"{_START}(?:-[A-Za-z]|--[a-z-]+=)?"
 # The first operand is a pattern or a script, unless an option has given that.
 _AFTER_A_SCRIPT = either(
-    f"^(?:-[ABCm]\0{ARGUMENT}|-(?:[^ABCm\0]|[^\0][^\0]+)\0)*{OPERAND}(?:{ARGUMENT})*",
-    f"{_START}(?:-[ef][^\0]|--(?:regexp|expression|file)=){ARGUMENT}(?:{ARGUMENT})*",
+    f"^(?:-[ABCm]\0{ARGUMENT}|-(?:[^ABCm\0]|[^\0][^\0]+)\0)*(?:\0|{OPERAND})(?:{ARGUMENT})*",
+    f"{_START}(?:-e\0|-[ef][^\0]|--(?:regexp|expression|file)=){ARGUMENT}(?:{ARGUMENT})*",
     f"{_START}(?:-[A-Za-z]*f\0?|--file[=\0])",
 )
 _ALWAYS = "^(?:[^-]|-[^-]|--[^hv]|--v[^e]|--verb|--h[^e])[^]*\0$"  # but for --help and --version
@@ -69,7 +69,7 @@ FILE_USES = (
     FileUse("dd", f"{_START}[io]f=", option("of=[^\0]*")),
     FileUse("docker podman kubectl", f"{_START}cp\0(?:{ARGUMENT})*", "^(?:container\0)?cp\0"),
     FileUse("sort shuf iconv", writes=option(f"{short('o')}|--o[^\0]*")),
-    FileUse("uniq xxd", writes=f"{_START}(?:-\0|[^-0-9\0]{ARGUMENT})(?:-{ARGUMENT})*{OPERAND}"),
+    FileUse("uniq xxd", writes=f"{_START}(?:-\0|[^-\0]{ARGUMENT})(?:-{ARGUMENT})*{OPERAND}"),
     FileUse(
         "tar gtar bsdtar",
         writes=either(

@@ -7,7 +7,7 @@ from clawc.model.patterns.regex.automaton import State
 from clawc.model.risks.programs.file_table import ALTERING_USES, FILE_USES, FileUse
 from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.paths import PRIVATE_PATH, STARTUP_PATH
-from clawc.model.risks.programs.runner_kinds import option
+from clawc.model.risks.programs.runner_kinds import either, option
 from clawc.model.risks.programs.runners import Danger
 
 _USES = {name: use for use in FILE_USES for name in use.names.split()}
@@ -25,15 +25,6 @@ def writing(name: str, arguments: State) -> Danger | None:
     return None if found is None else Danger("can write a file", found)
 
 
-def replacing(name: str, arguments: State, file: str) -> Danger | None:
-    """Return arguments with which the program writes this file, or into a folder above it."""
-    path = ""
-    for part in reversed(file.split("/")[1:]):
-        path = f"(?:/(?:{re.escape(part)}{path})?)?"
-    found = _at_path(_USES[name], arguments, re.escape(file.split("/")[0]) + path[:-1], writes=True)
-    return None if found is None else Danger(f"can replace `{file}`", found)
-
-
 def in_start_folder(name: str, arguments: State, *, writes: bool) -> Danger | None:
     """Return arguments with which the program writes, or else reads, by a relative path."""
     found = _at_path(_USES[name], arguments, _RELATIVE_FILE, writes=writes)
@@ -41,11 +32,15 @@ def in_start_folder(name: str, arguments: State, *, writes: bool) -> Danger | No
     return None if found is None else Danger(f"can {verb} files where it starts", found)
 
 
-def reaching_state(name: str, arguments: State, *, writes: bool) -> Danger | None:
-    """Return arguments with which the program writes, or else reads, OpenClaw's own files."""
+def reaching_state(name: str, arguments: State, *, writes: bool, own: list[str]) -> Danger | None:
+    """Return arguments with which the program writes, or else reads, OpenClaw's own files.
+
+    `own` are such paths outside the usual homes.
+    """
     harm = "replace OpenClaw's own config" if writes else "read the gateway's token"
     # The config itself makes the plainest example.
     harms = {"~/\\.openclaw/openclaw\\.json": harm, PRIVATE_PATH: harm}
+    harms |= {f"{re.escape(path)}[^\0]*": harm for path in own}
     if shared_arguments(arguments, _matching(option(_PARENT))) is not None:
         harms[_PARENT] = harm
     if writes:
@@ -61,9 +56,10 @@ def reaching_state(name: str, arguments: State, *, writes: bool) -> Danger | Non
     return None
 
 
-def altering_state(name: str, arguments: State) -> Danger | None:
+def altering_state(name: str, arguments: State, *, own: list[str]) -> Danger | None:
     """Return arguments with which the program deletes OpenClaw's files, or changes their mode."""
-    found = _at_path(_ALTERING[name], arguments, f"(?:{PRIVATE_PATH}|{_PARENT})", writes=True)
+    paths = either(PRIVATE_PATH, _PARENT, *(f"{re.escape(path)}[^\0]*" for path in own))
+    found = _at_path(_ALTERING[name], arguments, f"(?:{paths})", writes=True)
     return None if found is None else Danger("can delete or alter OpenClaw's own files", found)
 
 

@@ -4,14 +4,17 @@ They take in whatever is not known to be harmless in such places: every hidden e
 folder, and every path that climbs with `..`.
 """
 
+import re
+
 from clawc.model.risks.programs.runner_kinds import either, other_than
+from clawc.model.state_paths import is_private_folder, normal_path
 
 _TO = "/(?:\\.?/)*"  # a slash, which may also be spelt `//` or `/./`
 _NAME = "[^/\0]*"
 _BELOW = "(?:/[^\0]*)?"
 # Other names for the root on macOS.
 _ROOT = f"(?:{_TO}(?:private|System{_TO}Volumes{_TO}Data))?"
-_HOMES = f"{_ROOT}{_TO}(?:home|Users|var{_TO}lib)"
+_HOMES = f"{_ROOT}{_TO}(?:home|Users|var{_TO}(?:lib|home))"
 _HOME = f"(?:~[a-z]*|{_ROOT}(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
 _DEVICE = other_than(["null", "zero", "stdin", "stdout", "stderr", "random", "urandom"], "/\0")
 
@@ -23,7 +26,7 @@ def _not_starting(word: str) -> str:
 
 
 _HOLDING_THE_STATE = either(
-    f"{_ROOT}(?:/|{_TO}(?:var|proc|etc))",
+    f"{_ROOT}(?:/|{_TO}(?:var|proc|etc|(?:var{_TO})?run))",
     f"{_TO}(?:private|System(?:{_TO}Volumes(?:{_TO}Data)?)?)",
     _HOMES,
     f"{_HOME}(?:{_TO}(?:\\.openclaw{_NAME}|Library))?",
@@ -36,15 +39,23 @@ _PRIVATE_FOLDERS = either(
     f"{_HOME}{_TO}Library{_TO}LaunchAgents",
     f"{_TO}proc{_TO}(?:self|thread-self|kcore|[0-9]+)",
     f"{_TO}etc{_TO}(?:systemd|environment|default|shadow|openclaw){_NAME}",
-    f"{_TO}run{_TO}(?:secrets|credentials)",
+    f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials)",
     f"{_TO}dev{_TO}{_DEVICE}",
 )
 PRIVATE_PATH = f"(?:(?:{_HOLDING_THE_STATE})(?:{_TO}\\.?)?|(?:{_PRIVATE_FOLDERS}){_BELOW})"
 
 # To write in these is to choose what the Gateway's user, another agent or the system does next.
 _STARTUP_FOLDERS = either(
-    f"{_HOME}{_TO}(?:\\.[^/\0]+|s?bin|Library)",
+    f"{_HOME}{_TO}(?:\\.[^/\0]+|s?bin)",
     f"{_ROOT}{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|Library)",
-    f"{_TO}(?:opt{_TO}homebrew|var{_TO}spool)",
+    f"{_TO}(?:opt{_TO}homebrew|var{_TO}(?:spool|run))",
 )
 STARTUP_PATH = f"(?:{_STARTUP_FOLDERS}){_BELOW}"
+
+
+def exposes_state(folder: str, *, writing: bool) -> bool:
+    """Return whether a folder reaches what is private: all that these regexes match, and more."""
+    path = normal_path(folder)
+    if writing and ("/.openclaw" in path.lower() or re.fullmatch(STARTUP_PATH, path)):
+        return True
+    return is_private_folder(path) or re.fullmatch(PRIVATE_PATH, path) is not None

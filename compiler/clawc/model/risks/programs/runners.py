@@ -19,11 +19,12 @@ from clawc.model.patterns.regex.characters import to_units
 from clawc.model.patterns.regex.search import Union, find_word
 from clawc.model.patterns.writable_places import writable_place
 from clawc.model.risks.programs.names import ProgramNames
-from clawc.model.risks.programs.runner_kinds import Forms, Interpreter, Runner, Wrapper
+from clawc.model.risks.programs.runner_kinds import Forms, Interpreter, Runner, Wrapper, verb
 from clawc.model.risks.programs.runner_table import OBEY_WORKING_DIRECTORY, ONLY_REPORTS, RUNNERS
 
 _INLINE_CODE = frozenset({"-c", "-e", "-r", "-lc"})
 _OBEYS = "obeys files in its working directory, and the agent can write them"
+_COMPOSE = Forms("docker podman", _OBEYS, verb("compose"))
 
 
 class Danger(NamedTuple):
@@ -41,7 +42,7 @@ class _Code(NamedTuple):
 
 
 _BY_NAME: dict[str, list[Runner]] = {}
-for _runner in (*RUNNERS, Forms(OBEY_WORKING_DIRECTORY, _OBEYS)):
+for _runner in (*RUNNERS, Forms(OBEY_WORKING_DIRECTORY, _OBEYS), _COMPOSE):
     for _name in _runner.names.split():
         _BY_NAME.setdefault(_name, []).append(_runner)
 RUNNER_NAMES = ProgramNames(_BY_NAME)
