@@ -153,9 +153,9 @@ function judgeBySession(posture, call, machine, confirms) {
   const decision = judgeExec({ ...posture, exec }, call, machine, confirms);
   if (!sandboxed || !decision.params) return decision;
   // OpenClaw refuses `host: "gateway"` from a sandbox, and lifts an elevated call by itself.
-  // A call that counts on `exec` to ask must really be lifted: in a sandbox, `exec` never asks.
-  const lift = decision.asker === "exec" && { elevated: true };
-  return { ...decision, params: { ...decision.params, host: "sandbox", ...lift } };
+  // A call that was judged for the gateway must really go there: in a sandbox, `exec` never asks.
+  const params = { ...decision.params, host: "sandbox", elevated: Boolean(lifted) };
+  return { ...decision, params };
 }
 
 /**

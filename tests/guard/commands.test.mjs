@@ -203,7 +203,9 @@ test("`on session` holds an elevated command to the gateway's limits", () => {
   assert.equal(verdict(exec, { command: "rm x", elevated: true }, { session }), "deny");
   assert.equal(verdict(exec, { command: "df -h", elevated: true }, { session }), "run");
   assert.equal(judged(exec, "rm x", { session }).params.elevated, false);
-  assert.equal(verdict(exec, "rm x", { session: { ...session, elevated: true } }), "deny");
+  const lifted = { session: { ...session, elevated: true } };
+  assert.equal(verdict(exec, "rm x", lifted), "deny");
+  assert.equal(judged(exec, "df -h", lifted).params.elevated, true);
 });
 
 test("with skills' programs, a node judges a plain line that no exception matches", () => {
