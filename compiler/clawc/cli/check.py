@@ -16,7 +16,7 @@ from clawc.workflows.formats.results import Findings, Format
 def check(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="Policies, or folders to search.", readable=False),
+        typer.Argument(metavar="PATH", help="Policies, or folders to search.", readable=False),
     ],
     target: TargetOption = None,
     ceiling: CeilingOption = None,

@@ -19,7 +19,7 @@ def fmt(
     paths: Annotated[
         list[str],
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Policies, or folders to search. `-` formats standard input to standard output.",
         ),
     ],

@@ -175,3 +175,25 @@ def test_on_session_gets_the_looser_of_its_two_verdicts(tmp_path, monkeypatch, s
     }
     assert [one["verdict"] for one in found.values()] == ["run", "ask", "deny"]
     assert "on the gateway it is `deny`" in found["uptime"]["because"][0]
+
+
+ROUTED = """\
+import std.levels
+agent main: observer { default }
+agent kids extends locked { tools web_search }
+channel telegram { dm allowlist "1"; groups allowlist "-5" from "2"; agent kids in "-5" }
+gateway { set channels.telegram.groups."-5".tools.deny = ["web_search"] }
+"""
+
+
+def test_a_tool_s_verdict_names_a_list_that_holds_in_one_room(tmp_path):
+    (policy := tmp_path / "p.clawpolicy").write_text(ROUTED)
+    found = explained(policy, "kids", "--tool", "web_search")
+    assert found["verdict"] == "run"
+    assert "it may refuse the call" in found["because"][-1]
+
+
+def test_chats_that_go_to_another_agent_are_not_shown_as_off(tmp_path):
+    (policy := tmp_path / "p.clawpolicy").write_text(ROUTED)
+    shown = clawc("explain", policy, "kids").stdout
+    assert 'groups allowlist "-5"' in shown and "dm off" not in shown

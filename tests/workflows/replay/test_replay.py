@@ -252,3 +252,11 @@ def test_past_a_limit_the_changed_calls_are_counted_together(newest, monkeypatch
 
 def test_a_bad_age_is_a_usage_error(newest):
     assert newest.run("replay", OPERATOR, "--since", "month").status == 2
+
+
+def test_a_verdict_that_depends_on_the_session_is_unknown(newest):
+    policy = "level l { sandbox non-main; on session; exec allowlist; deny id ... }\nagent main: l"
+    newest.add("ran", ("exec", {"command": "id"}), ("exec", {"command": "uptime"}))
+    printed = newest.run("replay", policy, "--format", "json").stdout
+    verdicts = json.loads(printed)["agents"]["main"]["verdicts"]
+    assert (verdicts["deny"], verdicts["unknown"]) == (1, 1)

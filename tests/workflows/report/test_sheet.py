@@ -187,3 +187,10 @@ def test_limits_are_shown_in_plain_words():
     assert facts["Fetches only from"] == '"a.org"'
     assert facts["Other folders"] == '"/srv" ro'
     assert facts["Hidden from file tools"] == '"**/.env"'
+
+
+def test_an_exception_follows_the_tools_that_it_is_taken_from():
+    policy = resolved("level l { tools mail__*; drop tools mail__delete }\nagent a: l\n")
+    facts = abilities_of(policy.agents["a"].posture, RELEASE).facts
+    (tools,) = (fact for fact in facts if fact.label == "Tools")
+    assert [plain(item) for item in tools.items][-2:] == ["mail__*", "except mail__delete"]

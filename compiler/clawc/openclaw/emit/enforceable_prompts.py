@@ -24,7 +24,7 @@ def prompt_problems(policy: Policy, release: Release) -> Iterator[Diagnostic]:
         # Every prompt is forwarded to a channel's `prompts` people, whoever its agent is.
         heard = asking.keys() if channel.prompts else _set_off_from(channel, deployment)
         if agent := next((one for name, one in asking.items() if name in heard), None):
-            yield _too_many_approvers(agent, channel)
+            yield _too_many_approvers(agent, channel, release.channels[channel.name])
 
 
 def _only_prompts_people_answer(channel: Channel, facts: ChannelFacts) -> bool:
@@ -53,17 +53,18 @@ def _set_off_from(channel: Channel, deployment: Deployment) -> set[str]:
     return found
 
 
-def _too_many_approvers(agent: Agent, channel: Channel) -> Diagnostic:
+def _too_many_approvers(agent: Agent, channel: Channel, facts: ChannelFacts) -> Diagnostic:
     setting = prompting_setting(agent.posture) or ""
     rules = agent.posture.execution.ask_rules
     asked = rules[0].place if setting == "ask" else None
     confirmed = min(agent.posture.confirmations.tools, default="")
+    accepting = "" if facts.limits_approvers else " and `accept open-approval`"
     return Diagnostic(
         "prompts-reach-others",
         f"on {channel.name}, whoever may write to the bot can answer the `{setting}` prompts "
         f"of agent `{agent.id}`",
         place_of(channel.places, "dm") or place_of(channel.places, "channel"),
-        hint="give this channel a `dm allowlist` of only its `prompts` people, or use Telegram "
-        "or Discord, which keep a list of approvers",
+        hint=f"give this channel a `dm allowlist` of only its `prompts` people{accepting}, "
+        "or use Telegram or Discord, which keep a list of approvers",
         related=(Label(asked or at(agent, setting, confirmed), "this asks a person"),),
     )

@@ -73,8 +73,10 @@ def _routes(agent: str, deployment: Deployment) -> Iterator[Row]:
             yield Row("automation", string_text(job.name), place=job.place)
     for channel in deployment.ways_in:
         if way_in := channel.ways_in().get(agent):
+            own_lines = set(map(str, channel.rows()))
             for row in way_in.rows():
-                if row.capability in ("dm", "groups", "prompts"):
+                is_routed_away = row.description == "off" and str(row) not in own_lines
+                if row.capability in ("dm", "groups", "prompts") and not is_routed_away:
                     yield replace(row, capability=channel.title, description=str(row))
     if deployment.default_agent == agent:
         place = place_of(deployment.places, "default")

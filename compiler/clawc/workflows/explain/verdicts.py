@@ -110,9 +110,18 @@ def judge_tool_call(
             ruling = refusal
     name = judge.tool_name(tool)
     place = place_of(posture.places, release.setting_tools.get(name, "tools"), name)
-    because = ruling.why() or (Reason(f"the agent has `{name}`, and no limit applies", place),)
+    because = ruling.why() or (Reason(f"the agent has `{name}`", place),)
+    if ruling.verdict is not Verdict.DENY:
+        because += tuple(_narrower_tool_lists(agent, deployment))
     unanswered = Verdict.DENY if ruling.verdict is Verdict.ASK else ruling.verdict
     return _finished(Judgement(ruling.verdict, unanswered, because), agent, deployment)
+
+
+def _narrower_tool_lists(agent: str, deployment: Deployment) -> Iterator[Reason]:
+    """Yield the tool lists that apply only to some rooms, senders, models or sessions."""
+    for path, setting in settings_of(agent, deployment).items():
+        if path[-1] in ("allow", "deny", "profile") and {"tools", "toolsBySender"} & set(path):
+            yield Reason("where this list of tools applies, it may refuse the call", setting.place)
 
 
 def _guard_posture(agent: str, deployment: Deployment, reading: Reading | None) -> Posture | None:

@@ -15,7 +15,7 @@ from clawc.openclaw.guard_rules.plain_line import NotPlainError, plain_commands,
 from clawc.openclaw.read.reading import Reading
 from clawc.openclaw.transcript import Json
 from clawc.releases.catalog import RELEASES
-from clawc.workflows.explain.verdicts import judge_command
+from clawc.workflows.explain.verdicts import judge_command, judge_in_any_session
 
 EXEC = "exec"
 
@@ -85,9 +85,13 @@ class Judge:
     def _command_verdict(self, agent: str, line: str, options: str) -> Verdict | None:
         subject = agent, self.deployment, self._reading, self._machine_of(agent)
         try:
-            return judge_command(line, *subject, json.loads(options or "{}")).verdict
+            on_host = judge_command(line, *subject, json.loads(options or "{}")).verdict
         except InputError:  # too long to judge
             return None
+        if not self.deployment.agents[agent].execution.host.or_sandbox:
+            return on_host
+        loosest = judge_in_any_session(line, *subject, json.loads(options or "{}")).verdict
+        return on_host if on_host is loosest else None  # it depends on the call's session
 
 
 def exec_options(arguments: Json) -> str:

@@ -63,7 +63,8 @@ def _described(capability: str, rows: Sequence[Row]) -> tuple[Cell, tuple[Phrase
         return NOTHING, ()
     words = words_for(capability)
     known = sorted(words.values[value] for value in values if value in words.values)
-    others = [Foreign(value) for value in values if value not in words.values]
+    unknown = [value for value in values if value not in words.values]
+    others = map(Foreign, sorted(unknown, key=lambda value: value.startswith("except ")))
     runs: list[str | Foreign] = [*known, *others]
     return _cell(rows, words), tuple((run,) for run in runs)
 
