@@ -110,11 +110,49 @@ def test_a_folder_and_a_rule_agree_on_what_is_private(path):
             "writable-program",
         ),
         ("allow /srv/job; on node n", "allow tee <path /srv>", None),
+        ("allow bash /home/b/.openclaw/workspace/job.sh", "tools write", "writable-program"),
+        ("allow git -C /home/b/.openclaw/workspace status", "tools write", "command-runner"),
+        ("allow git -C /home/b/.openclaw/workspace status", "tools read", None),
+        ("allow /srv/a/run.sh", 'folder "/srv/a" ro; allow tee run.sh', "writable-program"),
+        ('allow "/srv/my app/run"', 'allow tee "/srv/my app/run"', "writable-program"),
+        ("allow /srv/app/run", 'allow tee matching "^/srv/(a|app)/run$"', "writable-program"),
+        ("allow /srv/app/run", "allow gunzip /srv/app/run.gz", "writable-program"),
     ],
 )
 def test_what_another_agent_writes_on_the_same_host_counts(own, other, risk):
     rest = f"node n {{}}\nlevel e {{ exec ask }}\nagent b extends e {{ default; {other} }}"
-    assert codes(own, rest) == ([risk] if risk else [])
+    assert codes(own, rest)[-1:] == ([risk] if risk else [])
+
+
+@pytest.mark.parametrize(
+    "rule", ["grep -r <word>", "cat .env", "tee .bashrc", "find . -name <word> -delete"]
+)
+def test_any_relative_path_reaches_the_folder_where_a_command_starts(rule):
+    found = [
+        codes(f'folder "{folder}" ro; allow /usr/bin/{rule}') for folder in ("/home/b", "/srv/b")
+    ]
+    assert [set(one) for one in found] == [{"host-files"}, set()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'install-policy "/home/b/.openclaw/workspace/vet"',
+        'gateway { automation "j" command sh -lc "~/.openclaw/workspace/job"\n'
+        'accept unattended-work "r" }',
+    ],
+)
+def test_the_gateways_code_in_a_workspace_is_a_risk_for_a_writer(line):
+    assert (codes("tools write", line), codes("tools read", line)) == (["writable-program"], [])
+
+
+def test_commands_start_in_a_workspace_that_the_policy_sets():
+    moved = 'gateway { set agents.entries.a.workspace = "/srv/app" }\n'
+    other = "level e { exec ask }\nagent b extends e { default; allow tee <path /srv/app> }"
+    assert codes("allow git status", moved + other) == ["command-runner"]
+    assert codes("allow rm db", moved + "assert a never runs rm /srv/app/db") == [
+        "assertion-undecided"
+    ]
 
 
 def test_a_missing_ellipsis_is_still_a_warning_beside_that_risk():

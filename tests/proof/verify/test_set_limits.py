@@ -27,6 +27,11 @@ def codes(text):
         ("tools read; heartbeat every 1h", 'automation "j" agent a', False),
         ("tools read", 'automation "j" command df; accept unattended-work "r"', True),
         ("exec ask; allow df", 'automation "j" command df; accept unattended-work "r"', False),
+        (
+            "exec ask; allow df ...; ask df -i",
+            'automation "j" command df -i; accept unattended-work "r"',
+            True,
+        ),
         (SANDBOXED, BINDS, True),
         ("tools read", BINDS, False),
         (SANDBOXED, 'set agents.defaults.sandbox.docker.image = "ours"', False),

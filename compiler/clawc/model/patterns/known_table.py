@@ -24,6 +24,27 @@ HARMLESS = names(
 ANY_OPTION = "*"
 
 _ANYTHING = "[^-\0][^\0]*"
+# Each row has all the names of one type of resource in Kubernetes.
+RESOURCE_TYPES = (
+    "pod pods po",
+    "secret secrets",
+    "service services svc",
+    "configmap configmaps cm",
+    "node nodes no",
+    "namespace namespaces ns",
+    "deployment deployments deploy",
+    "statefulset statefulsets sts",
+    "daemonset daemonsets ds",
+    "replicaset replicasets rs",
+    "job jobs",
+    "cronjob cronjobs cj",
+    "ingress ingresses ing",
+    "serviceaccount serviceaccounts sa",
+    "event events ev",
+    "persistentvolume persistentvolumes pv",
+    "persistentvolumeclaim persistentvolumeclaims pvc",
+)
+
 _RELATIVE = "[^-/~\0][^\0]*"
 # No whole path and no `KEY=/path`, for a program that might open one.
 _NAME = "[^-/~=\0](?:[^=\0]|=+[^=/~\0])*=*"
@@ -108,6 +129,7 @@ KNOWN_USES = (
     KnownUse("who last", "-abnx"),
     KnownUse("iostat mpstat", "-cdhkmtxz"),
     KnownUse("printenv"),
+    KnownUse("bash node python3 perl ruby java gcc make", "", "--version", operand=""),
     KnownUse("printf cal getent locale sensors lsusb lspci lsmod sync"),
     KnownUse("nvidia-smi", "-Lq --query-gpu --format"),
     KnownUse("smartctl", "-AHaix"),

@@ -37,7 +37,9 @@ def unknown_use(name: str, arguments: State) -> Argv | None:
 @run_cache
 def known_uses(name: str) -> Union:
     """Return the arguments with which the program is known to be safe."""
-    forms = (_ONLY_REPORTS, *map(_regex, KNOWN_PROGRAMS.get(name, ())))
+    uses = KNOWN_PROGRAMS.get(name)
+    # Another program may load code from where it starts, even to print its version.
+    forms = (_ONLY_REPORTS, *map(_regex, uses)) if uses else ()
     return Union(regex_bounds(form).at_least for form in forms)
 
 

@@ -1,6 +1,7 @@
 """Where an agent could put a file: its workspace, and the directories that anyone can write."""
 
 import re
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from clawc.model.patterns.program_index import ProgramIndex
@@ -60,6 +61,8 @@ def holding_folder(program: str, folders: tuple[str, ...]) -> str | None:
     if read.kind is not ProgramKind.PATH:
         return None
     spelt = _by_spelling(folders)
+    if read.is_literal and not any(fnmatchcase(program, glob.replace("[", "?")) for glob in spelt):
+        return None  # spares most programs a search
     found = _index(tuple(spelt)).shared(home_marked(read.glob), Budget())
     return spelt[home_shown(min(found[1]))] if found else None
 

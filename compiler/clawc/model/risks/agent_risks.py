@@ -115,11 +115,12 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
     own = folders_written_by(subject.posture)
     folders = subject.written_here or own
     searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
-    searched += map(posixpath.normpath, subject.path_folders if folders else ())
+    prepended = [f"{posixpath.normpath(one)}/*" for one in subject.path_folders]
     for rule in subject.commands.rules if folders else ():
-        is_bare = read_program(rule.program).kind is ProgramKind.NAME
+        is_bare = searched and read_program(rule.program).kind is ProgramKind.NAME
         on_path = [f"{folder}/{rule.program}" for folder in searched if is_bare]
-        for file in () if rule in reported else (*on_path, *code_files(rule)):
+        # Any program may start another from a folder that comes first on PATH.
+        for file in () if rule in reported else (*on_path, *code_files(rule), *prepended):
             if folder := holding_folder(file, folders):
                 writer = "it" if holding_folder(file, own) else "another agent"
                 reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
@@ -132,7 +133,7 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
 
 
 def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterator[Ground]:
-    """Yield the Gateway's own code that the agent can write. The reader judges real workspaces."""
+    """Yield the Gateway's own code that the agent can write."""
     for file, place in gateway_code(subject.deployment) if folders else ():
         if folder := holding_folder(file, folders):
             yield Ground(f"it can write in `{folder}`, where the Gateway runs code", place, file)

@@ -41,6 +41,7 @@ from clawc.model.risks.programs.runners import (
     Danger,
     danger,
     files_run,
+    obeys_its_paths,
     takes_a_command,
 )
 
@@ -219,13 +220,24 @@ def _secret_reader(rule: Rule) -> _Finding | None:
 
 
 def named_paths(rule: Rule) -> list[str]:
-    """Return the whole paths among a rule's arguments. A folder stands for the files below it."""
-    if rule.pattern is None or rule.pattern.regex is not None:
-        texts = starts = list(example([rule]) or ())[1:]
-    else:
-        texts = [*_literals(rule), *(slot.directory for slot in _slots(rule, SlotKind.PATH))]
-        starts = re.findall(r"([^\s<>]+)<", pattern_text(rule.pattern))  # as in `/srv/a-<int>`
+    """Return the whole paths among a rule's arguments. A folder stands for the files below it.
+
+    A regex that no pattern can say may name any path.
+    """
+    pattern = rule.pattern
+    if pattern is None or pattern.regex is not None:
+        from clawc.model.patterns.lifting import lift  # slow to load, and few rules need it
+
+        lifted = lift(rule)
+        pattern = lifted.pattern if lifted else None
+    if pattern is None or pattern.regex is not None:
+        return ["/"]
+    parts = list(parts_in(pattern.items))
+    texts = [one.text if isinstance(one, Literal) else one.directory for one in parts]
+    starts = re.findall(r"([^\s<>]+)<", pattern_text(pattern))  # as in `/srv/a-<int>`
     found = [path for text in texts for path in _WHOLE_PATH.findall(text)]
+    found += (text for text in texts if text.startswith(("/", "~/")))
+    found += [re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path) for path in found]
     found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
     return list(dict.fromkeys(map(posixpath.normpath, found)))
 
@@ -327,7 +339,7 @@ def _witness(rule: Rule, arguments: Argv) -> Argv | None:
 
 
 def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
-    if _slots(rule, SlotKind.RELPATH) and _unknown(rule):
+    if (_slots(rule, SlotKind.RELPATH) or _writer(rule)) and _unknown(rule):
         return f"`{_name(rule)}` may read or replace files where it starts", None
     found = _by_table(rule, FILE_PROGRAMS, partial(in_start_folder, writes=writes))
     return found or (None if writes else _by_table(rule, ALTERING_PROGRAMS, altering_start_folder))
@@ -352,9 +364,10 @@ def _scripts(rule: Rule) -> list[str]:
     return sorted(map(posixpath.normpath, found))
 
 
+@run_cache
 def obeyed_paths(rule: Rule) -> list[str]:
     """Return the paths from which a rule's program may take code, as with `make -C /srv/app`."""
-    return named_paths(rule) if RUNNER_NAMES.of(_name(rule)) else []
+    return named_paths(rule) if obeys_its_paths(_name(rule)) else []
 
 
 def _by_table(

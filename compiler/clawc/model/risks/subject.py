@@ -3,12 +3,12 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import Execution, HostKind
-from clawc.model.agent.files import WRITING_TOOLS, Folder
+from clawc.model.agent.files import WRITING_TOOLS, Folder, Folders
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import PLUGIN_PREFIX
 from clawc.model.gateway.automation import Automation
@@ -19,6 +19,7 @@ from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands, may_write, obeyed_paths
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.programs.paths import exposes_state
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
@@ -26,10 +27,32 @@ from clawc.releases.release import Release
 # Folders by the node that they are on. None is the Gateway's host.
 Written = Mapping[str | None, tuple[str, ...]]
 
+# Which of these is whose depends on the config, so an agent that writes counts as writing in all.
+_WORKSPACES = "~/.openclaw*/workspace*"
+
 # Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
 _CONTROL_PLANE_PLUGINS = frozenset(
     PLUGIN_PREFIX + name for name in ("lobster", "file-transfer", "codex-supervisor", "crabbox")
 )
+
+
+def with_workspaces(deployment: Deployment) -> Deployment:
+    """Return the deployment with each workspace that a `set` names as a `folder` of its agent."""
+    named = {
+        agent: folder.path
+        for agent, key, folder in set_folders(deployment)
+        if key[-1] != "binds" and not exposes_state(folder.path, writing=True)
+    }
+
+    def given(agent: str, posture: Posture) -> Posture:
+        below = "" if agent == deployment.default_agent else f"/{agent}"
+        path = named.get(agent) or (None in named and named[None] + below)
+        if not path:
+            return posture
+        return replace(posture, folders=Folders(posture.folders.listed | {Folder(path, True)}))
+
+    agents = {agent: given(agent, one) for agent, one in deployment.agents.items()} if named else {}
+    return replace(deployment, agents=agents) if named else deployment
 
 
 def written_folders(deployment: Deployment) -> Written:
@@ -65,14 +88,16 @@ def folders_written_by(posture: Posture) -> tuple[str, ...]:
 
 
 def _written_by_tools(posture: Posture) -> list[str]:
-    folders = posture.folders.listed if posture.uses_any(WRITING_TOOLS) else ()
-    return [folder.path for folder in folders if folder.writable]
+    if not posture.uses_any(WRITING_TOOLS):
+        return [_WORKSPACES] if posture.writes_from_sandbox else []
+    return [_WORKSPACES, *(folder.path for folder in posture.folders.listed if folder.writable)]
 
 
 def _written_by_rules(posture: Posture) -> Iterator[str]:
     folders = posture.folders.listed
     if may_write(posture.execution.rules):
         commands = UnaskedCommands(posture.execution, has_writing_tool=False)
+        yield _WORKSPACES
         yield from commands.written_folders()
         writers = {one.rule for one in commands.writers}
         # `ro` binds only the file tools, and a command may start in any `folder`.

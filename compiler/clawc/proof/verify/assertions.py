@@ -13,7 +13,7 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Agent, CommandAssertion, Policy, ToolAssertion
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.subject import Subject, written_folders
+from clawc.model.risks.subject import Subject, with_workspaces, written_folders
 from clawc.proof.verify.command_claims import has_open_name, judge_commands, way_round_found
 from clawc.proof.verify.delegation import reachable
 from clawc.proof.verify.findings import Finding, gathered
@@ -29,7 +29,19 @@ _RULE_FIELDS = ("rules", "ask_rules", "deny_rules")
 
 
 def check_assertions(policy: Policy) -> list[Diagnostic]:
-    return gathered(policy, [*_about_tools(policy), *_CommandAssertions(policy).findings()])
+    return gathered(
+        policy, [*_about_tools(policy), *_CommandAssertions(_with_workspaces(policy)).findings()]
+    )
+
+
+def _with_workspaces(policy: Policy) -> Policy:
+    deployment = with_workspaces(policy.deployment)
+    if deployment is policy.deployment:
+        return policy
+    agents = {
+        id_: replace(one, posture=deployment.agents[id_]) for id_, one in policy.agents.items()
+    }
+    return replace(policy, deployment=deployment, agents=agents)
 
 
 def _about_tools(policy: Policy) -> Iterator[Finding]:

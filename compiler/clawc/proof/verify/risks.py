@@ -9,7 +9,7 @@ from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.subject import Subject, written_folders
+from clawc.model.risks.subject import Subject, with_workspaces, written_folders
 from clawc.proof.verify.delegation import escalations
 from clawc.releases.release import Release
 
@@ -32,6 +32,7 @@ def raised_risks(
     for job in deployment.automations:
         jobs[job.agent].append(job)
     escalating = escalations(deployment)
+    deployment = with_workspaces(deployment)
     written = written_folders(deployment)
 
     worked: dict[Hashable, RaisedRisks] = {}

@@ -10,7 +10,13 @@ from clawc.model.patterns.pattern import Literal
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.symlinks import usual_targets
-from clawc.proof.verify.spellings import WORD, inner_words, plain_name, significant_items
+from clawc.proof.verify.spellings import (
+    WORD,
+    inner_words,
+    is_unlisted_type,
+    plain_name,
+    significant_items,
+)
 
 
 @dataclass(slots=True)
@@ -68,6 +74,8 @@ def _name(rule: Rule) -> str | None:
 def _keys(rule: Rule) -> list[str]:
     """Return the first words of a rule, unless the program takes its operands in any order."""
     words = list(takewhile(WORD.fullmatch, _operands(rule)))
+    if len(words) > 1 and is_unlisted_type(plain_name(rule.program), *words[:2]):
+        return words[:1]
     return words if words and subcommand_length(plain_name(rule.program), words[0]) else []
 
 

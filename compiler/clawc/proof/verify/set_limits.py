@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clawc.diagnostics.place import Place
-from clawc.model.agent.execution import ExecMode, HostKind
+from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.files import WRITING_TOOLS, FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
@@ -14,7 +14,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import BYPASS, UNATTENDED
 from clawc.model.keys.settings import Setting, raised_risk
 from clawc.model.keys.table import ROSTER, key_path, key_text
-from clawc.model.patterns.inclusion import Cover
+from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Ceiling
 from clawc.model.risks.subject import set_folders
 from clawc.proof.compare.settings import setting_changes
@@ -53,10 +53,15 @@ def gateway_excesses(
         setting = deployment.settings[path]
         if not (is_mount or is_within or setting == ceiling.settings.get(path)):
             yield agent, f"set {key_text(path)}", setting.place
-    listed = Cover(limit.execution.rules if limit.execution.runs_unprompted else ())
     for job in deployment.automations:
-        if listed.excess(job.rule) if job.rule else not limit.heartbeat.enabled:
+        if not (_runs_under(limit.execution, job.rule) if job.rule else limit.heartbeat.enabled):
             yield job.agent, "automation", job.place
+
+
+def _runs_under(limit: Execution, commands: Rule) -> bool:
+    """Return whether the limit lets all these commands run without asking."""
+    job = replace(limit, mode=ExecMode.ALLOWLIST, rules=(commands,), ask_rules=(), deny_rules=())
+    return not widenings(job.changes_from(limit))
 
 
 def is_unlimited(limit: Posture) -> bool:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from clawc.model.agent.files import Folders
 from clawc.model.patterns.inclusion import example
+from clawc.model.patterns.known_table import RESOURCE_TYPES
 from clawc.model.patterns.known_uses import subcommand_length
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import (
@@ -41,6 +42,7 @@ from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
 
 # Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
 WORD = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+_COMPOUND = re.compile(r"[A-Za-z_][\w-]*(?:[./:@][\w-]+)*", re.ASCII)
 _NAME_OR_ADDRESS = re.compile(r"[A-Za-z_][\w./:@-]*", re.ASCII)
 
 
@@ -70,6 +72,7 @@ _KNOWN = {
     **dict.fromkeys(("apt", "apt-get", "aws", "cargo", "gcloud", "helm", "npm"), _Options()),
     **dict.fromkeys(("pip", "pnpm", "rm", "terraform", "yarn"), _Options()),
 }
+_TYPES = {name for row in RESOURCE_TYPES for name in row.split()}
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 # These may stand for any name: a wildcard or a symbol, and for Git also `HEAD`.
@@ -104,7 +107,7 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
     Options may come anywhere, short or long. Unless the author has `vouched` that there is no other
     spelling, `sshd.service` is `sshd` too, operands may be left out and an option may be renamed.
     """
-    items = _items(rule)
+    items = _items(rule) if vouched else list(map(_unqualified, _items(rule)))
     subcommand = list(takewhile(_is_word, items))
     name = _PLAIN if vouched else _QUALIFIED
     conditions = [_subcommand(_name(rule.program), subcommand, name)] if subcommand else []
@@ -115,6 +118,15 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
         others = [option(one) for one in same if one] or ([] if vouched else _other_forms(item))
         conditions += (either(one, *others) for one in _anywhere(item, name))
     return list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
+
+
+def _unqualified(item: Item) -> Item:
+    """Return the names for which a word may stand: `a` for `a.service`, `b` for `refs/heads/b`."""
+    texts = _texts(item)
+    if not (texts and all(map(_COMPOUND.fullmatch, texts))):
+        return item
+    names = (name for text in texts for name in (WORD.findall(text)[0], re.split("[/:]", text)[-1]))
+    return Choice(tuple((Literal(name),) for name in dict.fromkeys(filter(WORD.fullmatch, names))))
 
 
 def _other_forms(item: Item) -> list[str]:
@@ -135,6 +147,12 @@ def choice_conditions(rule: Rule) -> list[str]:
         chosen = f"(?:[^-\0][^\0]*)?{_MADE_UP}[^\0]*"
         conditions.append(_subcommand(_name(rule.program), subcommand, _QUALIFIED, chosen))
     return conditions
+
+
+def is_unlisted_type(program: str, verb: str, word: str) -> bool:
+    """Return whether the word may be a resource type whose other names clawc does not know."""
+    takes_a_type = program in ("kubectl", "oc") and verb not in ("rollout", "config", "logs")
+    return takes_a_type and word not in _TYPES
 
 
 def has_subcommand(rule: Rule) -> bool:
@@ -263,6 +281,9 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
         # `kubectl` takes a type in any letter case.
         cased = map(_any_case, texts) if at < length else texts
         aliases = [_ANY_NAME, "HEAD"] if program == "git" else [_ANY_NAME]
+        if at == 1 and is_unlisted_type(program, _texts(words[0])[0], texts[0]):
+            unlisted = other_than(sorted(_TYPES), "\0")
+            return f"(?:{name.format(either(*cased, *others))}|{unlisted})"
         return f"(?:{name.format(either(*cased, *others, *aliases))}|{_SYMBOL})"
 
     spelt = [f"{spellings(at)}\0" for at in range(len(words))]
@@ -299,7 +320,7 @@ def _anywhere(item: Item, name: str) -> Iterator[str]:
     elif isinstance(item, Slot) and item.kind is SlotKind.PATH:
         yield option(_path(item.directory))
     elif regex := arg_pattern(Pattern("", (item,), open_ended=True)):
-        yield f"(?:^|\0){regex[1:]}"
+        yield f"(?:^|\0){regex[1:]}|://[^/\0]*[A-Z]"  # a host is the same in any letter case
 
 
 def _path(path: str) -> str:

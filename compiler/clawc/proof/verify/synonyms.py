@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from clawc.model.patterns.known_table import RESOURCE_TYPES
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
@@ -23,11 +24,14 @@ _ROWS = (
     "docker ps | docker ls | docker list",
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
     "git stash push | git stash",
-    "ssh < git push | git fetch | git pull | scp | rsync",
-    "gzip < gunzip | zcat",
+    "ssh < git push | git fetch | git pull | scp | rsync | tar",
+    "gzip < gunzip | zcat | tar",
     "bzip2 < bunzip2 | bzcat",
     "xz < unxz | xzcat",
     "ip addr | ip a | ip address",
+    "systemctl < service",
+    "docker images | docker image ls | docker image list",
+    "helm list | helm ls",
     "ip route | ip r",
     "systemctl reload | service ... reload",
     "apt | apt-get",
@@ -41,24 +45,7 @@ _ROWS = (
     *(
         " | ".join(f"kubectl {verb} {name}" for name in names.split())
         for verb in ("get", "describe", "delete", "scale")
-        for names in (
-            "pod pods po",
-            "secret secrets",
-            "service services svc",
-            "configmap configmaps cm",
-            "node nodes no",
-            "persistentvolumeclaim persistentvolumeclaims pvc",
-            "statefulset statefulsets sts",
-            "daemonset daemonsets ds",
-            "replicaset replicasets rs",
-            "job jobs",
-            "cronjob cronjobs cj",
-            "ingress ingresses ing",
-            "serviceaccount serviceaccounts sa",
-            "persistentvolume persistentvolumes pv",
-            "namespace namespaces ns",
-            "deployment deployments deploy",
-        )
+        for names in RESOURCE_TYPES
     ),
 )
 

@@ -15,7 +15,8 @@ FILE_PROGRAMS = ProgramNames(_USES)
 _ALTERING = {name: use for use in ALTERING_USES for name in use.names.split()}
 ALTERING_PROGRAMS = ProgramNames(_ALTERING)
 _PARENT = "\\.\\."
-_RELATIVE_FILE = "(?:\\./)?[a-z]+\\.json"
+_RELATIVE_FILE = "[0-9]*[^-/~0-9\0][^\0]*"  # a number alone is an option's value
+_NO_WHOLE_PATH = "^(?:(?:[^/~\0][^\0]*)?\0)*$"
 
 
 def writing(name: str, arguments: State) -> Danger | None:
@@ -26,8 +27,12 @@ def writing(name: str, arguments: State) -> Danger | None:
 
 
 def in_start_folder(name: str, arguments: State, *, writes: bool) -> Danger | None:
-    """Return arguments with which the program writes, or else reads, by a relative path."""
-    found = _at_path(_USES[name], arguments, _RELATIVE_FILE, writes=writes)
+    """Return arguments with which the program may write, or else read, where it starts."""
+    use = _USES[name]
+    found = _at_path(use, arguments, _RELATIVE_FILE, writes=writes)
+    if found is None and (use.writes or not writes):  # as `grep -r` does, given no file
+        required = [_matching(use.writes)] if writes and use.writes else []
+        found = shared_arguments(arguments, _matching(_NO_WHOLE_PATH), *required)
     verb = "write" if writes else "read"
     return None if found is None else Danger(f"can {verb} files where it starts", found)
 

@@ -14,7 +14,7 @@ _NAME = "[^/\0]*"
 _BELOW = "(?:/[^\0]*)?"
 # Other names for the root on macOS.
 _ROOT = f"(?:{_TO}(?:private|System{_TO}Volumes{_TO}Data))?"
-_HOMES = f"{_ROOT}{_TO}(?:home|Users|var{_TO}(?:lib|home))"
+_HOMES = f"{_ROOT}{_TO}(?:home|[Uu]sers|var{_TO}(?:lib|home))"
 _HOME = f"(?:~[a-z]*|{_ROOT}(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
 _DEVICE = other_than(["null", "zero", "stdin", "stdout", "stderr", "random", "urandom"], "/\0")
 
@@ -28,6 +28,7 @@ def _not_starting(word: str) -> str:
 _HOLDING_THE_STATE = either(
     f"{_ROOT}(?:/|{_TO}(?:var|proc|etc|(?:var{_TO})?run))",
     f"{_TO}(?:private|System(?:{_TO}Volumes(?:{_TO}Data)?)?)",
+    f"{_TO}\\.?",
     _HOMES,
     f"{_HOME}(?:{_TO}(?:\\.openclaw{_NAME}|Library))?",
 )

@@ -45,7 +45,7 @@ RUNNERS: tuple[Runner, ...] = (
         filter=True,
     ),
     Wrapper("sudo doas pkexec", f"(?:-n\0|-H\0|-u\0{ARGUMENT}|--\0)*"),
-    Wrapper("env", f"(?:-i\0|\\w+={ARGUMENT})*"),
+    Wrapper("env", f"(?:-i\0|(?:LANG|LC_\\w+|TZ|TERM)={ARGUMENT})*"),
     Wrapper("nice ionice", "(?:-[cn]\0?-?[0-9]+\0)*"),
     Wrapper("timeout gtimeout", "[0-9.]+[smhd]?\0"),
     Wrapper("nohup setsid time command builtin exec busybox toybox caffeinate xcrun fakeroot"),

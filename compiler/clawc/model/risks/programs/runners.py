@@ -54,6 +54,12 @@ def takes_a_command(file_name: str) -> bool:
     return any(not isinstance(runner, Forms) for runner in runners)
 
 
+def obeys_its_paths(file_name: str) -> bool:
+    """Return whether the program may take code from a file or folder that it is given."""
+    runners = _BY_NAME.get(RUNNER_NAMES.of(file_name) or "", ())
+    return any(not isinstance(one, Forms) or one.what == _OBEYS for one in runners)
+
+
 def danger(file_name: str, arguments: State, can_write: bool) -> Danger | None:
     """Return arguments with which the agent chooses what the program runs."""
     runners = _BY_NAME.get(RUNNER_NAMES.of(file_name) or "", ())
