@@ -176,7 +176,7 @@ KNOWN_USES = (
     # Repositories. Git obeys the repository's config, which the table of runners knows.
     _git(
         "status, log, diff, show, blame, shortlog, describe, rev-parse, rev-list, ls-files, "
-        "stash list, stash show",
+        "stash list, stash show, version",
         "-bnpsw -- --short --porcelain --branch --oneline --stat --shortstat --numstat --graph "
         "--all --decorate --cached --staged --name-only --name-status --show-toplevel --abbrev-ref "
         "--since --until --author --grep --format --pretty --max-count --no-color --count --tags",

@@ -17,11 +17,12 @@ from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import holding_folder, writable_place
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule, code_files, has_free_text
+from clawc.model.risks.command_risks import RiskyRule, code_files
 from clawc.model.risks.gateway_code import gateway_code
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.paths import exposes_state
+from clawc.model.risks.rule_contents import has_free_text
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names

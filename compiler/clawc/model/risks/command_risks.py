@@ -1,6 +1,5 @@
 """What the rules that run unasked let the model do: run code, reach files or choose options."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,14 +10,12 @@ from clawc.model.agent.execution import Execution
 from clawc.model.patterns.arguments import argument_bounds
 from clawc.model.patterns.credentials import is_shown_whole
 from clawc.model.patterns.exceptions import subtracted
-from clawc.model.patterns.heads import heads
 from clawc.model.patterns.inclusion import Argv, example
 from clawc.model.patterns.known_uses import KNOWN_PROGRAMS, is_harmless, unknown_use
 from clawc.model.patterns.matching import is_hashed
 from clawc.model.patterns.overlap import overlap
-from clawc.model.patterns.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind, parts_in
-from clawc.model.patterns.printing import pattern_text
-from clawc.model.patterns.programs import ProgramKind, name_glob, read_program
+from clawc.model.patterns.pattern import SlotKind
+from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
@@ -40,16 +37,22 @@ from clawc.model.risks.programs.runners import (
     RUNNER_NAMES,
     Danger,
     danger,
-    files_run,
-    obeys_its_paths,
     takes_a_command,
+)
+from clawc.model.risks.rule_contents import (
+    has_choice,
+    literals_of,
+    named_paths,
+    plainly_fixes_options,
+    program_name,
+    scripts_of,
+    slots_of,
 )
 
 _Finding = tuple[str, Argv | None]
 _Find = Callable[[Rule], _Finding | None]
 
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
-_WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
 _INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
 
@@ -191,7 +194,11 @@ def _risky(rules: Iterable[Rule], find: _Find, claim: str) -> list[RiskyRule]:
 
 @run_cache
 def _runner(rule: Rule, can_write: bool) -> _Finding | None:
-    if _name(rule) in KNOWN_PROGRAMS and takes_a_command(_name(rule)) and not _unknown(rule):
+    if (
+        program_name(rule) in KNOWN_PROGRAMS
+        and takes_a_command(program_name(rule))
+        and not _unknown(rule)
+    ):
         return None  # its script is of a known form
     return _by_table(rule, RUNNER_NAMES, partial(danger, can_write=can_write))
 
@@ -219,29 +226,6 @@ def _secret_reader(rule: Rule) -> _Finding | None:
     )
 
 
-def named_paths(rule: Rule) -> list[str]:
-    """Return the whole paths among a rule's arguments. A folder stands for the files below it.
-
-    A regex that no pattern can say may name any path.
-    """
-    pattern = rule.pattern
-    if pattern is None or pattern.regex is not None:
-        from clawc.model.patterns.lifting import lift  # slow to load, and few rules need it
-
-        lifted = lift(rule)
-        pattern = lifted.pattern if lifted else None
-    if pattern is None or pattern.regex is not None:
-        return ["/"]
-    parts = list(parts_in(pattern.items))
-    texts = [one.text if isinstance(one, Literal) else one.directory for one in parts]
-    starts = re.findall(r"([^\s<>]+)<", pattern_text(pattern))  # as in `/srv/a-<int>`
-    found = [path for text in texts for path in _WHOLE_PATH.findall(text)]
-    found += (text for text in texts if text.startswith(("/", "~/")))
-    found += [re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path) for path in found]
-    found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
-    return list(dict.fromkeys(map(posixpath.normpath, found)))
-
-
 def _state_paths(rule: Rule, writing: bool) -> list[str]:
     """Return the rule's paths that lead into a state folder, wherever that is."""
     if ".openclaw" not in (rule.arguments or ""):
@@ -250,36 +234,10 @@ def _state_paths(rule: Rule, writing: bool) -> list[str]:
     return [path for path in paths if exposes_state(path, writing=writing)]
 
 
-def _slots(rule: Rule, *kinds: SlotKind) -> list[Slot]:
-    parts = parts_in(rule.pattern.items if rule.pattern else ())
-    return [part for part in parts if isinstance(part, Slot) and part.kind in kinds]
-
-
-def _name(rule: Rule) -> str:
-    return name_glob(read_program(rule.program))
-
-
-def _literals(rule: Rule) -> list[str]:
-    parts = parts_in(rule.pattern.items if rule.pattern else ())
-    return [part.text for part in parts if isinstance(part, Literal)]
-
-
-@run_cache
-def has_choice(rule: Rule) -> bool:
-    """Return whether the rule leaves an argument to the model, beyond picking from a list."""
-    if _plainly_fixes_options(rule):
-        return bool(_slots(rule, *SlotKind))
-    return any(head.rest is not None for head in heads(argument_bounds(rule).at_most))
-
-
 @run_cache
 def _needs_knowing(rule: Rule) -> bool:
-    code = _scripts(rule) or [rule.program]
+    code = scripts_of(rule) or [rule.program]
     return any(map(_INSTALLED.search, code)) or has_choice(rule)
-
-
-def has_free_text(rule: Rule) -> bool:
-    return bool(_slots(rule, SlotKind.TEXT, SlotKind.ANY))
 
 
 def is_known_use(rule: Rule) -> bool:
@@ -288,7 +246,7 @@ def is_known_use(rule: Rule) -> bool:
 
 @run_cache
 def _unknown(rule: Rule) -> _Finding | None:
-    name, bounds = _name(rule), argument_bounds(rule)
+    name, bounds = program_name(rule), argument_bounds(rule)
     if _admits_no_choice(rule) or (arguments := unknown_use(name, bounds.at_most)) is None:
         return None
     what = f"this use of `{name}`" if name in KNOWN_PROGRAMS else f"`{name}`"
@@ -299,10 +257,10 @@ def _unknown(rule: Rule) -> _Finding | None:
 def _unchecked(rule: Rule) -> _Finding | None:
     if _admits_no_choice(rule) or _open(rule):
         return None
-    name = _name(rule)
+    name = program_name(rule)
     # `_runner` accepts only known options from an interpreter or a wrapper.
     is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
-    if is_powerful and (has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, _literals(rule)))):
+    if is_powerful and (has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, literals_of(rule)))):
         return _unknown(rule)
     is_suspect = _has_path(rule) and _unknown(rule)
     arguments = private_path(name, argument_bounds(rule).at_most) if is_suspect else None
@@ -316,15 +274,15 @@ def _has_path(rule: Rule) -> bool:
     """Return whether a path in the rule may be private. This spares most rules a search."""
     if rule.pattern is None or rule.pattern.regex is not None:
         return True
-    if _slots(rule, SlotKind.TEXT, SlotKind.ANY, SlotKind.PATH):
+    if slots_of(rule, SlotKind.TEXT, SlotKind.ANY, SlotKind.PATH):
         return True
-    return any(re.search(r"\.openclaw|^\.\./|./$", text) for text in _literals(rule))
+    return any(re.search(r"\.openclaw|^\.\./|./$", text) for text in literals_of(rule))
 
 
 def _plainly_names_no_path(rule: Rule) -> bool:
-    has_slot = _slots(rule, SlotKind.TEXT, SlotKind.PATH, SlotKind.RELPATH)
-    has_text = any(re.search(r"[/~]|\.\.", text) for text in _literals(rule))
-    return _plainly_fixes_options(rule) and not (has_slot or has_text)
+    has_slot = slots_of(rule, SlotKind.TEXT, SlotKind.PATH, SlotKind.RELPATH)
+    has_text = any(re.search(r"[/~]|\.\.", text) for text in literals_of(rule))
+    return plainly_fixes_options(rule) and not (has_slot or has_text)
 
 
 def _admits_no_choice(rule: Rule) -> bool:
@@ -339,8 +297,8 @@ def _witness(rule: Rule, arguments: Argv) -> Argv | None:
 
 
 def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
-    if (_slots(rule, SlotKind.RELPATH) or _writer(rule)) and _unknown(rule):
-        return f"`{_name(rule)}` may read or replace files where it starts", None
+    if (slots_of(rule, SlotKind.RELPATH) or _writer(rule)) and _unknown(rule):
+        return f"`{program_name(rule)}` may read or replace files where it starts", None
     found = _by_table(rule, FILE_PROGRAMS, partial(in_start_folder, writes=writes))
     return found or (None if writes else _by_table(rule, ALTERING_PROGRAMS, altering_start_folder))
 
@@ -348,26 +306,10 @@ def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
 @run_cache
 def code_files(rule: Rule) -> tuple[str, ...]:
     """Return where the rule's program may lie, and the scripts that the rule has it run."""
-    name = _name(rule)
+    name = program_name(rule)
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
-    return (*programs, *_scripts(rule))
-
-
-def _scripts(rule: Rule) -> list[str]:
-    if is_hashed(rule) or not RUNNER_NAMES.of(_name(rule)):
-        return []
-    try:
-        found = set(files_run(_name(rule), argument_bounds(rule).at_most))
-    except OverBudgetError:
-        return []  # such a rule raises `command-runner`
-    return sorted(map(posixpath.normpath, found))
-
-
-@run_cache
-def obeyed_paths(rule: Rule) -> list[str]:
-    """Return the paths from which a rule's program may take code, as with `make -C /srv/app`."""
-    return named_paths(rule) if obeys_its_paths(_name(rule)) else []
+    return (*programs, *scripts_of(rule))
 
 
 def _by_table(
@@ -376,7 +318,7 @@ def _by_table(
     """Try `find` on each program of the table that the rule is for."""
     if is_hashed(rule):
         return None  # one whole command, which a person approved
-    for file_name, name in table.among(_name(rule)):
+    for file_name, name in table.among(program_name(rule)):
         bounds = argument_bounds(rule)
         found = find(name, bounds.at_most)
         typed = _typed(rule, file_name) if found else None
@@ -398,36 +340,14 @@ def _typed(rule: Rule, name: str) -> str | None:
     return shared.witness[0] if shared and shared.witness else name
 
 
-def _plainly_fixes_options(rule: Rule) -> bool:
-    """Return whether the pattern visibly lets the model choose no option.
-
-    This shortcut spares most rules the building of an automaton.
-    """
-    pattern = rule.pattern
-    if pattern is None or pattern.open_ended or pattern.regex is not None:
-        return False
-    return all(map(_is_no_chosen_option, pattern.items))
-
-
-def _is_no_chosen_option(item: Item) -> bool:
-    match item:
-        case Choice(branches):
-            return all(_is_no_chosen_option(each) for branch in branches for each in branch)
-        case Repeat(repeated):
-            return _is_no_chosen_option(repeated)
-        case Slot(kind):
-            return kind is not SlotKind.ANY
-    return isinstance(item, Literal)
-
-
 @run_cache
 def _open(rule: Rule) -> _Finding | None:
-    if _plainly_fixes_options(rule) or _admits_no_choice(rule):
+    if plainly_fixes_options(rule) or _admits_no_choice(rule):
         return None
     arguments = chosen_option(argument_bounds(rule).at_most)
     if arguments is None:
         return None
-    reason = f"the model chooses the options of `{_name(rule)}`"
+    reason = f"the model chooses the options of `{program_name(rule)}`"
     return f"{reason}, which is not known to be harmless", _witness(rule, arguments)
 
 

@@ -10,8 +10,9 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.settings import in_force
 from clawc.model.patterns.rule import Rule
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import code_files, obeyed_paths
+from clawc.model.risks.command_risks import code_files
 from clawc.model.risks.programs.runners import RUNNER_NAMES
+from clawc.model.risks.rule_contents import obeyed_paths
 from clawc.model.variables import runs_code
 from clawc.releases.channels import KeyPath
 

@@ -17,9 +17,10 @@ from clawc.model.gateway.deployment import Deployment, Exposure
 from clawc.model.keys.table import ROSTER
 from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import UnaskedCommands, may_write, obeyed_paths
+from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.paths import exposes_state
+from clawc.model.risks.rule_contents import obeyed_paths
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release

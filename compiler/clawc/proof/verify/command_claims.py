@@ -19,8 +19,9 @@ from clawc.model.patterns.symlinks import with_targets
 from clawc.model.patterns.unlisted import possible_uses
 from clawc.model.places import place_of
 from clawc.model.policy import Assertion, CommandAssertion
-from clawc.model.risks.command_risks import UnaskedCommands, has_choice
+from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.rule_contents import has_choice
 from clawc.openclaw.exec_rules.inline_eval import evaluates_inline
 from clawc.openclaw.guard_rules.commands import SHELLS, WRAPPERS
 from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS

@@ -1,0 +1,107 @@
+"""What a rule leaves to the model, and which paths it names or runs."""
+
+import posixpath
+import re
+
+from clawc.model.patterns.arguments import argument_bounds
+from clawc.model.patterns.heads import heads
+from clawc.model.patterns.matching import is_hashed
+from clawc.model.patterns.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind, parts_in
+from clawc.model.patterns.printing import pattern_text
+from clawc.model.patterns.programs import name_glob, read_program
+from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
+from clawc.model.patterns.rule import Rule
+from clawc.model.risks.programs.runners import (
+    RUNNER_NAMES,
+    files_run,
+    obeys_its_paths,
+)
+
+_WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
+
+
+def named_paths(rule: Rule) -> list[str]:
+    """Return the whole paths among a rule's arguments. A folder stands for the files below it.
+
+    A regex that no pattern can say may name any path.
+    """
+    pattern = rule.pattern
+    if pattern is None or pattern.regex is not None:
+        from clawc.model.patterns.lifting import lift  # slow to load, and few rules need it
+
+        lifted = lift(rule)
+        pattern = lifted.pattern if lifted else None
+    if pattern is None or pattern.regex is not None:
+        return ["/"]
+    parts = list(parts_in(pattern.items))
+    texts = [one.text if isinstance(one, Literal) else one.directory for one in parts]
+    starts = re.findall(r"([^\s<>]+)<", pattern_text(pattern))  # as in `/srv/a-<int>`
+    found = [path for text in texts for path in _WHOLE_PATH.findall(text)]
+    found += (text for text in texts if text.startswith(("/", "~/")))
+    found += [re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path) for path in found]
+    found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
+    return list(dict.fromkeys(map(posixpath.normpath, found)))
+
+
+def slots_of(rule: Rule, *kinds: SlotKind) -> list[Slot]:
+    parts = parts_in(rule.pattern.items if rule.pattern else ())
+    return [part for part in parts if isinstance(part, Slot) and part.kind in kinds]
+
+
+def program_name(rule: Rule) -> str:
+    return name_glob(read_program(rule.program))
+
+
+def literals_of(rule: Rule) -> list[str]:
+    parts = parts_in(rule.pattern.items if rule.pattern else ())
+    return [part.text for part in parts if isinstance(part, Literal)]
+
+
+@run_cache
+def has_choice(rule: Rule) -> bool:
+    """Return whether the rule leaves an argument to the model, beyond picking from a list."""
+    if plainly_fixes_options(rule):
+        return bool(slots_of(rule, *SlotKind))
+    return any(head.rest is not None for head in heads(argument_bounds(rule).at_most))
+
+
+def has_free_text(rule: Rule) -> bool:
+    return bool(slots_of(rule, SlotKind.TEXT, SlotKind.ANY))
+
+
+def scripts_of(rule: Rule) -> list[str]:
+    if is_hashed(rule) or not RUNNER_NAMES.of(program_name(rule)):
+        return []
+    try:
+        found = set(files_run(program_name(rule), argument_bounds(rule).at_most))
+    except OverBudgetError:
+        return []  # such a rule raises `command-runner`
+    return sorted(map(posixpath.normpath, found))
+
+
+@run_cache
+def obeyed_paths(rule: Rule) -> list[str]:
+    """Return the paths from which a rule's program may take code, as with `make -C /srv/app`."""
+    return named_paths(rule) if obeys_its_paths(program_name(rule)) else []
+
+
+def plainly_fixes_options(rule: Rule) -> bool:
+    """Return whether the pattern visibly lets the model choose no option.
+
+    This shortcut spares most rules the building of an automaton.
+    """
+    pattern = rule.pattern
+    if pattern is None or pattern.open_ended or pattern.regex is not None:
+        return False
+    return all(map(_is_no_chosen_option, pattern.items))
+
+
+def _is_no_chosen_option(item: Item) -> bool:
+    match item:
+        case Choice(branches):
+            return all(_is_no_chosen_option(each) for branch in branches for each in branch)
+        case Repeat(repeated):
+            return _is_no_chosen_option(repeated)
+        case Slot(kind):
+            return kind is not SlotKind.ANY
+    return isinstance(item, Literal)
