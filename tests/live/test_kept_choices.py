@@ -11,7 +11,7 @@ from tests.openclaw.emit.samples import built
 
 pytestmark = pytest.mark.matrix
 
-OWNER = 101
+OWNER, STRANGER, OPEN_ROOM, LISTED_ROOM = 101, 104, -1001, -1002
 POLICY = f"""
 level nothing {{}}
 agent main extends nothing {{ default; exec always-ask; fallback full; delegate any }}
@@ -20,9 +20,16 @@ agent boxed extends nothing {{
   elevated from slack "U1" from telegram *
 }}
 agent coder extends nothing {{ tools read }}
-channel telegram {{ dm allowlist "{OWNER}"; agent boxed }}
+channel telegram {{
+  dm allowlist "{OWNER}"
+  groups allowlist "{OPEN_ROOM}"
+  groups allowlist "{LISTED_ROOM}" from "{OWNER}"
+  agent boxed
+}}
 gateway {{
   set agents.entries.coder.tools.codeMode = true
+  set channels.telegram.groups."{OPEN_ROOM}".requireMention = false
+  set channels.telegram.groups."{LISTED_ROOM}".requireMention = false
   # With `main`, 2026.7 gives the guard another session's key, so `/elevated on` goes unseen.
   set session.dmScope = "per-peer"
 }}
@@ -34,6 +41,7 @@ def bot(scratch, line, tmp_path_factory):
     telegram = Telegram(["second"])
     config, approvals = built(POLICY, line)
     kept = merged(telegram.settings(), stand_in_sandbox(tmp_path_factory.mktemp("sandbox")))
+    kept["channels"]["telegram"]["groupAllowFrom"] = [str(OWNER)]
     scratch.gateway.run_channels(True)
     scratch.deploy(merged(config, kept), approvals)
     yield telegram.bots["second"]
@@ -56,6 +64,24 @@ def test_only_an_elevated_command_leaves_the_sandbox_and_meets_the_list(scratch,
     wait_for("a reply", lambda: any("levated" in one for one in bot.replies_to(OWNER)[replies:]))
     assert "code 1" in result(sign)
     assert REFUSED in result("/usr/bin/uname")
+
+
+def test_a_stranger_can_write_in_an_open_room_but_gives_no_slash_command(scratch, bot):
+    def is_answered(sender, room):
+        script = scratch.model.script()
+        bot.receive(sender, script.cue, room)
+        return lambda: script.requests
+
+    def identities():
+        return [one for one in bot.replies_to(OPEN_ROOM) if "User id" in one]
+
+    refused = is_answered(STRANGER, LISTED_ROOM)
+    wait_for("the owner's turn", is_answered(OWNER, LISTED_ROOM))
+    bot.receive(STRANGER, "/whoami", OPEN_ROOM)
+    wait_for("the stranger's turn", is_answered(STRANGER, OPEN_ROOM))
+    assert (refused(), identities()) == ([], [])
+    bot.receive(OWNER, "/whoami", OPEN_ROOM)
+    wait_for("the owner's command", identities)
 
 
 def test_a_full_fallback_runs_a_command_that_nobody_answers_for(scratch, line, bot):

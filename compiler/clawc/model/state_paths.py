@@ -9,7 +9,7 @@ _HOME = "/home/~"
 ANY_HOME = r"^(/root|/(home|users)/[^/]+)(?=/|$)"
 _USUAL_STATE = r".*?/\.openclaw[^/]*"
 # What may stand below a state directory, or a hidden folder of the home, and hold nothing private.
-_WORKSPACE_IN_STATE = r"(agents/[^/]+/)?[^/]*workspace.*"
+_WORKSPACE_IN_STATE = r"(agents/[^/]+/)?([^/]*workspace.*|ws([-_/].*)?|[^/]+[-_]ws(/.*)?)"
 _PRIVATE = (
     rf"/|/home|/users|{_HOME}|{_HOME}/(\.|library(/|$)(?!mobile documents/|cloudstorage/))"
     r"(?!.*workspace).*"

@@ -43,6 +43,10 @@ class ChannelFacts(NamedTuple):
     senders_admit_any_room: bool = False
     # A room's list only picks among the channel's senders.
     senders_cap_rooms: bool = False
+    # Under `groupPolicy: "open"`, the list of senders only says who may give slash commands.
+    open_lists_commanders: bool = False
+    # A room can be opened by a `groupPolicy` of its own.
+    opens_rooms: bool = False
     # A room has `enabled`.
     closes_rooms: bool = True
     # A room may be "SERVER" or "SERVER/CHANNEL".
@@ -67,7 +71,7 @@ class ChannelFacts(NamedTuple):
     limits_plugin_approvers: bool = False
     # What an approver's id looks like, where OpenClaw drops others and falls back to the owners.
     approver_id: str | None = None
-    # Without approvers, the gateway's owners answer prompts.
+    # Without approvers, the gateway's owners answer prompts, and by default are sent them.
     owners_approve: bool = False
     # An approver who cannot exist, where an empty list would mean everyone who may send a DM.
     nobody: str | None = None

@@ -24,7 +24,7 @@ def test_a_channel_that_grants_nothing_admits_nobody():
 @pytest.mark.parametrize(
     ("name", "groups", "expected"),
     [
-        ("telegram", '"-1"', {"groups": {"-1": {}}, "groupAllowFrom": ["*"]}),
+        ("telegram", '"-1"', {"groups": {"-1": {"groupPolicy": "open"}}}),
         ("whatsapp", '"r" from "+1"', {"groups": {"r": {}}, "groupAllowFrom": ["+1"]}),
         ("imessage", '"*" from "+1"', {"groups": {"*": {}}, "groupAllowFrom": ["+1"]}),
         ("signal", '"*" from "+1"', {"groupAllowFrom": ["+1"]}),

@@ -108,15 +108,11 @@ HARMLESS = {
     "which models are listed is the operator's choice, and this one names no other runtime": [
         r"config:agents\.defaults\.modelPolicy\.allow = .*",
     ],
-    "it says where a prompt is shown, not who may answer it": [
-        rf"{CHANNEL}(\.accounts\.work)?\.execApprovals\.target = .*",
-    ],
     "the model picks any profile, and each is still OpenClaw's own": [
         r"config:browser\.(defaultProfile|profiles\.\w+\.(cdpPort|color)) .*",
     ],
     "OpenClaw rejects the value, or it only has to be there": [
         r"config:(meta\.lastTouchedVersion|gateway\.mode|agents\.ownership) = \"other\"",
-        r"config:agents\.defaults\.sandbox\.sessionToolsVisibility = \"other\"",
         r"config:security\.installPolicy\.exec\.source .*",
     ],
 }

@@ -32,7 +32,8 @@ def test_an_empty_allow_list_means_everything():
 
 def test_minimal_offers_more_than_it_says():
     config = {"tools.profile": "minimal"}
-    assert main(config).tools.builtin == {"session_status", "gateway", "heartbeat_respond"}
+    assert main(config).tools.builtin == {"session_status", "heartbeat_respond"}
+    assert "gateway-update" in {one.name for one in deployment(config).openings}
     assert main(config, line="2026.7").tools.builtin == {"session_status", "heartbeat_respond"}
 
 

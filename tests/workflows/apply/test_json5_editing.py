@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pyjson5
 import pytest
@@ -69,3 +70,16 @@ def test_strict_json_stays_strict():
         old, new = (pyjson5.decode(random_text(chance)) for _ in range(2))
         text = json.dumps(old, indent=chance.choice([None, 2, "\t"]))
         assert is_same_data(json.loads(edit(text, new)), new), text
+
+
+def test_a_comment_moves_with_its_binding():
+    room = {"agentId": "family", "match": {"channel": "telegram", "peer": {"id": "-5"}}}
+    rest = {"agentId": "main", "match": {"channel": "telegram"}}
+    text = f"[\n  // the room\n  {json.dumps(room)},\n  // the rest\n  {json.dumps(rest)}\n]"
+    new = [{**one, "match": {**one["match"], "accountId": "*"}} for one in (rest, room)]
+    after = edited(text, [room, rest], new)
+    assert pyjson5.decode(after) == new
+    assert re.findall(r"// (.*)\n.*?: \"(\w+)", after) == [
+        ("the rest", "main"),
+        ("the room", "family"),
+    ]

@@ -8,6 +8,7 @@ from clawc.model.gateway.deployment import UNLISTED_AGENT
 from clawc.model.gateway.guarding import UNGUARDED
 from clawc.model.keys.classes import Owned
 from clawc.model.keys.table import entry_at, key_path
+from clawc.openclaw.read.agents import UPDATE_ONLY
 from clawc.openclaw.read.reading import read
 from clawc.proof.compare.layers import compare_readings
 from clawc.proof.merge.blocks import put, value_at
@@ -167,6 +168,8 @@ def _default_behind(change, result):
         return entry_at(key_path(change.item), result.deployment.target).effect
     if change.capability == "opening" and change.item == "elevated-by-default":
         return "without being asked to"
+    if change.item == UPDATE_ONLY:
+        return "can update OpenClaw"
     if change.capability == "browser" and _chosen_part(change.before) == change.after:
         return "your own signed-in browser"
     return DEFAULTS.get(change.before)

@@ -55,7 +55,11 @@ def test_each_room_has_its_own_senders(rooms, groups):
             {"groupPolicy": "open", "groups": {"*": {}, "-5": {"tools": {"deny": ["exec"]}}}},
             "groups",
         ),
-        ("telegram", {"groups": {"-5": {"topics": {"3": {"agentId": "main"}}}}}, "groups"),
+        (
+            "telegram",
+            {"allowFrom": ["1"], "groups": {"-5": {"topics": {"3": {"agentId": "main"}}}}},
+            "groups",
+        ),
         (
             "slack",
             {
@@ -88,7 +92,7 @@ def test_rooms_survive_import_and_merge(name, block, rooms):
 def test_an_account_keeps_the_room_settings_that_it_inherited():
     topics = {"3": {"requireMention": False, "systemPrompt": "Hi"}}
     rooms = {"-5": {"skills": ["weather"], "systemPrompt": "Be brief.", "topics": topics}}
-    config = on("telegram", groups=rooms, accounts={"work": {}})
+    config = on("telegram", allowFrom=["1"], groups=rooms, accounts={"work": {}})
     assert after_merging(config)["channels"]["telegram"]["accounts"]["work"]["groups"] == rooms
     built = emit(imported(config).adoption.policy).config.data["channels"]["telegram"]
     assert built["accounts"]["work"]["groups"]["-5"]["skills"] == ["weather"]

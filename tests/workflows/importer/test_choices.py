@@ -4,9 +4,15 @@ from random import Random
 
 import pytest
 
+from clawc.openclaw.read.reading import read
 from clawc.openclaw.read.release_line import line_of
+from clawc.proof.compare.layers import compare_readings
 from clawc.proof.merge.blocks import value_at
+from clawc.proof.merge.merging import merge
+from clawc.proof.pipeline import proven_documents
+from clawc.proof.verify.self_check import intended
 from clawc.releases.catalog import RELEASES
+from tests.policies import resolved
 from tests.workflows.importer.choices import (
     HOURS,
     lost_abilities,
@@ -130,6 +136,118 @@ def test_a_models_code_mode_keeps_the_executor_that_confines_it():
     models = {"agents": {"defaults": {"models": {"acme/m": {"codeMode": True}}}}}
     assert "quickjs" in kept(off | models).adoption.text
     assert "quickjs" not in kept(off).adoption.text
+
+
+@pytest.mark.parametrize(
+    "written", [{}, {"sessionToolsVisibility": "spawned"}, {"sessionToolsVisibility": "all"}]
+)
+def test_agents_that_talk_read_no_more_from_a_sandbox(written):
+    config = agents(main={}, family={})
+    config["agents"]["defaults"] = {"sandbox": {"mode": "non-main", **written}}
+    now = deployed(kept(config), "agents.defaults.sandbox.sessionToolsVisibility")
+    assert now == written.get("sessionToolsVisibility", "spawned")
+
+
+@pytest.mark.parametrize(
+    ("tools", "reads_config"),
+    [
+        ({"profile": "coding"}, False),
+        ({"profile": "coding", "alsoAllow": ["gateway"]}, True),
+        ({}, True),
+    ],
+)
+def test_a_profile_s_gateway_tool_does_not_come_to_read_the_config(tools, reads_config):
+    result = kept({"tools": tools})
+    assert ("gateway" in deployed(result, "agents.entries.main.tools.alsoAllow")) == reads_config
+    assert ("can update OpenClaw" in result.said) != reads_config
+
+
+def telegram(**block):
+    return {"channels": {"telegram": {"dmPolicy": "allowlist", "allowFrom": ["1"], **block}}}
+
+
+@pytest.mark.parametrize("commanders", [{}, {"groupAllowFrom": ["2"]}, {"groupAllowFrom": ["*"]}])
+@pytest.mark.parametrize(
+    "block",
+    [
+        {"groupPolicy": "open", "groups": {"*": {"requireMention": True}}},
+        {"groups": {"-5": {"groupPolicy": "open"}, "-6": {"allowFrom": ["3"]}}},
+        {"groups": {"-5": {"groupPolicy": "open", "allowFrom": ["*"]}}},
+    ],
+)
+def test_an_open_room_keeps_who_may_give_slash_commands(block, commanders):
+    after = deployed(kept(telegram(**block, **commanders)), "channels.telegram")
+    assert after.get("groupAllowFrom") == commanders.get("groupAllowFrom")
+    assert after["groups"] == block["groups"]
+
+
+def test_an_account_without_groups_does_not_inherit_an_open_room():
+    text = 'channel telegram { groups allowlist "-5" }\nchannel telegram account "b" { groups off }'
+    config = proven_documents(resolved(f"level l {{}}\nagent main: l\n{text}")).config.data
+    assert config["channels"]["telegram"]["accounts"]["b"]["groups"] == {"*": {"enabled": False}}
+
+
+def test_an_owner_still_gets_prompts_on_telegram():
+    result = kept(telegram() | {"commands": {"ownerAllowFrom": ["telegram:1"]}})
+    assert deployed(result, "channels.telegram.execApprovals.approvers") == ["1"]
+
+
+def test_an_open_topic_keeps_its_room_s_senders():
+    room = {"allowFrom": ["1"], "topics": {"7": {"groupPolicy": "open"}}}
+    lines = (
+        imported(telegram(groups={"-5": room})).deployment.channels["telegram", None].groups.lines()
+    )
+    assert [text for text, _ in lines] == ['allowlist "-5" from "1"']
+
+
+def test_rooms_keep_the_limits_of_a_wildcard_that_is_closed():
+    limit, own = {"deny": ["exec"]}, {"deny": ["write"]}
+    rooms = {"*": {"enabled": False, "tools": limit}, "-5": {}, "-6": {"tools": own}}
+    config = telegram(groups=rooms)
+    result = imported(config, diff="mixed")  # `diff` sees the key of `*` go
+    assert 'set channels.telegram.groups.-5.tools.deny = ["exec"]' in result.adoption.text.replace(
+        '"-5"', "-5"
+    )
+    by_hand = resolved(
+        'level l {}\nagent main: l\nchannel telegram { groups allowlist "-5", "-6" }'
+    )
+    for documents in (
+        result.deployed,
+        merge(by_hand, proven_documents(by_hand), result.source.config).documents,
+    ):
+        after = documents.config.data["channels"]["telegram"]["groups"]
+        assert {name: room["tools"] for name, room in after.items()} == {"-5": limit, "-6": own}
+
+
+def test_an_account_with_a_capital_stays_one_account():
+    work = {"botToken": "1:a", "groups": {"-5": {"requireMention": False}}}
+    accounts = deployed(imported(telegram(accounts={"Work": work})), "channels.telegram.accounts")
+    assert list(accounts) == ["work"]
+    assert (accounts["work"]["botToken"], accounts["work"]["groups"]["-5"]["requireMention"]) == (
+        "1:a",
+        False,
+    )
+
+
+def test_prompts_stay_in_the_room_that_caused_them():
+    kept(telegram(execApprovals={"enabled": True, "approvers": ["1"], "target": "channel"}))
+
+
+def test_a_short_name_for_a_workspace_can_be_deployed():
+    entry = {"workspace": "~/.openclaw/ws-family", "tools": {"fs": {"workspaceOnly": True}}}
+    assert deployed(kept(agents(main=entry)), "agents.entries.main.workspace") == entry["workspace"]
+
+
+def test_a_default_sandbox_is_no_drift_from_the_policy():
+    result = kept({"agents": {"defaults": {"sandbox": {"mode": "all"}}}})
+    found = compare_readings(intended(result.deployment), read(result.deployed))
+    assert "sandbox" not in {change.capability for change in found}
+
+
+def test_losses_are_told_after_the_defaults_that_end():
+    codes = [one.code for one in imported(agents(main={}, self={})).adoption.remarks]
+    assert codes[0] == "closed"
+    assert "closed" not in codes[codes.index("left-out") :]
 
 
 def test_every_agent_stays_a_delegate():

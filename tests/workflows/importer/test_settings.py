@@ -71,10 +71,19 @@ def test_a_partly_sandboxed_agent_with_a_browser_there_shares_the_isolated_one()
 
 
 def test_elevated_access_stays_on_every_channel_that_a_policy_can_name():
-    senders = {"discord": ["*"], "slack": ["U1"], "telegram": [1, 2], "webchat": ["me"]}
+    senders = {
+        "discord": ["*"],
+        "slack": ["U1"],
+        "telegram": [1, 2],
+        "webchat": ["me"],
+        "pigeon": ["p"],
+    }
     result = imported({"tools": {"elevated": {"allowFrom": senders}}})
-    assert 'elevated from discord * from slack "U1" from telegram "1", "2"' in result.lines
-    assert "left out the elevated sender `me`" in result.said
+    assert (
+        'elevated from discord * from slack "U1" from telegram "1", "2" from webchat "me"'
+        in result.lines
+    )
+    assert "left out the elevated sender `p`" in result.said
 
 
 @pytest.mark.parametrize(

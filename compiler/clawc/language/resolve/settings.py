@@ -18,6 +18,7 @@ from clawc.model.agent.files import FileScope
 from clawc.model.agent.sandbox import Sandbox, SandboxMode, WorkspaceAccess
 from clawc.model.wording import name_text
 
+_CONTROL_UI = "webchat"  # it has senders, but is no channel to declare
 _PROFILE = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 _CDP_URL = re.compile(r"(https?|wss?)://[^\s/?#]+([/?]\S*)?")
 
@@ -98,7 +99,8 @@ def _elevated(draft: Draft, values: Values) -> None:
     lifters: set[tuple[str, str]] = set()
     has_more = values.choice("off", "from") == "from"
     while has_more:
-        channel = draft.scope.channel_name(values.word("a channel"))
+        word = values.word("a channel")
+        channel = word.text if word.text == _CONTROL_UI else draft.scope.channel_name(word)
         named = {EVERYONE} if values.takes(EVERYONE) else senders(values, channel, draft.scope)
         lifters |= {(channel, sender) for sender in named}
         has_more = values.takes("from")

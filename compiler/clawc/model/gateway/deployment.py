@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.posture import Posture
+from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel, ChannelKey, DirectMessages
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.settings import Setting, Settings, departures
-from clawc.model.keys.table import DM_SCOPE, VISIBILITY
+from clawc.model.keys.table import DM_SCOPE, SANDBOX_VISIBILITY, VISIBILITY
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import Places
 from clawc.releases.catalog import RELEASES
@@ -86,6 +87,12 @@ class Deployment:
     places: Places = field(default_factory=dict, compare=False, repr=False)
 
     @property
+    def talks_from_sandbox(self) -> bool:
+        """Return whether an agent in `agents-talk` has sandboxed sessions."""
+        talkers = (posture for agent, posture in self.agents.items() if agent in self.talk)
+        return any(posture.sandbox.mode is not SandboxMode.OFF for posture in talkers)
+
+    @property
     def has_several_senders(self) -> bool:
         """Return whether the direct messages of more than one id can reach the same agent."""
         senders: dict[str, set[tuple[str, str]]] = {}
@@ -106,6 +113,8 @@ class Deployment:
             del found[DM_SCOPE]
         if self.talk and VISIBILITY in found and found[VISIBILITY].value == "all":
             del found[VISIBILITY]
+        if self.talks_from_sandbox:
+            found.pop(SANDBOX_VISIBILITY, None)
         return found
 
     @property

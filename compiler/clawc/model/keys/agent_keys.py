@@ -293,7 +293,10 @@ _BINDS = GRANTS.raising(
 )
 _SANDBOX: Table = {
     **owned("mode workspaceAccess", "sandbox"),
-    "sessionToolsVisibility": Owned("agents-talk"),
+    # A sandboxed agent in `agents-talk` implies "all".
+    "sessionToolsVisibility": choice("spawned", "all", closed="spawned").raising(
+        SHARED_CONTEXT, "a sandboxed session can read other conversations"
+    ),
     "prune": FREE,
     "backend": Watched(orders.unordered, "docker").raising(
         WEAK_SANDBOX, "the sandbox is not a local container", lambda name: name != "podman"

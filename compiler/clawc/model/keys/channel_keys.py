@@ -79,7 +79,8 @@ _ACCOUNT: Table = {
         **free("threadReplies replyToMode"),
     },
     "execApprovals": {
-        **owned("enabled approvers target", "prompts"),
+        **owned("enabled approvers", "prompts"),
+        "target": choice("dm", ("channel", "both"), closed="dm"),
         **each("agentFilter sessionFilter", ALLOW_LIST),
         "cleanupAfterResolve": FREE,
     },

@@ -36,6 +36,10 @@ def channel_settings(channels: Mapping[ChannelKey, Channel], release: Release) -
         settings = list(_switches(channel, channels, facts))
         if not (facts.bot_keys and _accounts_of(channel, channels)):
             settings += *_dms(channel, facts), *_groups(channel, facts), *_approvers(channel, facts)
+        parent = parent_of(channel, channels)
+        if parent and not channel.groups and _opens_rooms(parent.groups, facts):
+            # It would inherit its channel's rooms, whose own policy beats `disabled`.
+            settings.append(((str(facts.rooms),), {OTHERS: {"enabled": False}}))
         for path, value in settings:
             yield (*block_of(channel), *path), value
     bindings = [_binding(channel, channel.agent) for channel in ordered if channel.agent]
@@ -128,7 +132,8 @@ def _block_keys(channel: Channel, facts: ChannelFacts) -> Iterator[OwnedKey]:
         yield OwnedKey((*block, facts.agent_key))
     lists = facts.group_senders, facts.group_roles, facts.room_list
     for name in filter(None, (facts.group_policy, *lists) if facts.has_groups else ()):
-        yield OwnedKey((*block, name))
+        is_left = name == facts.group_senders and _leaves_senders(channel.groups, facts)
+        yield OwnedKey((*block, name), Merge.SET if is_left else Merge.REPLACE)
     if facts.group_dms:
         # 2026.7 still reads the older spelling of the two keys above.
         yield from owning(block, "dm.groupEnabled dm.policy dm.allowFrom")
@@ -158,8 +163,7 @@ def _groups(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
         yield (facts.group_policy,), "disabled"
         return
     if facts.group_policy:
-        is_open = groups.is_open and all(senders.every for senders in groups.senders.values())
-        yield (facts.group_policy,), "open" if is_open else "allowlist"
+        yield (facts.group_policy,), "open" if _is_all_open(groups) else "allowlist"
     usual = _channel_senders(groups, facts)
     if facts.rooms is not None:
         yield (facts.rooms,), _rooms(groups, usual, facts)
@@ -167,9 +171,28 @@ def _groups(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
         yield (facts.room_list,), _listed(groups.rooms)
     if facts.group_roles and any(sender.startswith(ROLE) for sender in usual.listed):
         yield (facts.group_roles,), [role.removeprefix(ROLE) for role in _listed(usual)]
-    elif facts.group_senders:
+    elif facts.group_senders and not _leaves_senders(groups, facts):
         # Without a list here, most channels would fall back on the DM senders.
         yield (facts.group_senders,), _listed(usual)
+
+
+def _is_all_open(groups: Groups) -> bool:
+    return groups.is_open and all(senders.every for senders in groups.senders.values())
+
+
+def _opens_rooms(groups: Groups, facts: ChannelFacts) -> bool:
+    """Return whether some rooms are opened by a `groupPolicy` of their own."""
+    rooms = (room for room in groups.senders if groups.enclosing(room)[1] == room)
+    has_open = any(groups.senders[room].every for room in rooms)
+    return facts.opens_rooms and has_open and not _is_all_open(groups)
+
+
+def _leaves_senders(groups: Groups, facts: ChannelFacts) -> bool:
+    """Return whether the channel's list of senders admits nobody, and so is left to the owner.
+
+    A `*` there would also let strangers give slash commands, such as `/exec`.
+    """
+    return (facts.open_lists_commanders and _is_all_open(groups)) or _opens_rooms(groups, facts)
 
 
 def _channel_senders(groups: Groups, facts: ChannelFacts) -> Names:
@@ -184,10 +207,13 @@ def _rooms(groups: Groups, usual: Names, facts: ChannelFacts) -> JsonObject:
     def entry(senders: Names, inherited: Names) -> JsonObject:
         if not senders:
             return {"enabled": False}
+        if opens_rooms:
+            own = {str(facts.room_senders): _listed(senders)}
+            return {"groupPolicy": "open"} if senders.every else own
         is_alike = senders == inherited and (facts.group_senders or not others or others.every)
         return {} if is_alike or not facts.room_senders else {facts.room_senders: _listed(senders)}
 
-    others = groups.senders_in(OTHERS)
+    others, opens_rooms = groups.senders_in(OTHERS), _opens_rooms(groups, facts)
     servers: dict[str, dict[str, Names]] = {}
     for room, senders in sorted(groups.senders.items()):
         has_parts = groups.divider and (facts.nested_rooms or facts.topics)
@@ -202,6 +228,7 @@ def _rooms(groups: Groups, usual: Names, facts: ChannelFacts) -> JsonObject:
             topics = {
                 number: {str(facts.room_senders): _listed(own)} if own else {"enabled": False}
                 for number, own in channels.items()
+                if not (own.every and whole.every)
             }
             rooms[server] = entry(whole, usual) | (
                 {facts.topics: topics} if facts.topics and topics else {}

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from clawc.model.agent.execution import Execution
 from clawc.model.agent.heartbeat import Heartbeat
 from clawc.model.agent.posture import Posture
-from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment
 from clawc.openclaw.emit.agents import elevated_block, inherited_keys, subagents_block, tools_keys
 from clawc.openclaw.emit.execution import exec_block
@@ -57,7 +56,7 @@ def talk_settings(deployment: Deployment) -> Iterator[Setting]:
     yield key("tools.agentToAgent.enabled"), bool(circle)
     if circle:  # an empty list would mean every agent
         yield key("tools.agentToAgent.allow"), circle
-    if any(deployment.agents[agent].sandbox.mode is not SandboxMode.OFF for agent in circle):
+    if deployment.talks_from_sandbox:
         yield key("agents.defaults.sandbox.sessionToolsVisibility"), "all"
 
 

@@ -8,6 +8,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.agent.elevated import Elevated
 from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.posture import COMPANION_TOOLS, Posture
+from clawc.model.gateway.deployment import Opening
 from clawc.model.gateway.documents import JsonObject
 from clawc.model.names import Names
 from clawc.openclaw.read import execution
@@ -23,10 +24,11 @@ from clawc.openclaw.read.sandbox import read_sandbox
 from clawc.openclaw.read.scope import Gateway, Scope
 from clawc.openclaw.read.section import Section
 from clawc.openclaw.read.skills import read_skills
-from clawc.openclaw.read.tools import granting_key, read_file_scope, read_tools
+from clawc.openclaw.read.tools import granting_key, read_file_scope, read_tools, update_only_key
 from clawc.releases.tool_table import names
 
 UNLISTED = "*"
+UPDATE_ONLY = "gateway-update"
 # The keys of an agent's entry that bear on its posture or its runtime.
 _READ = names("tools skills sandbox heartbeat subagents runtime model models modelPolicy")
 
@@ -40,6 +42,7 @@ class Configured:
     posture: Posture
     exec_tool: Key | None
     other_runtime: Key | None
+    update_only: Key | None
 
 
 class AgentReader:
@@ -74,6 +77,12 @@ class AgentReader:
             return posture if configured.exec_tool else replace(posture, elevated=Elevated())
         self._gateway.config.findings.adopt(configured.scope.entry.findings, agent)
         self._gateway.config.findings.adopt(findings, agent)
+        if key := configured.update_only:  # `tools gateway` also reads the config
+            effect = "the `gateway` tool can update OpenClaw when an owner asks"
+            opening = Opening(UPDATE_ONLY, agent, effect, key.for_agent(agent))
+            self._gateway.config.findings.openings[opening] = None
+            tools = replace(posture.tools, builtin=posture.tools.builtin - {"gateway"})
+            posture = replace(posture, tools=tools)
         return posture.as_agent(agent)
 
     def _read(self, settings: JsonObject, scheduled: bool) -> Configured:
@@ -106,7 +115,8 @@ class AgentReader:
             places=scope.places,
         )
         exec_tool = granting_key(scope, "exec") if "exec" in tools.builtin else None
-        return Configured(scope, policy, posture, exec_tool, other_runtime(scope))
+        update_only = update_only_key(scope) if "gateway" in tools.builtin else None
+        return Configured(scope, policy, posture, exec_tool, other_runtime(scope), update_only)
 
     def _hosts(self, agent: str, policy: ConfigPolicy) -> tuple[HostPolicy, ...]:
         """Return the approvals that limit an agent: the gateway's, and its node's if any."""

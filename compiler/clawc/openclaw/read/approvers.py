@@ -30,7 +30,7 @@ def read_prompts(
         return Prompts(targets, EVERY_NAME if targets else NO_NAMES, forwarding)
     client = account.holder("execApprovals")["execApprovals"]
     named = _real_approvers(client, facts)
-    asked_for = client.data.get("enabled", False) is not False
+    asked_for = client.data.get("enabled", facts.owners_approve) is not False
     if not named and shape.dm_senders_approve:
         named = dm_senders
     elif not named and (targets or asked_for):

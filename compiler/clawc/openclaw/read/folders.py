@@ -78,8 +78,8 @@ def _read_folders(
             is_private_folder(path, document.own_paths) for path in paths
         ):
             effect = (
-                "the folder that the file tools are limited to contains OpenClaw's state or other "
-                "credentials"
+                "the file tools' folder may hold OpenClaw's state or other credentials. Inside the "
+                "state directory, only a folder with `workspace` or `ws-` in its name is trusted"
             )
             found.opening(f"wide-{name}", effect, key)
     for extra in posture.folders.listed if document.own_paths else ():

@@ -24,7 +24,7 @@ def find_guard_openings(
     config, found = gateway.config, gateway.config.findings
     if key := _broken_interlock(gateway):
         found.opening("guard-interlock", "if the guard fails to load, agents run without it", key)
-    if key := _wider_forwarding(config["approvals"]):
+    if key := _wider_forwarding(config):
         found.opening(
             "guard-prompts",
             "the guard's prompts go to more people than OpenClaw's own command prompts do",
@@ -93,11 +93,21 @@ def _refers(holder: Section, *names: str) -> bool:
     )
 
 
-def _wider_forwarding(approvals: Section) -> Key | None:
+def _wider_forwarding(config: Section) -> Key | None:
     """Return a target of the guard's prompts that exec's prompts lack, or None."""
-    guard, commands = approvals["plugin"], approvals["exec"]
+    guard, commands = config["approvals.plugin"], config["approvals.exec"]
     if not guard.flag("enabled", False):
         return None
     forwards = commands.flag("enabled", False) and commands.data.get("mode") in ("targets", "both")
     known = [target.data for target in commands.objects("targets")] if forwards else []
-    return next((one.key() for one in guard.objects("targets") if one.data not in known), None)
+    others = (one for one in guard.objects("targets") if one.data not in known)
+    return next((one.key() for one in others if not _is_approver(one, config)), None)
+
+
+def _is_approver(target: Section, config: Section) -> bool:
+    """Return whether a target's channel sends that person exec's prompts by itself."""
+    block = config["channels"].child(target.raw_text("channel"))
+    if account := target.raw_text("accountId"):
+        block = block["accounts"].child(account)
+    client, person = block["execApprovals"], target.raw_text("to").removeprefix("user:")
+    return client.data.get("enabled") is True and person in (client.ids("approvers") or ())

@@ -106,21 +106,23 @@ class _Reader:
         """Yield each room once for itself, and once for each part that has senders of its own."""
         shape, entries = self.account.shape, list(room_sections(self.account))
         others = next((section for name, section in entries if name == OTHERS), None)
-        inherited = self.usual_senders
+        inherited, listed = self.usual_senders, EVERY_NAME
         if others and shape.rooms_inherit_wildcard:
             inherited = (self._senders if self.at_least else self._own_senders)(others, inherited)
+            listed = self._own_senders(others, listed)
         for name, section in entries:
             if peers_of(self.account.channel).is_placeholder(name):
                 continue
             ignored = name == OTHERS and shape.room_lists_only_narrow and _is_enabled(section)
-            senders = inherited if ignored else self._senders(section, inherited)
+            senders = inherited if ignored else self._senders(section, inherited, listed)
+            own = self._own_senders(section, listed)
             inner = section["channels"] if shape.rooms_have_channels else None
             if inner is None or not inner.data or not _is_enabled(section):
                 yield name, senders, section.key()
             else:
-                yield from self._inner_rooms(name, inner, senders)
+                yield from self._inner_rooms(name, inner, senders, own)
             if _is_enabled(section):
-                yield from self._topics(name, section["topics"], senders)
+                yield from self._topics(name, section["topics"], senders, own)
         if shape.room_list:
             holder, named = self.account.holder(shape.room_list), dict(entries)
             senders = self._senders(others, inherited) if others else inherited
@@ -129,16 +131,16 @@ class _Reader:
                     yield name, senders, holder.key(shape.room_list)
 
     def _topics(
-        self, room: str, topics: Section, inherited: Names
+        self, room: str, topics: Section, inherited: Names, listed: Names
     ) -> Iterator[tuple[str, Names, Key]]:
         """Yield the topics with senders of their own. One with no id counts as its whole room."""
         usual = topics.data.get(OTHERS)
         usual = usual if isinstance(usual, dict) else {}
-        others = self._senders(topics.child(OTHERS), inherited)
+        others = self._senders(topics.child(OTHERS), inherited, listed)
         divider = peers_of(self.account.channel).divider
         for number, own in topics.children():
             topic = Section(usual | own.data, own.file, own.path, own.findings)
-            senders = self._senders(topic, inherited)
+            senders = self._senders(topic, inherited, listed)
             has_id = self.account.shape.rooms_have_topics and re.fullmatch(TOPIC_ID, number)
             if has_id and room != OTHERS and {senders, others} != {inherited}:
                 yield f"{room}{divider}{number}", senders, topic.key()
@@ -146,21 +148,22 @@ class _Reader:
                 yield room, senders, topic.key()
 
     def _inner_rooms(
-        self, server: str, inner: Section, inherited: Names
+        self, server: str, inner: Section, inherited: Names, listed: Names
     ) -> Iterator[tuple[str, Names, Key]]:
         keeps_list = self.at_least or not self.is_open or self.account.shape.open_keeps_rooms
         if OTHERS not in inner and keeps_list:
             yield server, NO_NAMES, inner.key()
         for part, section in inner.children():
             whole = server if OTHERS in (server, part) else f"{server}/{part}"
-            yield whole, self._senders(section, inherited), section.key()
+            yield whole, self._senders(section, inherited, listed), section.key()
 
-    def _senders(self, room: Section, inherited: Names) -> Names:
+    def _senders(self, room: Section, inherited: Names, listed: Names = EVERY_NAME) -> Names:
+        """Return a room's senders. `listed` is an outer room's own list, which outlasts `open`."""
         policy = room.choice("groupPolicy", _POLICIES)
         if not _is_enabled(room) or (policy == "disabled" and self.at_least):
             return NO_NAMES
         if policy in _OPEN:
-            return self._own_senders(room, EVERY_NAME) if self.at_least else EVERY_NAME
+            return self._own_senders(room, listed) if self.at_least else EVERY_NAME
         if policy == "allowlist" and self.is_open and self.at_least:
             inherited = self.channel_senders
         return self._own_senders(room, inherited)

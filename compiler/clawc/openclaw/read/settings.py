@@ -21,6 +21,7 @@ from clawc.model.keys.table import (
     FORWARDING_MODES,
     MODEL_LIST,
     ROSTER,
+    SANDBOX_VISIBILITY,
     VISIBILITY,
     entry_at,
     floor_keys,
@@ -29,6 +30,8 @@ from clawc.model.keys.table import (
     table_for,
     unspelt,
 )
+from clawc.openclaw.read.bindings import account_id
+from clawc.openclaw.read.delegation import read_talk
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.foreign_keys import foreign_setting
 from clawc.openclaw.read.scope import Gateway
@@ -48,7 +51,9 @@ def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
     for path, entry, value in found:
         if isinstance(entry, Watched) and value is not None and is_readable(value, entry):
             public = without_secrets(value, entry, known)
-            settings[unspelt(path, line)] = Setting(public, _key(gateway, path))
+            settings[_as_policy_spells(path, gateway.release)] = Setting(
+                public, _key(gateway, path)
+            )
         elif entry is None or isinstance(entry, Watched | dict):
             _report(gateway, path, entry, value)
     for path, value in _open_defaults(gateway):
@@ -63,6 +68,14 @@ def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
         else:
             settings.setdefault(path, Setting("session", _key(gateway, path)))
     return settings
+
+
+def _as_policy_spells(path: KeyPath, release: Release) -> KeyPath:
+    """Return the path with the newest line's names, and an account's id as OpenClaw folds it."""
+    is_accounts = path[0] == "channels" and path[2:3] == ("accounts",) and len(path) > 3
+    if is_accounts and path[1] in release.channels:
+        path = (*path[:3], account_id(path[3]), *path[4:])
+    return unspelt(path, release.name)
 
 
 def find_setting_openings(gateway: Gateway) -> None:
@@ -155,6 +168,8 @@ def _implied(gateway: Gateway) -> Iterator[tuple[KeyPath, Setting]]:
     for name, block in config["channels"].children():
         if name not in release.channels and name not in NOT_CHANNELS:
             yield ("channels", name, "enabled"), Setting(True, block.key())
+    if read_talk(gateway):  # a policy's `agents-talk` would imply "all"
+        yield SANDBOX_VISIBILITY, Setting("spawned", _key(gateway, SANDBOX_VISIBILITY))
     models = config["agents.defaults.models"]
     if gateway.defaults.models_are_the_list and (
         listed := [one for one in models.data if one.strip()]

@@ -33,6 +33,15 @@ def granting_key(scope: Scope, tool: str) -> Key:
     return scope.places.get(("tools", tool), scope.places["tools", ""])
 
 
+def update_only_key(scope: Scope) -> Key | None:
+    """Return the profile's key, if it limits the `gateway` tool to updating OpenClaw."""
+    layers = scope.layers("tools")
+    chosen, extended = holder("profile", *layers), holder("alsoAllow", *layers)
+    added = builtin_tools(scope.gateway.release, extended.words("alsoAllow") or ())
+    is_limited = chosen.choice("profile", _PROFILES, "full") != "full"
+    return chosen.key("profile") if is_limited and "gateway" not in added else None
+
+
 def read_file_scope(scope: Scope) -> FileScope:
     section = holder("workspaceOnly", *scope.layers("tools.fs"))
     scope.places["files", ""] = section.key("workspaceOnly")

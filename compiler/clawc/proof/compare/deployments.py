@@ -59,20 +59,21 @@ def _agent_changes(old: Deployment, new: Deployment) -> Iterator[tuple[str, Chan
             changes = compare(old.agents[agent], new.agents[agent])
         yield from ((agent, change) for change in changes)
     for change in compare(old.unlisted, new.unlisted):
-        if not _is_the_floor(change, new.unlisted):
+        if not _is_the_floor(change, (new if change.direction.may_widen else old).unlisted):
             yield UNLISTED_AGENT, change
 
 
 def _is_the_floor(change: Change, unlisted: Posture) -> bool:
-    """Return whether a widening for an unlisted agent is one that no policy could prevent.
+    """Return whether a change for an unlisted agent is one that no policy decides.
 
     Such an agent always has `session_status` and never a sandbox. That is harmless while it has no
     tool that a sandbox would confine.
     """
-    if not change.direction.may_widen:
-        return False
     if change.capability != "sandbox":
-        return (change.capability, change.item) == ("tools", "session_status")
+        return change.direction.may_widen and (change.capability, change.item) == (
+            "tools",
+            "session_status",
+        )
     reaches_out = unlisted.has_exec or unlisted.browser.enabled or unlisted.delegates
     return not (reaches_out or unlisted.tools.external or unlisted.tools.builtin - _FLOOR_TOOLS)
 

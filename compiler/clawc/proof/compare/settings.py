@@ -27,6 +27,7 @@ from clawc.model.keys.table import (
     DM_SCOPE,
     PLUGINS_ENABLED,
     ROSTER,
+    SANDBOX_VISIBILITY,
     VISIBILITY,
     entry_at,
     holders_of,
@@ -61,6 +62,8 @@ class _Side:
         if path == DM_SCOPE and not self.deployment.has_several_senders:
             return "main"
         if path == VISIBILITY and self.deployment.talk:
+            return "all"
+        if path == SANDBOX_VISIBILITY and self.deployment.talks_from_sandbox:
             return "all"
         return closed_value(path, rule, self._line)
 

@@ -12,7 +12,18 @@ from clawc.proof.merge.blocks import block_at, put, value_at
 from clawc.releases.channels import KeyPath
 from clawc.releases.peers import peers_of
 
+TOOL_LIMITS = ("tools", "toolsBySender")
 _INNER, _TOPICS = "channels", "topics"
+
+
+def fold_account_ids(config: JsonObject, channels: Collection[str]) -> None:
+    """Rename each account to its id, as `Work` to `work`, or the build would add a second one."""
+    for path in (("channels", name, "accounts") for name in channels):
+        accounts = value_at(config, path)
+        if isinstance(accounts, dict) and len(set(map(account_id, accounts))) == len(accounts):
+            folded = {account_id(name): block for name, block in accounts.items()}
+            accounts.clear()
+            accounts.update(folded)
 
 
 def merged_rooms(
@@ -37,14 +48,29 @@ def merged_rooms(
             continue
         own: JsonObject = built[name] if name in built else built.get(OTHERS, {})
         room = _without(kept, ours)
+        if built and OTHERS not in built and isinstance(base.get(OTHERS), dict):
+            room = _with_default_limits(room, base[OTHERS])
         # A whole server keeps the settings of its channels, as long as they list the others too.
         is_whole = _INNER in ours and value_at(kept, (_INNER, OTHERS)) is not None
         inner = own.get(_INNER) or ({OTHERS: {}} if is_whole else None)
+        if own.get("groupPolicy") == "open" and kept.get("allowFrom") == [OTHERS]:
+            room["allowFrom"] = [OTHERS]  # the owner lets anyone give slash commands there
         if name in built or room or inner:
             rooms[name] = _laid_over(room, own)
         if inner:
             rooms[name][_INNER] = merged_rooms(config, (*path, name, _INNER), inner, ours)
     return rooms
+
+
+def _with_default_limits(room: JsonObject, others: JsonObject) -> JsonObject:
+    """Return a room with the limits on tools that it took from `*`, whose entry is removed."""
+    if "tools" in room:
+        return room
+    limits = {name: deepcopy(others[name]) for name in TOOL_LIMITS if name in others}
+    own, usual = room.get("toolsBySender"), limits.get("toolsBySender")
+    if isinstance(own, dict) and isinstance(usual, dict) and OTHERS not in own:
+        room = {**room, "toolsBySender": usual | own}
+    return room | {name: limit for name, limit in limits.items() if name not in room}
 
 
 def _without(room: JsonObject, names: frozenset[str]) -> JsonObject:

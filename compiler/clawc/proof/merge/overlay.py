@@ -14,7 +14,7 @@ from clawc.openclaw.emit.documents import owned_keys
 from clawc.openclaw.emit.keys import EACH, Merge, OwnedKey
 from clawc.proof.merge.blocks import block_at, list_at, put, take, value_at
 from clawc.proof.merge.browser import fit_browser
-from clawc.proof.merge.channels import merged_bindings, merged_rooms
+from clawc.proof.merge.channels import fold_account_ids, merged_bindings, merged_rooms
 from clawc.proof.merge.denials import DIVIDER, merged_denials, merged_tool_denials
 from clawc.proof.merge.models import list_models
 from clawc.proof.merge.placeholders import keep_placeholders
@@ -31,6 +31,7 @@ def overlaid(base: JsonObject, built: JsonObject, deployment: Deployment) -> Jso
     merged = deepcopy(base)
     merged = with_agents(merged, agents_of(merged), roster)
     _respell(merged, release)
+    fold_account_ids(merged, {name for name, _ in deployment.channels})
     overlay = _Overlay(
         merged,
         with_agents(built, agents_of(built), roster),

@@ -58,7 +58,7 @@ _CHANNELS = {
     "googlechat": ChannelFacts(
         dm_policy=("dm", "policy"), dm_senders=("dm", "allowFrom"), room_senders="users"
     ),
-    "imessage": _ROOMS_ALIKE,
+    "imessage": _ROOMS_ALIKE._replace(open_lists_commanders=True),
     "irc": ChannelFacts(),
     "line": ChannelFacts(senders_admit_any_room=True),
     "matrix": ChannelFacts(
@@ -76,7 +76,7 @@ _CHANNELS = {
     "nextcloud-talk": ChannelFacts(rooms="rooms", senders_cap_rooms=True),
     "nostr": _DIRECT_ONLY._replace(has_accounts=False),
     "raft": _NO_POLICIES._replace(dm_modes=("open",), has_groups=False),
-    "signal": _BY_SENDER,
+    "signal": _BY_SENDER._replace(open_lists_commanders=True),
     "slack": ChannelFacts(
         rooms="channels",
         group_senders=None,
@@ -90,6 +90,8 @@ _CHANNELS = {
     ),
     "telegram": ChannelFacts(
         topics="topics",
+        open_lists_commanders=True,
+        opens_rooms=True,
         senders_cap_accounts=True,
         limits_approvers=True,
         limits_plugin_approvers=True,
@@ -109,7 +111,7 @@ _CHANNELS = {
         ),
         bot_keys=("username", "accessToken", "channel"),
     ),
-    "whatsapp": _ROOMS_ALIKE,
+    "whatsapp": _ROOMS_ALIKE._replace(open_lists_commanders=True),
     "zalo": _BY_SENDER,
     "zalouser": ChannelFacts(room_senders=None),
 }

@@ -6,6 +6,7 @@ comments. The text has been parsed before, so finding its parts takes only a lis
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -118,7 +119,38 @@ def _inline(part: _Member | str) -> _Member | str:
 
 def _identity(item: Any) -> str:
     """Return what tells a list's item from the others, so that an edited one is recognised."""
-    return json.dumps(item.get("id", item) if isinstance(item, dict) else item, sort_keys=True)
+    if isinstance(item, dict) and isinstance(item.get("match"), dict):  # a binding
+        item = [item.get("agentId"), item["match"] | {"accountId": None}]
+    elif isinstance(item, dict):
+        item = item.get("id", item)
+    return json.dumps(item, sort_keys=True)
+
+
+def _origins(old: list[Any], new: list[Any]) -> dict[int, int]:
+    """Return the index in `old` of each item of `new` that was kept, moved or replaced in place."""
+    before, after = list(map(_identity, old)), list(map(_identity, new))
+    edits = [
+        (tag, range(old_start, old_end), range(new_start, new_end))
+        for tag, old_start, old_end, new_start, new_end in SequenceMatcher(
+            None, before, after
+        ).get_opcodes()
+    ]
+    origins: dict[int, int] = {}
+    removed: dict[str, list[int]] = {}
+    for tag, olds, news in edits:
+        if tag == "equal":
+            origins.update(zip(news, olds, strict=True))
+            continue
+        for index in olds:
+            removed.setdefault(before[index], []).append(index)
+    for index, identity in enumerate(after):
+        if index not in origins and removed.get(identity):
+            origins[index] = removed[identity].pop(0)
+    used = set(origins.values())
+    for _, olds, news in edits:
+        added = [index for index in news if index not in origins]
+        origins.update(zip(added, (index for index in olds if index not in used), strict=False))
+    return origins
 
 
 class _Editor:
@@ -167,13 +199,16 @@ class _Editor:
     def _items(
         self, written: _Value, old: Any, new: Any, indent: str, inner: str
     ) -> Iterator[_Member | str]:
-        matcher = SequenceMatcher(None, list(map(_identity, old)), list(map(_identity, new)))
-        for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-            members, items = written.members[old_start:old_end], new[new_start:new_end]
-            for member, was, item in zip(members, old[old_start:old_end], items, strict=False):
-                yield self._changed(member, was, item, indent)
-            yield from (member.lead for member in members[len(items) :])
-            yield from (self._added("", item, inner) for item in items[len(members) :])
+        origins = _origins(old, new)
+        gone = deque(sorted(set(range(len(old))).difference(origins.values())))
+        for index, item in enumerate(new):
+            if (origin := origins.get(index)) is None:
+                yield self._added("", item, inner)
+                continue
+            while gone and gone[0] < origin:
+                yield written.members[gone.popleft()].lead
+            yield self._changed(written.members[origin], old[origin], item, indent)
+        yield from (written.members[index].lead for index in gone)
 
     def _changed(self, member: _Member, old: Any, new: Any, indent: str) -> _Member:
         own = _indent_after(member.lead)

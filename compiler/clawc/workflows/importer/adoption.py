@@ -28,7 +28,7 @@ from clawc.workflows.importer.levels import arranged
 from clawc.workflows.importer.manifests import Manifests
 from clawc.workflows.importer.narrowing import REFUSES_INSTALLS, narrowed
 from clawc.workflows.importer.original import Original
-from clawc.workflows.importer.remarks import Remarks
+from clawc.workflows.importer.remarks import CLOSED, Remarks
 from clawc.workflows.importer.text import policy_text
 from clawc.workflows.sources import Source
 
@@ -84,7 +84,9 @@ def adopt(
         raise CompilerBugError(masked("\n".join([opening, *lines]), secrets))
     warned = {warning.place for warning in kept}
     ignored = (_public(note, secrets) for note in reading.notes if note.place not in warned)
-    return Adoption(text, policy, overall(changes), (*ignored, *listed))
+    # What the owner loses comes last, where it stays on the screen.
+    ordered = sorted((*ignored, *listed), key=lambda remark: remark.code != CLOSED)
+    return Adoption(text, policy, overall(changes), tuple(ordered))
 
 
 def _body(meant: Deployment, target: Release) -> str:

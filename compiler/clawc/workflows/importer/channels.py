@@ -6,6 +6,7 @@ from dataclasses import replace
 from clawc.model.gateway.channel import Channel, ChannelKey, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.groups import OTHERS, Groups, ids_text
+from clawc.model.keys.settings import Setting
 from clawc.model.keys.table import key_text
 from clawc.model.names import Names
 from clawc.model.places import place_of
@@ -15,6 +16,7 @@ from clawc.openclaw.read.bindings import read_bindings
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.channels import accounts_of, dm_senders_of
 from clawc.proof.compare.postures import is_within
+from clawc.proof.merge.channels import TOOL_LIMITS
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import ChannelFacts, KeyPath
 from clawc.workflows.importer.language import objection
@@ -206,14 +208,33 @@ def _routing(channel: Channel) -> object:
 
 def without_admitting_settings(meant: Deployment, remarks: Remarks) -> Deployment:
     """Return the deployment without each `set` that would create a room or bot that it lacks."""
-    settings = {}
+    settings: dict[KeyPath, Setting] = {}
     for path, setting in meant.settings.items():
         if path[0] == "channels" and (path[1], None) in meant.channels and _admits(path, meant):
+            if heirs := _inheriting_keys(path, meant):
+                settings |= dict.fromkeys(heirs, setting)
+                continue
             why = "writing it would open a room or account that the policy closes"
             remarks.left_out(f"the key `{key_text(path)}`", why, setting.place)
         else:
             settings[path] = setting
     return replace(meant, settings=settings)
+
+
+def _inheriting_keys(path: KeyPath, meant: Deployment) -> list[KeyPath]:
+    """Return the same key in each named room, if it is a limit on tools that they take from `*`."""
+    account = path[3] if path[2] == "accounts" else None
+    at = 3 if account is None else 5
+    if path[at : at + 2] not in [(OTHERS, name) for name in TOOL_LIMITS]:
+        return []
+    groups = (meant.channels.get((path[1], account)) or meant.channels[path[1], None]).groups
+    rooms = sorted({(*path[:at], groups.enclosing(room)[1]) for room in groups.rooms.listed})
+    taken = {one[: at + 2] for one in meant.settings}
+    return [
+        (*room, *path[at + 1 :])
+        for room in rooms
+        if taken.isdisjoint({(*room, "tools"), (*room, path[at + 1])})
+    ]
 
 
 def _admits(path: KeyPath, meant: Deployment) -> bool:

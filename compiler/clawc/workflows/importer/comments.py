@@ -30,7 +30,7 @@ def header(remarks: Sequence[Diagnostic]) -> str:
     lines = textwrap.wrap(_OPENING, WIDTH - 2)
     for title, listed in sections.items():
         if listed:
-            lines += ["", title, *(line for remark in listed for line in _item(remark))]
+            lines += [title, *(line for remark in listed for line in _item(remark))]
     return "".join(f"# {line}".rstrip() + "\n" for line in lines) + "\n"
 
 

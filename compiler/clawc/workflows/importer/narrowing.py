@@ -15,6 +15,7 @@ from clawc.model.keys.table import ELEVATED_DEFAULT
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import place_of
 from clawc.model.wording import name_text, string_text
+from clawc.openclaw.read.agents import UPDATE_ONLY
 from clawc.openclaw.read.layers import GATEWAY_LAYER, node_layer
 from clawc.workflows.importer.browser import shared_profiles, with_reachable_browser
 from clawc.workflows.importer.channels import without_admitting_settings, written_channels
@@ -68,6 +69,8 @@ def _note_openings(found: Deployment, remarks: Remarks) -> None:
                 remarks.closed(
                     "a listed command can be run with variables, wrappers and shell builtins"
                 )
+        elif opening.name == UPDATE_ONLY:
+            remarks.closed(opening.effect, "write `tools gateway`, which also reads the config")
         elif opening.name == "elevated-by-default":
             remarks.closed(opening.effect, keeping(ELEVATED_DEFAULT, "on", found.target))
         else:

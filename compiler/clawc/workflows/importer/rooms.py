@@ -28,7 +28,7 @@ def with_written_rooms(
         room for room, read in channel.groups.senders.items() if groups.senders_in(room) != read
     ]:
         remarks.left_out(
-            f"on {account.title} some senders in the rooms {quoted(narrowed)}",
+            f"on {account.title} some or all senders in the rooms {quoted(narrowed)}",
             "a policy lists only the people whom OpenClaw surely admits there",
             place_of(channel.places, "groups", narrowed[0]),
             "add them to `groups allowlist`; `apply` removes the entry of a room that is left out",
