@@ -7,7 +7,7 @@ from collections.abc import Sequence
 # Bare in a list, these read as "no entries", so a real name of this spelling is quoted.
 WORDS_FOR_NOTHING = ("none", "off")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.*-]*")
-_REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
+REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
 _UNITS = (("h", 3_600_000), ("m", 60_000), ("s", 1_000), ("ms", 1))
 
 
@@ -21,7 +21,7 @@ def name_text(name: str) -> str:
 
 
 def id_text(identifier: str) -> str:
-    if _REFERENCE.fullmatch(identifier):
+    if REFERENCE.fullmatch(identifier):
         return identifier
     return string_text(identifier.replace("$${", "${"))
 

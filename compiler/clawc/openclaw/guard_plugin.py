@@ -13,7 +13,7 @@ INTERLOCK_PROVIDER = f"{PLUGIN_ID}-must-be-intact"
 EXECUTABLE = "interlock.mjs"
 # The digest of each release's guard. Builds with one of these are read as if they had today's, so
 # take out a guard that turns out to enforce less than the reader assumes.
-RELEASED_GUARDS = {"0.2": "e2b432bf31fb9aa7d39cb76f843666856e163f0b525aa8ee77b80032a7d09446"}
+RELEASED_GUARDS = {"0.2": "8b4b0f6088903c1a214ca4ef13ad0ce00d1c85667ac440468f38841c031de67d"}
 
 
 @cache

@@ -5,7 +5,7 @@ import pytest
 from clawc.model.agent.browser import BrowserProfile
 from clawc.model.agent.heartbeat import Hours, Target, TargetKind
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
-from clawc.openclaw.read.reading import line_of
+from clawc.openclaw.read.release_line import line_of
 from tests.openclaw.read.documents import deployment, main, openings, tree
 
 TWO = {"agents.entries.main": {}, "agents.entries.ops": {}}

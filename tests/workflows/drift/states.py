@@ -4,9 +4,9 @@ import json
 import sqlite3
 from contextlib import closing
 
+from clawc.model.gateway.documents import value_at
 from clawc.openclaw.emit.documents import emit
 from clawc.openclaw.emit.files import guard_files
-from clawc.proof.merge.blocks import value_at
 from clawc.releases.catalog import RELEASES
 from clawc.system.state.guard_folder import replace_guard
 from clawc.system.state.interlock import INTERLOCK_COMMAND

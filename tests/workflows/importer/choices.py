@@ -5,13 +5,14 @@ from copy import deepcopy
 
 from clawc.model.change import Direction, widenings
 from clawc.model.gateway.deployment import UNLISTED_AGENT
+from clawc.model.gateway.documents import value_at
 from clawc.model.gateway.guarding import UNGUARDED
 from clawc.model.keys.classes import Owned
 from clawc.model.keys.table import entry_at, key_path
 from clawc.openclaw.read.agents import UPDATE_ONLY
 from clawc.openclaw.read.reading import read
 from clawc.proof.compare.layers import compare_readings
-from clawc.proof.merge.blocks import put, value_at
+from clawc.proof.merge.blocks import put
 from clawc.proof.merge.roster import ENTRIES, agents_of, as_list, with_agents
 from clawc.releases.catalog import RELEASES
 from clawc.releases.config_schema import schemas_of

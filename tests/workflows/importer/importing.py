@@ -7,7 +7,8 @@ from clawc.diagnostics.place import SourceText
 from clawc.language.formatting.formatter import format_policy
 from clawc.model.change import overall
 from clawc.model.gateway.documents import Document, Documents
-from clawc.openclaw.read.reading import line_of, read
+from clawc.openclaw.read.reading import read
+from clawc.openclaw.read.release_line import line_of
 from clawc.proof.merge.merging import merge
 from clawc.proof.pipeline import check_text, proven_documents
 from clawc.workflows.diff.comparison import compare_sources

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from clawc.model.gateway.documents import value_at
 from clawc.openclaw.read.reading import read
 from clawc.openclaw.read.release_line import line_of
 from clawc.proof.compare.layers import compare_readings
-from clawc.proof.merge.blocks import value_at
 from clawc.proof.merge.merging import merge
 from clawc.proof.pipeline import proven_documents
 from clawc.proof.verify.self_check import intended

@@ -14,11 +14,10 @@ from clawc.language.syntax.forms import FORMS, form_of
 from clawc.language.syntax.habits import FOREIGN_VALUES, VALUE_ADVICE, meant_otherwise
 from clawc.language.syntax.tree import Spelling, Statement, Word
 from clawc.language.syntax.wishes import unmet_wish
-from clawc.model.wording import string_text
+from clawc.model.wording import REFERENCE, string_text
 
 Member = TypeVar("Member", bound=StrEnum)
 Checked = TypeVar("Checked")
-_REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
 _MOST_LISTED = 16
 _LOOK_AHEAD = 4
 
@@ -130,7 +129,7 @@ def plain(word: Word) -> Word:
 
 def sender_id(word: Word) -> str:
     if word.spelling is Spelling.REFERENCE:
-        if not _REFERENCE.fullmatch(word.text):
+        if not REFERENCE.fullmatch(word.text):
             hint = "use capitals, digits and `_`, as in `${OWNER_ID}`"
             raise bad_value(word, f"OpenClaw does not substitute `{word.text}`", hint)
     elif "${" in word.text:

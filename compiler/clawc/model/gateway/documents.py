@@ -46,3 +46,10 @@ class Documents:
 def values_at_most(text: str) -> int:
     """Return an upper bound on the number of values in JSON text, without parsing it."""
     return sum(map(text.count, ",[{"))
+
+
+def value_at(root: Any, path: tuple[str, ...]) -> Any:
+    """Return the value at a path, or None if it is absent. OpenClaw treats null as absent too."""
+    for name in path:
+        root = root.get(name) if isinstance(root, dict) else None
+    return root

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from clawc.model.gateway.documents import Documents, JsonObject
+from clawc.model.gateway.documents import Documents, JsonObject, value_at
 from clawc.model.policy import Agent, Policy
 from clawc.openclaw.emit.layout import (
     CONFIG_JSON,
@@ -35,8 +35,7 @@ def build_files(policy: Policy, documents: Documents, *, as_json: bool) -> dict[
 
 def guard_files(config: JsonObject) -> Mapping[str, bytes]:
     """Return the guard's files if the config has an entry for it, and otherwise none."""
-    plugins = config.get("plugins")
-    entries = plugins.get("entries") if isinstance(plugins, dict) else None
+    entries = value_at(config, ("plugins", "entries"))
     return plugin_files() if isinstance(entries, dict) and PLUGIN_ID in entries else {}
 
 

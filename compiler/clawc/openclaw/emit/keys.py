@@ -1,16 +1,15 @@
 """Config keys: how an emitter declares those that it owns, and builds a config out of them."""
 
-import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from clawc.model.gateway.documents import JsonObject
+from clawc.model.wording import REFERENCE
 from clawc.releases.channels import KeyPath
 
 Setting = tuple[KeyPath, Any]
 
-_REFERENCE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}")
 
 # In a path: each agent of the build. The members of `agents.list` go by their `id`.
 EACH = "*"
@@ -64,8 +63,8 @@ def nest(settings: Iterable[Setting]) -> JsonObject:
 
 def literal(text: str) -> str:
     """Return the text escaped so that OpenClaw puts no environment variable into it."""
-    return _REFERENCE.sub(r"$\g<0>", text)
+    return REFERENCE.sub(r"$\g<0>", text)
 
 
 def has_reference(text: str) -> bool:
-    return _REFERENCE.search(text) is not None
+    return REFERENCE.search(text) is not None

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.groups import names_of
+from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
-from clawc.openclaw.read.bindings import DEFAULT_ACCOUNT, account_id
+from clawc.openclaw.read.bindings import account_id
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.section import Section, id_text
 from clawc.releases.channels import ChannelFacts

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.channel import FROM, IN, Chat
 from clawc.model.gateway.groups import OTHERS, Groups
+from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway
 from clawc.openclaw.read.section import REFERENCE, Section, id_text
 from clawc.releases.peers import Peers
 
-DEFAULT_ACCOUNT = "default"
 ANY_ACCOUNT = "*"
 FINER_MATCHES = ("peer", "guildId", "teamId", "roles")
 PEER_KINDS = {"direct": FROM, "dm": FROM, "group": IN, "channel": IN}

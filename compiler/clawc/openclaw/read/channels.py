@@ -7,8 +7,9 @@ from typing import NamedTuple
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.channel import IN, Channel, ChannelKey, Chat, DirectMessages
 from clawc.model.gateway.groups import OTHERS, Groups
+from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.openclaw.read.approvers import read_prompts
-from clawc.openclaw.read.bindings import ANY_ACCOUNT, DEFAULT_ACCOUNT, Binding, Bindings, account_id
+from clawc.openclaw.read.bindings import ANY_ACCOUNT, Binding, Bindings, account_id
 from clawc.openclaw.read.channel_shapes import Account, shape_of
 from clawc.openclaw.read.command_senders import find_command_senders
 from clawc.openclaw.read.rooms import read_rooms, room_sections

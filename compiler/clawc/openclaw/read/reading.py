@@ -38,8 +38,6 @@ from clawc.openclaw.read.switches import Switch
 from clawc.openclaw.read.wildcard_ids import find_wildcard_ids
 from clawc.releases.release import Release
 
-__all__ = ["Layer", "Reading", "line_of", "read"]
-
 
 @dataclass(frozen=True, slots=True)
 class Reading:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.releases.catalog import DEFAULT_TARGET, RELEASES, line_for_version
 from clawc.releases.config_schema import schemas_of
 from clawc.releases.release import Release
@@ -22,7 +22,7 @@ def line_of(
     lines = list(among)
     for paths in zip_longest(*(line.defaults.marks for line in lines)):
         marks = zip(lines, paths, strict=True)
-        if marked := [line for line, path in marks if path and _at(config, path) is not None]:
+        if marked := [line for line, path in marks if path and value_at(config, path) is not None]:
             lines = marked
             break
     if (writer := line_for_version(last_writer(config))) and writer in lines:
@@ -37,11 +37,5 @@ def _accepts(line: Release, config: JsonObject) -> bool:
 
 
 def last_writer(config: JsonObject) -> str | None:
-    version = _at(config, ("meta", "lastTouchedVersion"))
+    version = value_at(config, ("meta", "lastTouchedVersion"))
     return version if isinstance(version, str) else None
-
-
-def _at(value: object, path: tuple[str, ...]) -> object:
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.releases.channels import KeyPath
 
 
@@ -13,13 +13,6 @@ class ShapeError(Exception):
         super().__init__(expected)
         self.path = path
         self.expected = expected
-
-
-def value_at(root: Any, path: KeyPath) -> Any:
-    """Return the value at a path, or None if it is absent. OpenClaw treats null as absent too."""
-    for name in path:
-        root = root.get(name) if isinstance(root, dict) else None
-    return root
 
 
 def block_at(root: JsonObject, path: KeyPath) -> JsonObject:

@@ -1,9 +1,9 @@
 """Keeps a base's browser choices where they affect the build's keys."""
 
 from clawc.model.agent.browser import OWN_PROFILE, Browser
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.openclaw.emit.browser import BUILT_IN_PROFILES
-from clawc.proof.merge.blocks import put, value_at
+from clawc.proof.merge.blocks import put
 
 _DEFAULT = ("browser", "defaultProfile")
 _PROFILES = ("browser", "profiles")

@@ -4,11 +4,11 @@ from collections.abc import Collection, Hashable
 from copy import deepcopy
 from typing import Any
 
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.model.gateway.groups import OTHERS
 from clawc.openclaw.emit.channels import ROUTE_MARK
 from clawc.openclaw.read.bindings import ANY_ACCOUNT, FINER_MATCHES, PEER_KINDS, account_id
-from clawc.proof.merge.blocks import block_at, put, value_at
+from clawc.proof.merge.blocks import block_at, put
 from clawc.releases.channels import KeyPath
 from clawc.releases.peers import peers_of
 

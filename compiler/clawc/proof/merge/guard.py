@@ -2,11 +2,11 @@
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
-from clawc.model.gateway.documents import Document, JsonObject
+from clawc.model.gateway.documents import Document, JsonObject, value_at
 from clawc.model.keys.settings import set_line
 from clawc.openclaw.emit import guard
 from clawc.openclaw.guard_plugin import INTERLOCK_PROVIDER, PLUGIN_ID
-from clawc.proof.merge.blocks import list_at, put, take, value_at
+from clawc.proof.merge.blocks import list_at, put, take
 from clawc.releases.channels import KeyPath
 
 _ALLOWED_PLUGINS = ("plugins", "allow")

@@ -7,14 +7,14 @@ from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity
 from clawc.diagnostics.place import Key
 from clawc.model.change import Change, Direction
 from clawc.model.gateway.deployment import UNLISTED_AGENT
-from clawc.model.gateway.documents import Document, Documents
+from clawc.model.gateway.documents import Document, Documents, value_at
 from clawc.model.policy import Policy
 from clawc.model.risks.risk import Risk
 from clawc.openclaw.read.reading import Reading, read
 from clawc.proof.compare.layers import compare_readings
 from clawc.proof.compare.settings import SET
 from clawc.proof.merge import objections
-from clawc.proof.merge.blocks import ShapeError, value_at
+from clawc.proof.merge.blocks import ShapeError
 from clawc.proof.merge.guard import fit_guard
 from clawc.proof.merge.overlay import overlaid
 from clawc.proof.merge.roster import ENTRIES, LIST, roster_path

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.model.keys.agent_keys import NO_MODEL
 from clawc.model.keys.table import MODEL_LIST
 from clawc.model.risks.risk import Risk
 from clawc.openclaw.read.exposures import is_own_runtime, runtime_of
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.section import Section
-from clawc.proof.merge.blocks import block_at, list_at, put, take, value_at
+from clawc.proof.merge.blocks import block_at, list_at, put, take
 from clawc.releases.release import Release
 
 _MODEL_MAP = ("agents", "defaults", "models")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.model.keys.classes import Watched
 from clawc.model.keys.table import entry_at
 from clawc.openclaw.emit.browser import shared_browser
 from clawc.openclaw.emit.documents import owned_keys
 from clawc.openclaw.emit.keys import EACH, Merge, OwnedKey
-from clawc.proof.merge.blocks import block_at, list_at, put, take, value_at
+from clawc.proof.merge.blocks import block_at, list_at, put, take
 from clawc.proof.merge.browser import fit_browser
 from clawc.proof.merge.channels import fold_account_ids, merged_bindings, merged_rooms
 from clawc.proof.merge.denials import DIVIDER, merged_denials, merged_tool_denials

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from clawc.model.gateway.documents import JsonObject
-from clawc.proof.merge.blocks import put, value_at
+from clawc.model.gateway.documents import JsonObject, value_at
+from clawc.proof.merge.blocks import put
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.openclaw.read.roster import agent_id
-from clawc.proof.merge.blocks import ShapeError, block_at, list_at, value_at
+from clawc.proof.merge.blocks import ShapeError, block_at, list_at
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
-from clawc.model.gateway.documents import Document, JsonObject
+from clawc.model.gateway.documents import Document, JsonObject, value_at
 from clawc.model.keys.table import key_text
-from clawc.proof.merge.blocks import value_at
 from clawc.releases.catalog import RELEASES
 from clawc.releases.config_schema import Rejection, ValuePath, schemas_of
 

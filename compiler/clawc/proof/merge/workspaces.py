@@ -8,9 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.openclaw.read.roster import MAIN_AGENT
-from clawc.proof.merge.blocks import put, value_at
+from clawc.proof.merge.blocks import put
 from clawc.proof.merge.roster import ENTRIES, LIST, agents_of
 
 _DEFAULTS = ("agents", "defaults")

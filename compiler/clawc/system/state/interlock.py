@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from clawc.model.gateway.documents import Document
+from clawc.model.gateway.documents import Document, value_at
 from clawc.openclaw.guard_plugin import EXECUTABLE, INTERLOCK_PROVIDER, PLUGIN_ID, files_digest
-from clawc.proof.merge.blocks import value_at
 from clawc.system.state.guard_folder import GuardFiles
 from clawc.system.state.paths import StatePaths
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
 from clawc.model.change import widenings
-from clawc.model.gateway.documents import Document, Documents
+from clawc.model.gateway.documents import Document, Documents, value_at
 from clawc.model.policy import Policy
 from clawc.openclaw.emit.keys import literal
 from clawc.openclaw.guard_plugin import EXECUTABLE
 from clawc.openclaw.read.reading import read
 from clawc.proof.compare.settings import AUTOMATION
-from clawc.proof.merge.blocks import put, value_at
+from clawc.proof.merge.blocks import put
 from clawc.proof.merge.merging import merge
 from clawc.proof.merge.workspaces import Move
 from clawc.proof.verify.self_check import self_check

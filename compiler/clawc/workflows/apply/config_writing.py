@@ -10,7 +10,7 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.diagnostics.place import Key
-from clawc.proof.merge.blocks import value_at
+from clawc.model.gateway.documents import value_at
 from clawc.system.files.json_text import parse_json5
 from clawc.system.files.text import decode_text
 from clawc.system.files.writing import (

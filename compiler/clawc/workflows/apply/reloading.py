@@ -4,9 +4,8 @@ import time
 from enum import Enum, auto
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
-from clawc.model.gateway.documents import Document, Documents
+from clawc.model.gateway.documents import Document, Documents, value_at
 from clawc.openclaw.read.reading import read
-from clawc.proof.merge.blocks import value_at
 from clawc.system.state.guard_folder import GuardFiles
 from clawc.system.state.interlock import is_built_for
 from clawc.system.state.openclaw_program import OpenClawError

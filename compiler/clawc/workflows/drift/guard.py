@@ -9,7 +9,7 @@ from pathlib import Path
 from clawc.diagnostics.diagnostic import InputError
 from clawc.diagnostics.place import Key
 from clawc.model.change import Change, Direction
-from clawc.model.gateway.documents import JsonObject
+from clawc.model.gateway.documents import JsonObject, value_at
 from clawc.model.gateway.state import State
 from clawc.openclaw.emit.files import guard_files
 from clawc.openclaw.guard_plugin import (
@@ -18,7 +18,6 @@ from clawc.openclaw.guard_plugin import (
     STATUS_METHOD,
     files_digest,
 )
-from clawc.proof.merge.blocks import value_at
 from clawc.system.state.guard_folder import GuardFiles, guard_flaw
 from clawc.system.state.interlock import INTERLOCK_COMMAND, foreign_interlock, is_built_for
 from clawc.system.state.openclaw_program import OpenClaw, OpenClawError, require_openclaw

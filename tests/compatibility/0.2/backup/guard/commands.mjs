@@ -14,6 +14,8 @@ const INTERPRETER =
   /^(?:(?:python|pypy|perl|ruby|php|lua|node|nodejs|[gmn]?awk|g?sed|g?make)[\d.]*|bun|deno|osascript|r|rscript|julia|elixir|erl|guile|groovy|scala|clojure|clj|raku|ghci?|gdb|expect|find|xargs)$/i;
 
 const SHELL = /(?:^|[\s/])(?:(?:a|ba|da|k|mk|z|c|tc|fi|ya|pw)?sh|busybox|toybox)(?:\s|$)/;
+const WRAPPERS = `arch bunx caffeinate env flock nice nohup npx pnpm sandbox-exec script stdbuf time
+  timeout xcrun yarn`.split(/\s+/);
 
 /**
  * Judge a call of `exec`.
@@ -27,6 +29,7 @@ export function judgeExec(posture, call, machine, confirms) {
   const { exec } = posture;
   const { command, host, elevated } = call.params;
   if (!exec) return refuse("this agent runs no commands.");
+  if (exec.host === "session") return judgeBySession({ ...posture, exec }, call, machine, confirms);
   if (typeof command !== "string") return refuse("`command` must be text.");
   if ((host && host !== "auto" && host !== exec.host) || (elevated === true && !exec.elevated)) {
     return refuse(`commands run only on the ${exec.host}. Leave out host and elevated.`);
@@ -57,7 +60,6 @@ export function judgeExec(posture, call, machine, confirms) {
       !admittingRule(exec.allow, each, home),
   );
   const unlisted = flaw ?? (missed && `No rule admits this use of \`${missed.name}\`.`);
-  if (unlisted && exec.mode === "allowlist") return refuse(`${unlisted}\n${listing(exec)}`);
 
   // With these named in the call, OpenClaw refuses a session that `/exec` has moved elsewhere.
   const params = {
@@ -74,20 +76,18 @@ export function judgeExec(posture, call, machine, confirms) {
     !exec.inlineEval &&
     commands.some(({ name, path }) => INTERPRETER.test(posix.basename(path ?? name)));
   const singledOut = confirms || mayEvaluate || Boolean(exception(exec.ask));
-  // The host reads lines less strictly, and may find a listed command inside a shell's argument.
-  const hidesMore =
-    missed && commands.some(({ name, path, args }) => SHELL.test([name, path, ...args].join(" ")));
-  const hostMayList =
-    flaw ?? (hidesMore ? "Run the command without a shell around it." : undefined);
-  if (!singledOut && exec.mode !== "always-ask") {
-    if (!unlisted || exec.mode === "full") return { verdict: "run", params };
-    const reviewed = exec.mode === "auto" && !hostMayList && !unprompted;
-    if (reviewed && !mayBeAdded(exec.allow ?? [], call.session?.hostRules ?? [], commands)) {
-      return { verdict: "review", params };
-    }
-  }
+  const asks = singledOut || exec.mode === "always-ask";
+  if (!asks && (!unlisted || exec.mode === "full")) return { verdict: "run", params };
 
-  // Exactly one of the two must ask: OpenClaw where it will, and the guard where it will not.
+  const hostMayList = () =>
+    flaw ?? whyHostMayList(exec, call.session?.hostRules ?? [], commands, Boolean(missed), home);
+  // Only the node knows which programs its skills name.
+  const mayBeSkill = exec.skillPrograms && exec.host === "node" && !call.session?.fullAccess;
+  const isLeftToHost = mayBeSkill || (exec.mode === "auto" && !unprompted);
+  if (!asks && isLeftToHost && !hostMayList()) return { verdict: "review", params };
+  if (unlisted && exec.mode === "allowlist") return refuse(`${unlisted}\n${listing(exec)}`);
+
+  // One of the two must ask: OpenClaw where it surely will, and otherwise the guard.
   if (unprompted || exec.host === "sandbox" || exec.mode === "allowlist" || exec.mode === "full") {
     return { verdict: "ask", asker: "guard", params };
   }
@@ -96,10 +96,66 @@ export function judgeExec(posture, call, machine, confirms) {
   }
   // Unanswered, the host would run what it takes for listed.
   const runsAnything = exec.mode === "always-ask" && exec.fallback === "full";
-  if (runsAnything ? singledOut : exec.fallback && hostMayList) {
-    return refuse(hostMayList ?? "this needs approval, which `fallback` would let it do without.");
+  if (runsAnything ? singledOut : exec.fallback && hostMayList()) {
+    return refuse(
+      hostMayList() ?? "this needs approval, which `fallback` would let it do without.",
+    );
   }
   return { verdict: "ask", asker: "exec", params: { ...params, ask: "always" } };
+}
+
+/**
+ * Return why the host may run a plain line unasked, though the policy does not.
+ * @param {Exec} exec
+ * @param {Rule[]} hostRules
+ * @param {Command[]} commands
+ * @param {boolean} isMissed whether the policy lacks a rule for one of them
+ * @param {string} home
+ */
+function whyHostMayList(exec, hostRules, commands, isMissed, home) {
+  if (isMissed && commands.some(carriesCommand)) {
+    return "Run the command without a shell or a wrapper around it.";
+  }
+  const skipsAsking = commands.some(
+    (each) => exceptingRule(exec.ask, each, home) && admittingRule(hostRules, each, home),
+  );
+  if (!skipsAsking && !mayBeAdded(exec, hostRules, commands)) return undefined;
+  return "the host's approvals may list more than the policy, and run this unanswered.";
+}
+
+/**
+ * Return whether the host may judge a command by another one, which it finds in the arguments.
+ * @param {Command} command
+ */
+function carriesCommand({ name, path, args }) {
+  const program = posix.basename(name.replaceAll("\\", "/")).trim().toLowerCase().split(".")[0];
+  if (program === "npm" && args.some((each) => /^\s*(?:exec|x)\s*$/i.test(each))) return true;
+  return WRAPPERS.includes(program) || SHELL.test([name, path, ...args].join(" "));
+}
+
+/**
+ * Judge a call under `on session`: a sandbox takes any command, and the gateway has its limits.
+ * The host is named in the call, so OpenClaw refuses it if the session is not where it seemed.
+ * @param {Posture & {exec: Exec}} posture
+ * @param {Call} call
+ * @param {Machine} machine
+ * @param {boolean} confirms
+ * @returns {Decision}
+ */
+function judgeBySession(posture, call, machine, confirms) {
+  const { sandboxed, elevated } = call.session ?? {};
+  const lifted = posture.exec.elevated && (call.params.elevated ?? elevated) === true;
+  /** @type {Exec} */
+  const exec =
+    sandboxed && !lifted
+      ? { ...posture.exec, host: "sandbox", mode: "full", elevated: false }
+      : { ...posture.exec, host: "gateway" };
+  const decision = judgeExec({ ...posture, exec }, call, machine, confirms);
+  if (!sandboxed || !decision.params) return decision;
+  // OpenClaw refuses `host: "gateway"` from a sandbox, and lifts an elevated call by itself.
+  // A call that was judged for the gateway must really go there: in a sandbox, `exec` never asks.
+  const params = { ...decision.params, host: "sandbox", elevated: Boolean(lifted) };
+  return { ...decision, params };
 }
 
 /**

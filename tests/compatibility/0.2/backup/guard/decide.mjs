@@ -22,11 +22,12 @@ import { judgeReach, REACHING_TOOLS } from "./reach.mjs";
  *
  * @typedef {object} Exec
  * @property {"always-ask" | "allowlist" | "ask" | "auto" | "full"} mode
- * @property {"gateway" | "node" | "sandbox"} host
+ * @property {"gateway" | "node" | "sandbox" | "session"} host
  * @property {string} [node]
  * @property {boolean} [elevated]
  * @property {"allowlist" | "full"} [fallback] absent, an unanswered prompt refuses
  * @property {boolean} [inlineEval] whether inline code runs unasked
+ * @property {boolean} [skillPrograms] whether a node also lists the programs that skills name
  * @property {Rule[]} [allow]
  * @property {Rule[]} [ask]
  * @property {Rule[]} [deny]
@@ -49,11 +50,13 @@ import { judgeReach, REACHING_TOOLS } from "./reach.mjs";
  * @typedef {object} Session How OpenClaw itself will treat the call.
  * @property {string} [folder] where relative paths start, if not in the workspace
  * @property {boolean} [fullAccess] an administrator has lifted its own limits
- * @property {boolean} [unprompted] `exec` will not ask, even if the call tells it to
+ * @property {boolean} [unprompted] `exec` may not ask, even if the call tells it to
  * @property {boolean} [fallsOpen] the host's approvals may run a command that nobody answers for
- * @property {Rule[]} [hostRules] the agent's allowlist in the Gateway's approvals
+ * @property {Rule[]} [hostRules] the agent's allowlist on the host that runs its commands
  * @property {boolean} [confined] it keeps the file tools in the workspace
  * @property {boolean} [sandboxed]
+ * @property {string} [container] where the sandbox has the workspace, if not at /workspace
+ * @property {boolean} [elevated] a sender has turned `/elevated` on
  * @property {boolean} [followsRedirects]
  *
  * @typedef {object} Machine The Gateway's host.

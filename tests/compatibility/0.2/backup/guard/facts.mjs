@@ -1,6 +1,6 @@
 // What the guard asks OpenClaw about a call's agent and session, on any release line.
 
-/** @import { Machine, Session } from "./decide.mjs" */
+/** @import { Exec, Machine, Session } from "./decide.mjs" */
 /** @typedef {any} Untyped OpenClaw's own objects, whose types differ between its releases. */
 /** @typedef {(read: (layer: Untyped) => Untyped) => Untyped} Setting An agent's own, or inherited. */
 
@@ -25,7 +25,7 @@ const otherWorkspaces = shared.clawcGuardWorkspaces;
  * @param {Untyped} runtime
  * @param {string} agentId
  * @param {string | undefined} sessionKey
- * @param {Untyped} [approvals] the agent's entry in the Gateway's approvals, for a call of `exec`
+ * @param {Untyped} [approvals] from `approvalsOf`, for a call of `exec`
  * @returns {Session}
  */
 export function sessionFacts(runtime, agentId, sessionKey, approvals) {
@@ -39,9 +39,6 @@ export function sessionFacts(runtime, agentId, sessionKey, approvals) {
   // A sub-agent's boundary is whatever folder its caller chose for it.
   const inWorkspace = isWithin(realPath(stored.sessionRoot ?? folder), realPath(workspace));
 
-  const mode = setting((each) => each.tools?.exec?.mode ?? each.tools?.exec?.ask);
-  const configAsks = ["ask", "auto", "on-miss", "always"].includes(stored.execAsk ?? mode);
-
   // From 2026.9 an administrator can take one session out of its sandbox.
   const sandbox = stored.sandboxMode === "off" ? "off" : setting((each) => each.sandbox?.mode);
   const name = sessionKey?.toLowerCase().replace(/^agent:[^:]+:/, "") ?? "main";
@@ -49,23 +46,62 @@ export function sessionFacts(runtime, agentId, sessionKey, approvals) {
   return {
     folder,
     fullAccess,
-    unprompted: fullAccess || (!configAsks && approvals?.agent.ask === "off"),
-    fallsOpen: approvals?.agent.askFallback !== "deny",
+    // The config may still ask, but `/exec ask=off` lifts that for a turn, unseen by the guard.
+    unprompted: fullAccess || approvals?.ask === "off",
+    fallsOpen: approvals?.askFallback !== "deny",
     hostRules: approvals?.allowlist,
     confined: setting((each) => each.tools?.fs?.workspaceOnly) && inWorkspace && !fullAccess,
     sandboxed: sandbox === "all" || (sandbox === "non-main" && !isMain),
-    followsRedirects: config.tools?.web?.fetch?.maxRedirects !== 0,
+    container: setting((each) => each.sandbox?.docker?.workdir),
+    followsRedirects: followsRedirects(config),
+    elevated: (stored.elevatedLevel ?? "off") !== "off",
   };
 }
 
 /**
- * Return an agent's entry in the Gateway's approvals, with what it inherits.
- * @param {string} agentId
+ * Return whether `web_fetch` may follow a redirect, itself or through a fetch provider.
+ * @param {Untyped} config
  */
-export async function approvalsOf(agentId) {
+function followsRedirects({ tools, plugins }) {
+  const { maxRedirects, provider } = tools?.web?.fetch ?? {};
+  const firecrawl = process.env.FIRECRAWL_API_KEY && plugins?.entries?.firecrawl?.enabled !== false;
+  return maxRedirects !== 0 || Boolean(provider || firecrawl);
+}
+
+/**
+ * Return an agent's limits in the Gateway's approvals, and its allowlist on its commands' host.
+ * That list is `*` if the host cannot be read, or runs more than it lists.
+ * @param {string} agentId
+ * @param {Exec | undefined} exec
+ */
+export async function approvalsOf(agentId, exec) {
   // @ts-expect-error The Gateway supplies this module to its plugins.
   const sdk = await import("openclaw/plugin-sdk/exec-approvals-runtime");
-  return sdk.resolveExecApprovalsFromFile({ file: sdk.loadExecApprovals(), agentId });
+  /** @param {Untyped} file */
+  const entryIn = (file) => sdk.resolveExecApprovalsFromFile({ file, agentId });
+  const gateway = entryIn(sdk.loadExecApprovals());
+  let host = gateway;
+  // Asking a node takes time, and only with these can its approvals change a verdict.
+  if (exec?.host === "node" && (exec.mode === "auto" || exec.fallback || exec.skillPrograms)) {
+    const file = await nodeApprovals(exec.node).catch(() => undefined);
+    host = file && entryIn(file);
+  }
+  const listsMore =
+    !host ||
+    [gateway, host].some(({ agent }) => agent.security === "full") ||
+    (host.agent.autoAllowSkills && !exec?.skillPrograms);
+  return { ...gateway.agent, allowlist: listsMore ? [{ pattern: "*" }] : host.allowlist };
+}
+
+/**
+ * Return a node's approvals, asking for them as `exec` itself does.
+ * @param {string | undefined} node
+ */
+async function nodeApprovals(node) {
+  // @ts-expect-error The Gateway supplies this module to its plugins.
+  const sdk = await import("openclaw/plugin-sdk/agent-harness-runtime");
+  const nodeId = sdk.resolveNodeIdFromList(await sdk.listNodes({}), node);
+  return (await sdk.callGatewayTool("exec.approvals.node.get", {}, { nodeId })).file;
 }
 
 /**

@@ -67,6 +67,8 @@ export default {
       { name: `${PLUGIN_ID}-briefing`, description: "Tells each agent its limits." },
     );
 
+    api.registerService({ id: PLUGIN_ID, start() {}, stop: () => exitIfDeleted(api) });
+
     api.registerGatewayMethod(
       `${PLUGIN_ID}.status`,
       (/** @type {Untyped} */ { respond }) => respond(true, { code: LOADED_CODE, policy }),
@@ -76,6 +78,19 @@ export default {
 };
 
 /**
+ * End the Gateway if it is unloading the guard while its config still has the interlock.
+ * 2026.7 runs the interlock only before it writes a `config.patch`, against the old file.
+ * @param {Untyped} api
+ */
+function exitIfDeleted({ runtime, logger }) {
+  const { plugins, secrets } = runtime.config.current();
+  if (plugins?.entries?.[PLUGIN_ID]?.enabled || !secrets?.providers?.[INTERLOCK_PROVIDER]) return;
+  logger.error(`${INTERLOCK_PROVIDER}: the guard's entry is gone. Run \`clawc apply\` to fix it.`);
+  process.exit(13);
+}
+
+/**
+ * Return the answer to a tool call: a block, a prompt, or the arguments to run it with.
  * @param {Untyped} runtime
  * @param {Policy} policy
  * @param {Untyped} event
@@ -87,7 +102,8 @@ async function checkCall(runtime, policy, event, { agentId, sessionKey }) {
   /** @type {Call} */
   const call = { agent, tool: event.toolName, params: event.params, kind: event.toolKind };
   if (INSPECTED_TOOLS.includes(call.tool)) {
-    const approvals = call.tool === "exec" ? await approvalsOf(agent) : undefined;
+    const exec = postureOf(policy, agent)?.exec;
+    const approvals = call.tool === "exec" ? await approvalsOf(agent, exec) : undefined;
     call.session = sessionFacts(runtime, agent, sessionKey, approvals);
   }
 

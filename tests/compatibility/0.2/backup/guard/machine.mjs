@@ -86,11 +86,9 @@ function isLink(path) {
 
 /** @param {string} path */
 function isProgram(path) {
-  const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
-  if (!stats?.isFile()) return false;
   try {
     fs.accessSync(path, fs.constants.X_OK);
-    return true;
+    return fs.statSync(path).isFile();
   } catch {
     return false;
   }

@@ -17,7 +17,6 @@ const REWRITTEN =
   /^[@\s]|^~(?!\/|$)|^file:|^media\s*:(?!\/\/)|^[a-z]:[\\/]|\s$|<\/arg_value>|\.(?:doc|ppt|xls)x?c?odex$|[\\\0]|(?! )\p{Zs}/iu;
 // OpenClaw looks for plugins here, in the state folder and in each workspace.
 const PLUGIN_FOLDER = /\/\.openclaw\/extensions(?:\/|$)/;
-const CONTAINER_WORKSPACE = /^\/(?:workspace|agent)(?=\/|$)/;
 
 export const REACHING_TOOLS = [...PATH_TOOLS, "apply_patch", ...MEDIA_TOOLS, "web_fetch"];
 
@@ -72,13 +71,15 @@ export function mayAttach(posture, source, staging, machine) {
 function judgeFetch(posture, { params, session }) {
   if (!posture.web) return { verdict: "run" };
   const reason = session?.followsRedirects
-    ? "the config lets web_fetch follow redirects, which could leave the listed hosts."
+    ? "this Gateway follows redirects, which could leave the listed hosts. Its operator must " +
+      "set `maxRedirects` to 0, and turn off any fetch provider, such as Firecrawl."
     : flawInAddress(posture, String(params.url));
   if (reason) return { verdict: "deny", reason };
   return { verdict: "run", params: { ...params, url: new URL(String(params.url)).href } };
 }
 
 /**
+ * Return why an agent may not fetch an address, or undefined if it may.
  * @param {Posture} posture
  * @param {string} address
  */
@@ -90,7 +91,10 @@ function flawInAddress({ web }, address) {
   return `this agent fetches only from ${web.join(", ") || "no host"}, with no user name.`;
 }
 
-/** @param {Call} call */
+/**
+ * Return each path or address in a call's arguments.
+ * @param {Call} call
+ */
 function namedPaths({ tool, params }) {
   if (PATH_TOOLS.includes(tool)) {
     return [String(params.path ?? "."), ...stringsUnder(/^file_?path$/i, params)];
@@ -128,18 +132,23 @@ function holdsPaths(posture, { tool, session }) {
 }
 
 /**
+ * Return the absolute path on the Gateway's host, with any `..` left in.
  * @param {string} path
  * @param {Call} call
  * @param {Machine} machine
  */
 function absolute(path, { session }, machine) {
-  const onHost = session?.sandboxed
-    ? path.replace(CONTAINER_WORKSPACE, () => machine.workspace)
-    : withHome(path, machine.home);
+  let onHost = withHome(path, machine.home);
+  if (session?.sandboxed) {
+    const mounts = [posix.resolve(session.container ?? "/workspace"), "/agent"];
+    const mount = mounts.find((each) => isWithin(path, each));
+    onHost = mount ? `${machine.workspace}/${path.slice(mount.length)}` : path;
+  }
   return onHost.startsWith("/") ? onHost : `${session?.folder ?? machine.workspace}/${onHost}`;
 }
 
 /**
+ * Return why a call may not reach a path, or undefined if it may.
  * @param {Posture} posture
  * @param {Call} call
  * @param {string} path as the model wrote it

@@ -1,6 +1,6 @@
 // Whether a rule matches one command.
 
-/** @import { Rule } from "./decide.mjs" */
+/** @import { Exec, Rule } from "./decide.mjs" */
 /** @typedef {{name: string, args: string[], path?: string}} Command `path` is the real path. */
 
 import { posix } from "node:path";
@@ -50,19 +50,34 @@ export function exceptingRule(rules, command, home) {
 
 /**
  * Return whether a rule that only the host has, from "Always allow" or an edit, may admit a line.
- * @param {Rule[]} allow
+ * @param {Exec} exec
  * @param {Rule[]} hostRules
  * @param {Command[]} commands
  */
-export function mayBeAdded(allow, hostRules, commands) {
+export function mayBeAdded({ allow = [], ask = [], deny = [] }, hostRules, commands) {
   const words = commands.flatMap(({ name, path = "", args }) => [name, path, ...args]).join(" ");
+  // On a node, any name may be a link to the rule's program.
+  const isResolved = commands.every(({ path }) => path !== undefined);
   return hostRules.some(({ pattern, argPattern }) => {
-    if (!/^=|[*?]/.test(pattern) && !words.includes(posix.basename(pattern))) return false;
-    const lessExceptions = argPattern?.startsWith("^(?!");
+    const isForOne = isResolved && !/^=|[*?]/.test(pattern);
+    if (isForOne && !words.includes(posix.basename(pattern))) return false;
+    const spellings = withoutExceptions(argPattern ?? "^", [...deny, ...ask]);
     return !allow.some(
-      (rule) => rule.pattern === pattern && (lessExceptions || rule.argPattern === argPattern),
+      (rule) => rule.pattern === pattern && spellings.includes(rule.argPattern ?? "^"),
     );
   });
+}
+
+/**
+ * Return a host's regex, and what is left as each exception that a build put before it comes off.
+ * @param {string} regex
+ * @param {Rule[]} exceptions
+ * @returns {string[]}
+ */
+function withoutExceptions(regex, exceptions) {
+  const heads = exceptions.map(({ argPattern = "" }) => `^(?!${argPattern.slice(1)})`);
+  const head = heads.find((each) => regex.startsWith(each));
+  return head ? [regex, ...withoutExceptions(`^${regex.slice(head.length)}`, exceptions)] : [regex];
 }
 
 /**

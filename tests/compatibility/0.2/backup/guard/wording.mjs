@@ -66,6 +66,9 @@ function visible(text) {
 export function briefing({ exec, folders = [], hide = [], web, confirm = [] }) {
   const lists = exec && exec.mode !== "full" && exec.mode !== "always-ask";
   const paragraphs = [
+    exec?.host === "session" &&
+      exec.mode !== "full" &&
+      "In a sandbox, any command runs. On the gateway:",
     exec && UNLISTED[exec.mode],
     lists && `${listing(exec)}\n${PLAIN_LINES} It gets no pty.`,
     lists && `In env, it may be given ${exec.env?.join(", ") || "no variables"}.`,

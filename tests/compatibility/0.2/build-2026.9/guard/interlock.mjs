@@ -17,7 +17,7 @@ import { filesDigest, GUARD_FOLDER, PLUGIN_ID, realPath } from "./machine.mjs";
  */
 function insist(condition, status, cause) {
   if (condition) return;
-  console.error(`${PLUGIN_ID}: ${cause}. Run \`clawc apply\` to mend it.`);
+  console.error(`${PLUGIN_ID}: ${cause}. Run \`clawc apply\` to fix it.`);
   process.exit(status);
 }
 
@@ -30,10 +30,12 @@ insist(
 );
 
 const isTrusted = [".", ...readdirSync(GUARD_FOLDER)].every((name) => {
-  const { uid, mode, nlink } = statSync(`${GUARD_FOLDER}/${name}`);
-  return [0, process.getuid?.()].includes(uid) && !(mode & 0o002) && (name === "." || nlink === 1);
+  const stats = statSync(`${GUARD_FOLDER}/${name}`);
+  // A subfolder such as `.claude-plugin` makes OpenClaw take this for another kind of plugin.
+  const isPlain = name === "." || (stats.isFile() && stats.nlink === 1);
+  return isPlain && [0, process.getuid?.()].includes(stats.uid) && !(stats.mode & 0o002);
 });
-insist(isTrusted, 11, "OpenClaw skips files that have another owner, a hard link or mode o+w");
+insist(isTrusted, 11, "it has a subfolder, or a file with another owner, a hard link or mode o+w");
 
 const {
   enabled,
@@ -45,6 +47,8 @@ const {
 const isGuard = (id) => id.trim().toLowerCase() === PLUGIN_ID || id.includes("${");
 insist(enabled !== false, 12, "`plugins.enabled` is false");
 insist(entries?.[PLUGIN_ID]?.enabled === true, 13, "its entry in `plugins.entries` is off");
+const isRespelt = Object.keys(entries).some((id) => id !== PLUGIN_ID && isGuard(id));
+insist(!isRespelt, 13, "`plugins.entries` has it twice, and another spelling can turn it off");
 insist(!allow.length || allow.includes(PLUGIN_ID), 14, "`plugins.allow` lacks it");
 insist(!deny.some(isGuard), 14, "`plugins.deny` has it, or a variable");
 const state = process.env.OPENCLAW_STATE_DIR;

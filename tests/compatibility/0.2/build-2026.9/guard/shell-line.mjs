@@ -68,9 +68,8 @@ export function plainCommands(line) {
   return commands.every(([program]) => namesProgram(program)) ? commands : undefined;
 }
 
-/** @param {string | undefined} word */
-function namesProgram(word) {
-  return Boolean(word) && !SHELL_WORDS.has(word ?? "") && !/=|^%/.test(word ?? "");
+function namesProgram(word = "") {
+  return word !== "" && !SHELL_WORDS.has(word) && !/=|^%/.test(word);
 }
 
 /**
