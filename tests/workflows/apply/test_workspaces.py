@@ -51,4 +51,4 @@ def test_a_workspace_that_links_to_the_state_is_refused(each_line):
     each_line.write_config(agents={"defaults": {"workspace": str(link)}})
     outcome = each_line.run("apply", each_line.policy(POLICY), "--yes")
     assert outcome.status == 1
-    assert "contains OpenClaw's state" in outcome.stderr
+    assert "may hold OpenClaw's state" in outcome.stderr
