@@ -3,6 +3,7 @@
 import json
 import posixpath
 import random
+import re
 import subprocess
 from collections import Counter
 from functools import cache
@@ -146,6 +147,15 @@ def test_on_100_000_command_lines():
         seen += agreed_verdicts(resolved(policy_text(agents)), calls)
     assert seen.total() == 100_000
     assert min(seen[verdict] for verdict in ("run", "review", "ask", "deny")) > 2_000
+
+
+def test_on_nodes_that_list_the_programs_of_skills():
+    chance = random.Random(1)
+    agents = random_agents(chance)
+    text = re.sub(r"on node \S+?(?=[;\s])", r"\g<0>; skill-programs listed", policy_text(agents))
+    assert "skill-programs" in text
+    calls = [(one.name, "exec", damaged_call(chance, one)) for one in agents * 500]
+    assert agreed_verdicts(resolved(text), calls)["review"] > 100
 
 
 def tool_call(chance):
