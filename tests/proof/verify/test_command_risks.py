@@ -257,6 +257,7 @@ def test_files_in_the_working_directory_matter_only_to_a_writer(text):
         ('/usr/bin/grep "" <text>', "state_readers"),
         ("/usr/bin/grep -v -e -1 <text>", "state_readers"),
         ("/usr/bin/grep -r <word> /.", "state_readers"),
+        ("/usr/bin/diff -rN --from-file=.. /srv/empty", "state_readers"),
         ("/usr/bin/strings /dev/sda1", "state_readers"),
         ("/usr/bin/cat <path /home/me/.openclaw/workspace>", ""),
         ("/usr/bin/cat /etc/hosts /proc/meminfo /dev/null", ""),

@@ -138,6 +138,7 @@ def test_any_relative_path_reaches_the_folder_where_a_command_starts(rule):
     "line",
     [
         'install-policy "/home/b/.openclaw/workspace/vet"',
+        'gateway { set plugins.load.paths = ["${DIR}"] }',
         'gateway { automation "j" command sh -lc "~/.openclaw/workspace/job"\n'
         'accept unattended-work "r" }',
     ],
@@ -153,6 +154,11 @@ def test_commands_start_in_a_workspace_that_the_policy_sets():
     assert codes("allow rm db", moved + "assert a never runs rm /srv/app/db") == [
         "assertion-undecided"
     ]
+
+
+def test_a_workspace_among_files_that_the_host_runs_breaks_a_forbid():
+    moved = 'gateway { set agents.entries.a.workspace = "/var/spool/cron" }\nforbid host-files'
+    assert codes("tools write", moved) == ["host-files"]
 
 
 def test_a_missing_ellipsis_is_still_a_warning_beside_that_risk():

@@ -55,6 +55,7 @@ def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):
     [
         "allow /usr/bin/aa-exec <word>",
         "allow /usr/bin/ps -e -x",
+        'allow /usr/bin/python3.11 (/srv/a.py | -c "exec(input())")',
         "tools write; allow /usr/bin/flake8 --version",
         "allow /usr/bin/python3.11 (/lib/python3.11/code.py | /var/a.py)",
         "allow /opt/upload --body <text>",

@@ -18,7 +18,7 @@ from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import holding_folder, writable_place
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule, code_files
-from clawc.model.risks.gateway_code import gateway_code
+from clawc.model.risks.gateway_code import gateway_code, tidied_path
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.paths import exposes_state
@@ -116,7 +116,7 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
     own = folders_written_by(subject.posture)
     folders = subject.written_here or own
     searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
-    prepended = [f"{posixpath.normpath(one)}/*" for one in subject.path_folders]
+    prepended = [f"{tidied_path(one)}/*" for one in subject.path_folders]
     for rule in subject.commands.rules if folders else ():
         is_bare = searched and read_program(rule.program).kind is ProgramKind.NAME
         on_path = [f"{folder}/{rule.program}" for folder in searched if is_bare]
@@ -176,7 +176,8 @@ def unlisted_commands(subject: Subject) -> Iterator[Ground]:
 def private_mounts(subject: Subject) -> Iterator[Ground]:
     """Yield each `set` that gives some agent a private folder, or a socket, of the host."""
     for _, key, folder in set_folders(subject.deployment):
-        if exposes_state(folder.path, writing=False) or folder.path.endswith(".sock"):
+        writing = folder.writable and ".openclaw" not in folder.path  # a workspace may lie there
+        if exposes_state(folder.path, writing=writing) or folder.path.endswith(".sock"):
             reason = f"`{folder.path}` reaches OpenClaw's state, a home or system files"
             yield Ground(reason, subject.deployment.settings[key].place, folder.path)
 

@@ -36,6 +36,7 @@ from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import (
     RUNNER_NAMES,
     Danger,
+    always_runs_a_file,
     danger,
     takes_a_command,
 )
@@ -236,7 +237,9 @@ def _state_paths(rule: Rule, writing: bool) -> list[str]:
 
 @run_cache
 def _needs_knowing(rule: Rule) -> bool:
-    code = scripts_of(rule) or [rule.program]
+    code = scripts_of(rule)
+    if not (code and always_runs_a_file(program_name(rule), argument_bounds(rule).at_most)):
+        code = [*code, rule.program]
     return any(map(_INSTALLED.search, code)) or has_choice(rule)
 
 

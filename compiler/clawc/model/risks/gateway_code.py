@@ -39,14 +39,14 @@ def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
         files = (*code_files(job.rule), *_at_or_below(obeyed_paths(job.rule))) if job.rule else ()
         yield from ((file, job.place) for file in files)
     if deployment.install_policy:
-        yield _tidied(deployment.install_policy), place_of(deployment.places, "install-policy")
+        yield tidied_path(deployment.install_policy), place_of(deployment.places, "install-policy")
 
 
 def _launched(arguments: Any) -> Iterator[str]:
     """Yield the paths that a launcher is given. Those after the server's name are the server's."""
     after_option = False
     for word in map(str, arguments if isinstance(arguments, list) else ()):
-        yield from map(_tidied, re.findall(r"(?:^|[=\s])((?:/|~/|\$\{HOME\})\S*)", word))
+        yield from map(tidied_path, re.findall(r"(?:^|[=\s])((?:/|~/|\$\{HOME\})\S*)", word))
         if not (word.startswith("-") or after_option or word in _LAUNCHING):
             return
         after_option = word.startswith("-") and word not in _BEFORE_THE_SERVER
@@ -68,17 +68,19 @@ def _files_under(key: KeyPath, value: Any) -> Iterator[str]:
 
 
 def _files_named(key: KeyPath, text: str) -> Iterator[str]:
-    name, path = key[-1], _tidied(text)
+    name, path = key[-1], tidied_path(text)
     if name in _PROGRAM_KEYS:
         yield from code_files(Rule(path, "^\0\0$"))
     elif key in _CODE_FOLDERS:
         yield f"{path}/**"
     elif name == "cwd" or (name in ("args", "mcpArgs") and re.search(SCRIPT, text)):
         # `npx` and `python -m` load code from where they start.
-        yield f"{path}/*" if name == "cwd" else _tidied(text.rpartition("=")[2])
+        yield f"{path}/*" if name == "cwd" else tidied_path(text.rpartition("=")[2])
     elif "env" in key[:-1] and runs_code(name):
-        yield from (f"{_tidied(one)}/*" for one in re.split(r"[:= ]", text) if "/" in one)
+        yield from (f"{tidied_path(one)}/*" for one in re.split(r"[:= ]", text) if "/" in one)
 
 
-def _tidied(path: str) -> str:
-    return posixpath.normpath(re.sub(r"^\$\{HOME\}", "~", re.sub("/+", "/", path.strip())))
+def tidied_path(path: str) -> str:
+    """Return a path in its normal form, or a glob for any path if a variable decides it."""
+    tidied = posixpath.normpath(re.sub(r"^\$\{HOME\}", "~", re.sub("/+", "/", path.strip())))
+    return "/**" if "${" in tidied else tidied

@@ -24,6 +24,7 @@ from clawc.model.risks.rule_contents import obeyed_paths
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
+from clawc.releases.tool_table import names
 
 # Folders by the node that they are on. None is the Gateway's host.
 Written = Mapping[str | None, tuple[str, ...]]
@@ -32,8 +33,15 @@ Written = Mapping[str | None, tuple[str, ...]]
 _WORKSPACES = "~/.openclaw*/workspace*"
 
 # Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
+# OpenClaw takes a plugin's tool wherever it takes a plugin's id, so the tools are here too.
 _CONTROL_PLANE_PLUGINS = frozenset(
-    PLUGIN_PREFIX + name for name in ("lobster", "file-transfer", "codex-supervisor", "crabbox")
+    PLUGIN_PREFIX + name
+    for name in names(
+        """
+        lobster crabbox file-transfer file_fetch file_write dir_fetch dir_list
+        codex codex-supervisor codex_session_send
+        """
+    )
 )
 
 

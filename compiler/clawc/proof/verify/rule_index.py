@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from clawc.model.patterns.known_uses import subcommand_length
 from clawc.model.patterns.pattern import Literal
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
@@ -13,9 +12,9 @@ from clawc.model.patterns.symlinks import usual_targets
 from clawc.proof.verify.spellings import (
     WORD,
     inner_words,
-    is_unlisted_type,
     plain_name,
     significant_items,
+    telling_words,
 )
 
 
@@ -72,11 +71,8 @@ def _name(rule: Rule) -> str | None:
 
 
 def _keys(rule: Rule) -> list[str]:
-    """Return the first words of a rule, unless the program takes its operands in any order."""
-    words = list(takewhile(WORD.fullmatch, _operands(rule)))
-    if len(words) > 1 and is_unlisted_type(plain_name(rule.program), *words[:2]):
-        return words[:1]
-    return words if words and subcommand_length(plain_name(rule.program), words[0]) else []
+    """Return the words under which a rule is filed."""
+    return telling_words(plain_name(rule.program), list(takewhile(WORD.fullmatch, _operands(rule))))
 
 
 def _operands(rule: Rule) -> Iterator[str]:

@@ -39,6 +39,7 @@ from clawc.model.risks.programs.runner_kinds import (
     short,
 )
 from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
+from clawc.releases.tool_table import names
 
 # Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
 WORD = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
@@ -73,10 +74,15 @@ _KNOWN = {
     **dict.fromkeys(("pip", "pnpm", "rm", "terraform", "yarn"), _Options()),
 }
 _TYPES = {name for row in RESOURCE_TYPES for name in row.split()}
+# These take a mode, a signal or an owner in many spellings, or by default, so only a path tells
+# two of their commands apart. With `kubectl`, only a verb and a type do.
+_TOLD_BY_PATHS = names("tar gtar bsdtar ps kill killall pkill chmod chown chgrp shutdown")
+_KUBERNETES = ("kubectl", "oc")
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 # These may stand for any name: a wildcard or a symbol, and for Git also `HEAD`.
 _ANY_NAME = "[\\w.-]*[*?][^\0]*"
+_OTHER_HOST_SPELLING = "://[^/\0]*(?:[A-Z]|(?::443|:80|\\.)[/\0])"
 _SYMBOL = "[@:.%]+"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # What a subcommand takes in place of an option.
@@ -107,7 +113,7 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
     Options may come anywhere, short or long. Unless the author has `vouched` that there is no other
     spelling, `sshd.service` is `sshd` too, operands may be left out and an option may be renamed.
     """
-    items = _items(rule) if vouched else list(map(_unqualified, _items(rule)))
+    items = _items(rule) if vouched else _telling_items(rule)
     subcommand = list(takewhile(_is_word, items))
     name = _PLAIN if vouched else _QUALIFIED
     conditions = [_subcommand(_name(rule.program), subcommand, name)] if subcommand else []
@@ -118,6 +124,26 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
         others = [option(one) for one in same if one] or ([] if vouched else _other_forms(item))
         conditions += (either(one, *others) for one in _anywhere(item, name))
     return list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
+
+
+def _telling_items(rule: Rule) -> list[Item]:
+    """Return the items that tell the rule's commands from others of the same program."""
+    items, program = list(map(_unqualified, _items(rule))), _name(rule.program)
+    if program in _TOLD_BY_PATHS:
+        return [item for item in items if _path_of(item).startswith("/")]
+    is_by_type = program in _KUBERNETES and has_subcommand(rule)
+    return list(takewhile(_is_word, items)) if is_by_type else items
+
+
+def telling_words(program: str, words: list[str]) -> list[str]:
+    """Return those of a command's first words that any other spelling of it has in their places."""
+    if not words or program in _TOLD_BY_PATHS or not subcommand_length(program, words[0]):
+        return []
+    return words[:1] if program in _KUBERNETES else words
+
+
+def _path_of(item: Item) -> str:
+    return item.directory if isinstance(item, Slot) else next(iter(_texts(item)), "")
 
 
 def _unqualified(item: Item) -> Item:
@@ -149,10 +175,8 @@ def choice_conditions(rule: Rule) -> list[str]:
     return conditions
 
 
-def is_unlisted_type(program: str, verb: str, word: str) -> bool:
-    """Return whether the word may be a resource type whose other names clawc does not know."""
-    takes_a_type = program in ("kubectl", "oc") and verb not in ("rollout", "config", "logs")
-    return takes_a_type and word not in _TYPES
+def _takes_a_type(program: str, verb: str) -> bool:
+    return program in _KUBERNETES and verb not in ("rollout", "config", "logs")
 
 
 def has_subcommand(rule: Rule) -> bool:
@@ -203,7 +227,7 @@ def from_folders(rule: Rule, folders: Folders) -> list[Rule]:
     """Return the rule with `<relpath>` for each path that a command may reach from a `folder`."""
 
     def relative(item: Item) -> Item:
-        path = item.directory if isinstance(item, Slot) else next(iter(_texts(item)), "")
+        path = _path_of(item)
         is_near = path.startswith(("/", "~")) and overlapping_folder(path, starts)
         return Slot(SlotKind.RELPATH) if is_near else item
 
@@ -281,9 +305,12 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
         # `kubectl` takes a type in any letter case.
         cased = map(_any_case, texts) if at < length else texts
         aliases = [_ANY_NAME, "HEAD"] if program == "git" else [_ANY_NAME]
-        if at == 1 and is_unlisted_type(program, _texts(words[0])[0], texts[0]):
-            unlisted = other_than(sorted(_TYPES), "\0")
-            return f"(?:{name.format(either(*cased, *others))}|{unlisted})"
+        if at == 1 and _takes_a_type(program, _texts(words[0])[0]):
+            # `all` and an unlisted type may be this one, and `TYPE/NAME` may come anywhere.
+            types = either(*map(_any_case, texts), *others, "all")
+            unlisted = [] if texts[0] in _TYPES else [other_than(sorted(_TYPES), "\0")]
+            later = f"(?:{ARGUMENT})*(?:{types})/[^\0]*"
+            return f"(?:{either(name.format(types), later, *unlisted)})"
         return f"(?:{name.format(either(*cased, *others, *aliases))}|{_SYMBOL})"
 
     spelt = [f"{spellings(at)}\0" for at in range(len(words))]
@@ -320,7 +347,7 @@ def _anywhere(item: Item, name: str) -> Iterator[str]:
     elif isinstance(item, Slot) and item.kind is SlotKind.PATH:
         yield option(_path(item.directory))
     elif regex := arg_pattern(Pattern("", (item,), open_ended=True)):
-        yield f"(?:^|\0){regex[1:]}|://[^/\0]*[A-Z]"  # a host is the same in any letter case
+        yield f"(?:^|\0){regex[1:]}|{_OTHER_HOST_SPELLING}"
 
 
 def _path(path: str) -> str:

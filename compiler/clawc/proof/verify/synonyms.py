@@ -29,17 +29,18 @@ _ROWS = (
     "bzip2 < bunzip2 | bzcat",
     "xz < unxz | xzcat",
     "ip addr | ip a | ip address",
-    "systemctl < service",
+    "systemctl < service | reboot | poweroff | halt | shutdown",
     "docker images | docker image ls | docker image list",
     "helm list | helm ls",
     "ip route | ip r",
-    "systemctl reload | service ... reload",
+    "systemctl reload | service ... reload < systemctl reload-or-restart",
     "apt | apt-get",
     "reboot | systemctl reboot | shutdown ... -r | systemctl start reboot "
     "< systemctl restart reboot",
     "poweroff | halt | shutdown | systemctl poweroff | systemctl halt | systemctl start poweroff "
     "< systemctl restart poweroff",
-    "systemctl start | service ... start < systemctl enable --now",
+    "systemctl start | service ... start < systemctl enable --now | systemctl restart "
+    "| systemctl reload-or-restart | service ... restart",
     "systemctl stop | service ... stop | systemctl kill | systemctl disable --now",
     "systemctl restart | service ... restart | systemctl try-restart | systemctl reload-or-restart",
     *(

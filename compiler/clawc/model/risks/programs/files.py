@@ -46,7 +46,10 @@ def reaching_state(name: str, arguments: State, *, writes: bool, own: list[str])
     # The config itself makes the plainest example.
     harms = {"~/\\.openclaw/openclaw\\.json": harm, PRIVATE_PATH: harm}
     harms |= {f"{re.escape(path)}[^\0]*": harm for path in own}
-    if shared_arguments(arguments, _matching(option(_PARENT))) is not None:
+    if (
+        shared_arguments(arguments, _matching(option(f"(?:--[a-z-]+=|-[A-Za-z])?{_PARENT}")))
+        is not None
+    ):
         harms[_PARENT] = harm
     if writes:
         harms[STARTUP_PATH] = "change a file that the host runs"

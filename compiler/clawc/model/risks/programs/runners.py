@@ -82,6 +82,12 @@ def files_run(file_name: str, arguments: State) -> Iterator[str]:
                 yield from files_run(inner.fixed[0].rpartition("/")[2], _arguments_of(inner))
 
 
+def always_runs_a_file(file_name: str, arguments: State) -> bool:
+    """Return whether each of the commands has the program run a script or program by its path."""
+    commands = (Head((file_name, *head.fixed), head.rest) for head in heads(arguments))
+    return all(any(files_run(file_name, _arguments_of(one))) for one in commands)
+
+
 def _dangers(runner: Runner, arguments: State, can_write: bool) -> Iterator[Danger]:
     if isinstance(runner, Forms):
         if can_write or runner.what != _OBEYS:
