@@ -45,6 +45,10 @@ class ChannelFacts(NamedTuple):
     senders_cap_rooms: bool = False
     # Under `groupPolicy: "open"`, the list of senders only says who may give slash commands.
     open_lists_commanders: bool = False
+    # Under `groupPolicy: "open"`, the map still says which rooms are admitted.
+    open_keeps_rooms: bool = False
+    # An admitted room is open to anyone unless a list says otherwise.
+    rooms_start_open: bool = False
     # A room can be opened by a `groupPolicy` of its own.
     opens_rooms: bool = False
     # A room has `enabled`.

@@ -166,13 +166,12 @@ def telegram(**block):
     return {"channels": {"telegram": {"dmPolicy": "allowlist", "allowFrom": ["1"], **block}}}
 
 
-@pytest.mark.parametrize("commanders", [{}, {"groupAllowFrom": ["2"]}, {"groupAllowFrom": ["*"]}])
+@pytest.mark.parametrize("commanders", [{}, {"groupAllowFrom": ["2"]}])
 @pytest.mark.parametrize(
     "block",
     [
         {"groupPolicy": "open", "groups": {"*": {"requireMention": True}}},
         {"groups": {"-5": {"groupPolicy": "open"}, "-6": {"allowFrom": ["3"]}}},
-        {"groups": {"-5": {"groupPolicy": "open", "allowFrom": ["*"]}}},
     ],
 )
 def test_an_open_room_keeps_who_may_give_slash_commands(block, commanders):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from clawc.model.gateway.channel import FROM, Channel, ChannelKey, Chat, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.documents import JsonObject
-from clawc.model.gateway.groups import OTHERS, Groups
+from clawc.model.gateway.groups import OTHERS, Groups, union
+from clawc.model.gateway.open_rooms import has_open_policy
 from clawc.model.names import EVERY_NAME, NO_NAMES, Names
 from clawc.openclaw.emit.keys import Merge, OwnedKey, Setting, key, owning
 from clawc.releases.channels import ROLE, ChannelFacts, KeyPath
@@ -37,6 +38,10 @@ def channel_settings(channels: Mapping[ChannelKey, Channel], release: Release) -
         if not (facts.bot_keys and _accounts_of(channel, channels)):
             settings += *_dms(channel, facts), *_groups(channel, facts), *_approvers(channel, facts)
         parent = parent_of(channel, channels)
+        if parent and _leaves_senders(channel.groups, facts):
+            senders = (str(facts.group_senders),)
+            if dict(_groups(parent, facts)).get(senders) == [OTHERS]:
+                settings.append((senders, []))  # or it would inherit the `*`
         if parent and not channel.groups and _opens_rooms(parent.groups, facts):
             # It would inherit its channel's rooms, whose own policy beats `disabled`.
             settings.append(((str(facts.rooms),), {OTHERS: {"enabled": False}}))
@@ -133,7 +138,7 @@ def _block_keys(channel: Channel, facts: ChannelFacts) -> Iterator[OwnedKey]:
     lists = facts.group_senders, facts.group_roles, facts.room_list
     for name in filter(None, (facts.group_policy, *lists) if facts.has_groups else ()):
         is_left = name == facts.group_senders and _leaves_senders(channel.groups, facts)
-        yield OwnedKey((*block, name), Merge.SET if is_left else Merge.REPLACE)
+        yield OwnedKey((*block, name), Merge.COMMANDERS if is_left else Merge.REPLACE)
     if facts.group_dms:
         # 2026.7 still reads the older spelling of the two keys above.
         yield from owning(block, "dm.groupEnabled dm.policy dm.allowFrom")
@@ -163,7 +168,7 @@ def _groups(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
         yield (facts.group_policy,), "disabled"
         return
     if facts.group_policy:
-        yield (facts.group_policy,), "open" if _is_all_open(groups) else "allowlist"
+        yield (facts.group_policy,), "open" if has_open_policy(groups, facts) else "allowlist"
     usual = _channel_senders(groups, facts)
     if facts.rooms is not None:
         yield (facts.rooms,), _rooms(groups, usual, facts)
@@ -172,19 +177,16 @@ def _groups(channel: Channel, facts: ChannelFacts) -> Iterator[Setting]:
     if facts.group_roles and any(sender.startswith(ROLE) for sender in usual.listed):
         yield (facts.group_roles,), [role.removeprefix(ROLE) for role in _listed(usual)]
     elif facts.group_senders and not _leaves_senders(groups, facts):
+        is_open = facts.group_policy and (facts.rooms_start_open or has_open_policy(groups, facts))
         # Without a list here, most channels would fall back on the DM senders.
-        yield (facts.group_senders,), _listed(usual)
-
-
-def _is_all_open(groups: Groups) -> bool:
-    return groups.is_open and all(senders.every for senders in groups.senders.values())
+        yield (facts.group_senders,), [] if usual.every and is_open else _listed(usual)
 
 
 def _opens_rooms(groups: Groups, facts: ChannelFacts) -> bool:
     """Return whether some rooms are opened by a `groupPolicy` of their own."""
     rooms = (room for room in groups.senders if groups.enclosing(room)[1] == room)
     has_open = any(groups.senders[room].every for room in rooms)
-    return facts.opens_rooms and has_open and not _is_all_open(groups)
+    return facts.opens_rooms and has_open and not has_open_policy(groups, facts)
 
 
 def _leaves_senders(groups: Groups, facts: ChannelFacts) -> bool:
@@ -192,7 +194,8 @@ def _leaves_senders(groups: Groups, facts: ChannelFacts) -> bool:
 
     A `*` there would also let strangers give slash commands, such as `/exec`.
     """
-    return (facts.open_lists_commanders and _is_all_open(groups)) or _opens_rooms(groups, facts)
+    is_open = facts.open_lists_commanders and has_open_policy(groups, facts)
+    return is_open or _opens_rooms(groups, facts)
 
 
 def _channel_senders(groups: Groups, facts: ChannelFacts) -> Names:
@@ -235,7 +238,8 @@ def _rooms(groups: Groups, usual: Names, facts: ChannelFacts) -> JsonObject:
             )
             continue
         # A server has no `enabled`, so it is closed through its channels.
-        shared = whole or next(filter(None, channels.values()), EVERY_NAME)
+        first = next(filter(None, channels.values()), others or EVERY_NAME)
+        shared = whole or (EVERY_NAME if union(channels.values()).every else first)
         rest = {OTHERS: entry(whole, shared)} if whole or not channels else {}
         inner_rooms = {name: entry(senders, shared) for name, senders in channels.items()}
         rooms[server] = {**entry(shared, usual), "channels": rest | inner_rooms}

@@ -20,6 +20,7 @@ class Merge(StrEnum):
 
     REPLACE = "replace"  # the build's value; the key goes if the build has none
     SET = "set"  # the build's value if it has one, else the base's
+    COMMANDERS = "commanders"  # as SET, but without the `*` in the base's list
     DEFAULT = "default"  # the base's value if it has one, else the build's
     CLOSED = "closed"  # the build's value, unless the base's is no looser
     DENIALS = "denials"  # the build's list, then the base's entries that are not in `ours`

@@ -38,6 +38,8 @@ class Shape(NamedTuple):
     empty_list_closes: bool = False
     group_senders: str | None = "groupAllowFrom"
     falls_back_on_dm_senders: bool = True
+    # Those whom `group_senders` lists may give slash commands.
+    group_senders_command: bool = True
     # Under `allowlist`: whether listing only rooms, or only senders, admits anything.
     rooms_suffice: bool = True
     senders_suffice: bool = True
@@ -135,6 +137,7 @@ SHAPES: Mapping[str, Shape] = {
     "feishu": Shape(
         room_list="groupAllowFrom",
         group_senders="groupSenderAllowFrom",
+        group_senders_command=False,
         falls_back_on_dm_senders=False,
         senders_suffice=False,
         open_keeps_senders=True,

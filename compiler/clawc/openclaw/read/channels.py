@@ -11,7 +11,7 @@ from clawc.model.gateway.state import DEFAULT_ACCOUNT
 from clawc.openclaw.read.approvers import read_prompts
 from clawc.openclaw.read.bindings import ANY_ACCOUNT, Binding, Bindings, account_id
 from clawc.openclaw.read.channel_shapes import Account, shape_of
-from clawc.openclaw.read.command_senders import find_command_senders
+from clawc.openclaw.read.command_senders import find_command_senders, find_wildcard_senders
 from clawc.openclaw.read.rooms import read_rooms, room_sections
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway
@@ -37,7 +37,9 @@ def read_channels(gateway: Gateway, bindings: Bindings) -> dict[ChannelKey, Chan
             is_on = account.own.flag("enabled", True) and not _only_holds_accounts(account)
             channels[name, account.name] = _channel(account, gateway, bound) if is_on else closed
             if is_on:
-                find_command_senders(account, channels[name, account.name], gateway.config)
+                channel = channels[name, account.name]
+                find_command_senders(account, channel, gateway.config)
+                find_wildcard_senders(account, channel, gateway.release.channels[name])
     return channels
 
 

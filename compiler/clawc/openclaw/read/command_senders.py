@@ -1,8 +1,11 @@
 """Who may send slash commands, which start turns and can pass by a channel's own lists."""
 
 from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.gateway.open_rooms import needs_wildcard
 from clawc.openclaw.read.channel_shapes import Account
+from clawc.openclaw.read.rooms import wildcard_rooms
 from clawc.openclaw.read.section import Section
+from clawc.releases.channels import ChannelFacts
 
 # Where `commands.allowFrom` takes the place of the channel's lists, and how an id may start there.
 # On the other channels it only picks among those who were admitted.
@@ -22,6 +25,14 @@ def find_command_senders(account: Account, channel: Channel, config: Section) ->
         who = "anyone" if sender == "*" else f"`{sender}`"
         effect = f"{who} can send slash commands on {account.title}, despite its list of senders"
         config.findings.opening(f"command-sender {account.title} {sender}", effect, lists.key(name))
+
+
+def find_wildcard_senders(account: Account, channel: Channel, facts: ChannelFacts) -> None:
+    """Note each `*` sender in a room that a build would open without one."""
+    for room, key in wildcard_rooms(account, channel.groups, ()).items():
+        if not needs_wildcard(room, channel.groups, facts):
+            effect = f"a `*` sender lets anyone give slash commands in `{room}` on {account.title}"
+            account.own.findings.opening(f"room-commands {account.title} {room}", effect, key)
 
 
 def _is_template(account: Account) -> bool:

@@ -66,6 +66,33 @@ def room_sections(account: Account) -> Iterator[tuple[str, Section]]:
             yield from account.root[name].children()
 
 
+def wildcard_rooms(account: Account, groups: Groups, dm_senders: tuple[str, ...]) -> dict[str, Key]:
+    """Return the open rooms that have a `*` sender, and the key that lists it."""
+    shape, found = account.shape, {}
+    if shape.has_fixed_policy:
+        return {}
+    name = shape.group_senders
+    if name and shape.group_senders_command and _channel_senders(account, dm_senders).every:
+        found = dict.fromkeys(groups.senders, account.holder(name).key(name))
+    if name := shape.room_senders:
+        for room, holder in _list_holders(account, name, groups.divider):
+            if OTHERS in (holder.ids(name) or ()):
+                found[room] = holder.key(name)
+    return {room: key for room, key in found.items() if groups.senders_in(room).every}
+
+
+def _list_holders(
+    account: Account, name: str, divider: str | None
+) -> Iterator[tuple[str, Section]]:
+    """Yield each room and each part of one, with the entry whose list `name` applies there."""
+    inner = "channels" if account.shape.rooms_have_channels else "topics"
+    for room, section in room_sections(account):
+        yield room, section
+        for part, own in section[inner].children():
+            whole = room if OTHERS in (room, part) else f"{room}{divider}{part}"
+            yield whole, own if name in own else section
+
+
 def _channel_senders(account: Account, dm_senders: tuple[str, ...]) -> Names:
     shape = account.shape
     if shape.group_senders is None:

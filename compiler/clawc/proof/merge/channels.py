@@ -53,8 +53,6 @@ def merged_rooms(
         # A whole server keeps the settings of its channels, as long as they list the others too.
         is_whole = _INNER in ours and value_at(kept, (_INNER, OTHERS)) is not None
         inner = own.get(_INNER) or ({OTHERS: {}} if is_whole else None)
-        if own.get("groupPolicy") == "open" and kept.get("allowFrom") == [OTHERS]:
-            room["allowFrom"] = [OTHERS]  # the owner lets anyone give slash commands there
         if name in built or room or inner:
             rooms[name] = _laid_over(room, own)
         if inner:

@@ -7,6 +7,7 @@ from typing import Any
 
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.documents import JsonObject, value_at
+from clawc.model.gateway.groups import OTHERS
 from clawc.model.keys.classes import Watched
 from clawc.model.keys.table import entry_at
 from clawc.openclaw.emit.browser import shared_browser
@@ -89,6 +90,9 @@ class _Overlay:
                 return built
             case Merge.SET:
                 return base if built is None else built
+            case Merge.COMMANDERS:
+                named = [one for one in list_at(self.merged, path) if one != OTHERS]
+                return (named or None) if built is None else built
             case Merge.DEFAULT:
                 return base or built
             case Merge.CLOSED:

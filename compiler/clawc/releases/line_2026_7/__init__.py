@@ -29,10 +29,14 @@ _UNGROUPED = names("pdf transcripts")
 _RENAMED = {"automations": "cron", "progress_card": "update_plan", "view_image": "image"}
 
 _DIRECT_ONLY = ChannelFacts(has_groups=False, rooms=None)
-_BY_SENDER = ChannelFacts(rooms=None, room_senders=None, closes_rooms=False)
-_ROOMS_ALIKE = ChannelFacts(room_senders=None, closes_rooms=False)
+_ROOMS_ALIKE = ChannelFacts(room_senders=None, closes_rooms=False, open_lists_commanders=True)
+_BY_SENDER = _ROOMS_ALIKE._replace(rooms=None)
 _NO_POLICIES = _BY_SENDER._replace(
-    dm_policy=None, dm_senders=None, group_policy=None, group_senders=None
+    dm_policy=None,
+    dm_senders=None,
+    group_policy=None,
+    group_senders=None,
+    open_lists_commanders=False,
 )
 
 _CHANNELS = {
@@ -44,6 +48,7 @@ _CHANNELS = {
     ),
     "discord": ChannelFacts(
         rooms="guilds",
+        rooms_start_open=True,
         nested_rooms=True,
         group_senders=None,
         room_senders="users",
@@ -53,18 +58,23 @@ _CHANNELS = {
         person_prefix="user:",
     ),
     "feishu": ChannelFacts(
-        dm_off="allowlist", room_list="groupAllowFrom", group_senders="groupSenderAllowFrom"
+        dm_off="allowlist",
+        room_list="groupAllowFrom",
+        group_senders="groupSenderAllowFrom",
+        rooms_start_open=True,
     ),
     "googlechat": ChannelFacts(
         dm_policy=("dm", "policy"), dm_senders=("dm", "allowFrom"), room_senders="users"
     ),
-    "imessage": _ROOMS_ALIKE._replace(open_lists_commanders=True),
+    "imessage": _ROOMS_ALIKE._replace(open_keeps_rooms=True),
     "irc": ChannelFacts(),
-    "line": ChannelFacts(senders_admit_any_room=True),
+    "line": ChannelFacts(senders_admit_any_room=True, open_lists_commanders=True),
     "matrix": ChannelFacts(
         dm_policy=("dm", "policy"),
         dm_senders=("dm", "allowFrom"),
         room_senders="users",
+        open_lists_commanders=True,
+        rooms_start_open=True,
         accounts_inherit_rooms=True,
         limits_approvers=True,
         nobody="@nobody:clawc.invalid",
@@ -73,12 +83,15 @@ _CHANNELS = {
     "msteams": _ROOMS_ALIKE._replace(
         rooms="teams", nested_rooms=True, has_accounts=False, person_prefix="user:"
     ),
-    "nextcloud-talk": ChannelFacts(rooms="rooms", senders_cap_rooms=True),
+    "nextcloud-talk": ChannelFacts(
+        rooms="rooms", senders_cap_rooms=True, open_lists_commanders=True, open_keeps_rooms=True
+    ),
     "nostr": _DIRECT_ONLY._replace(has_accounts=False),
     "raft": _NO_POLICIES._replace(dm_modes=("open",), has_groups=False),
-    "signal": _BY_SENDER._replace(open_lists_commanders=True),
+    "signal": _BY_SENDER,
     "slack": ChannelFacts(
         rooms="channels",
+        rooms_start_open=True,
         group_senders=None,
         room_senders="users",
         group_dms=True,
@@ -111,7 +124,7 @@ _CHANNELS = {
         ),
         bot_keys=("username", "accessToken", "channel"),
     ),
-    "whatsapp": _ROOMS_ALIKE._replace(open_lists_commanders=True),
+    "whatsapp": _ROOMS_ALIKE._replace(open_keeps_rooms=True),
     "zalo": _BY_SENDER,
     "zalouser": ChannelFacts(room_senders=None),
 }

@@ -74,6 +74,8 @@ RELEASE = Release(
             needs_rooms=True,
             room_id=UUID,
             room_senders="groupAllowFrom",
+            open_lists_commanders=True,
+            open_keeps_rooms=True,
         ),
         "feishu": EARLIER.channels["feishu"]._replace(dm_off="disabled"),
         "googlechat": ChannelFacts(room_senders="users"),

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.groups import OTHERS, Groups, common
+from clawc.model.gateway.open_rooms import needs_wildcard
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import place_of
 from clawc.model.wording import id_text
 from clawc.openclaw.emit.enforceable_channels import room_problems
 from clawc.openclaw.read.channel_shapes import Account
 from clawc.openclaw.read.channels import dm_senders_of
-from clawc.openclaw.read.rooms import read_rooms
+from clawc.openclaw.read.rooms import read_rooms, wildcard_rooms
 from clawc.workflows.importer.original import Original
 from clawc.workflows.importer.remarks import Remarks, quoted
 
@@ -33,10 +34,21 @@ def with_written_rooms(
             place_of(channel.places, "groups", narrowed[0]),
             "add them to `groups allowlist`; `apply` removes the entry of a room that is left out",
         )
-    written = replace(
-        channel, groups=_without_stranded_topics(_sayable(groups, channel, original, remarks))
-    )
-    if problem := next(room_problems(written, original.target.channels[channel.name]), None):
+    facts = original.target.channels[channel.name]
+    groups = _sayable(groups, channel, original, remarks)
+    had = wildcard_rooms(account, groups, dm_senders)
+    if gaining := [
+        room for room in groups.senders if room not in had and needs_wildcard(room, groups, facts)
+    ]:
+        remarks.left_out(
+            f"on {account.title} the rooms {quoted(gaining)}",
+            "a build would open them with a `*` sender, which lets strangers give slash commands",
+            place_of(channel.places, "groups", gaining[0]),
+            "add them to `groups allowlist`, with `from` and their senders",
+        )
+        groups = replace(groups, senders={**groups.senders, **dict.fromkeys(gaining, NO_NAMES)})
+    written = replace(channel, groups=_without_stranded_topics(groups))
+    if problem := next(room_problems(written, facts), None):
         remarks.left_out(f"the groups of {account.title}", problem.message, problem.place)
         return replace(channel, groups=Groups())
     return written
