@@ -1,6 +1,7 @@
 """Finds options and paths that a rule leaves to the model."""
 
 import string
+from functools import cache
 
 from clawc.model.patterns.arguments import (
     argument_lists,
@@ -9,9 +10,9 @@ from clawc.model.patterns.arguments import (
     spelt_arguments,
 )
 from clawc.model.patterns.inclusion import Argv
-from clawc.model.patterns.known_uses import known_uses
+from clawc.model.patterns.known_uses import KNOWN_PROGRAMS, known_uses
 from clawc.model.patterns.regex.automaton import State
-from clawc.model.patterns.regex.budget import Budget
+from clawc.model.patterns.regex.budget import Budget, run_cache
 from clawc.model.patterns.regex.characters import NUL, lowest, one_of
 from clawc.model.patterns.regex.search import find_word
 from clawc.model.risks.programs.paths import PRIVATE_PATH
@@ -57,12 +58,23 @@ def chosen_option(arguments: State) -> Argv | None:
 
 def private_path(name: str, arguments: State) -> Argv | None:
     """Return arguments that name OpenClaw's files, in a use of the program that is not known."""
+    return _private_path(name if KNOWN_PROGRAMS.get(name) else "", arguments)
+
+
+@run_cache
+def _private_path(name: str, arguments: State) -> Argv | None:
+    """Search once for all the programs that have no known use."""
+    naming = regex_bounds(_naming_a_private_path()).at_most
+    word = find_word([arguments, naming, argument_lists()], known_uses(name), Budget())
+    return None if word is None else spelt_arguments(word)
+
+
+@cache
+def _naming_a_private_path() -> str:
     prose = [f"--{name}" for name in _PROSE.split()]
     start = f"(?:^|(?:^|\0){other_than(prose, _NUL)}\0)"
     joined = f"(?:-[A-Za-z]|{other_than(prose, _NUL + ':/')}[=@])?"
-    naming = regex_bounds(f"{start}{joined}{PRIVATE_PATH}\0").at_most
-    word = find_word([arguments, naming, argument_lists()], known_uses(name), Budget())
-    return None if word is None else spelt_arguments(word)
+    return f"{start}{joined}{PRIVATE_PATH}\0"
 
 
 def _with_option(arguments: State, start: str) -> Argv | None:
