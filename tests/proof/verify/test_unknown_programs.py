@@ -41,6 +41,7 @@ def codes(body, rest=""):
         "show /home/me/.openclaw/openclaw.json",
         "show /home/me/.openclaw/<word>",
         "show ../<word>",
+        "show /root/.<word>",
         "show --format a/b <text>",
         "show --in=<text>",
     ],
@@ -128,6 +129,30 @@ def test_another_agent_may_replace_a_program_by_a_rule():
     other = "level e { exec ask }\nagent w extends e { default; allow /usr/bin/cp <relpath> %s }"
     found = [codes("allow /opt/x/job", other % to) for to in ("/opt/x/job", "/opt", "/opt/y")]
     assert found == [["writable-program"], ["writable-program"], []]
+
+
+BRANCHES = [
+    "/srv/a.py",
+    "--version",
+    "-c 1",
+    "status",
+    "<word>",
+    "<text>",
+    "-o <path /srv>",
+    "/root/.openclaw",
+]
+
+
+@pytest.mark.parametrize("program", ["python3.11", "git", "cat", "tee", "sudo", "tool"])
+def test_a_choice_never_hides_the_risk_of_a_branch(program):
+    def is_refused(arguments):
+        found = codes(f"allow /usr/bin/{program} {arguments}", "forbid command-runner, host-files")
+        return bool({"open-arguments", "command-runner", "host-files"} & {*found})
+
+    refused = [one for one in BRANCHES if is_refused(one)]
+    passed = [one for one in BRANCHES if one not in refused]
+    assert refused
+    assert [(a, b) for a in passed for b in refused if not is_refused(f"({a} | {b})")] == []
 
 
 def test_each_known_use_is_a_regex():

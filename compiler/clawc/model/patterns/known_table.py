@@ -24,6 +24,36 @@ HARMLESS = names(
 ANY_OPTION = "*"
 
 _ANYTHING = "[^-\0][^\0]*"
+_DOCKER_ACTIONS = """
+    ps, logs, run, exec, create, build, start, stop, restart, kill, rm, rmi, cp, pull, push, login,
+    inspect, save, load, compose, swarm, plugin, secret, system prune, volume rm, volume prune,
+    network rm
+"""
+_KUBECTL_ACTIONS = """
+    get, describe, logs, delete, apply, create, replace, patch, edit, set, scale, rollout, exec,
+    run, debug, attach, cp, drain, cordon, uncordon, taint, label, annotate, port-forward, proxy,
+    config
+"""
+# Subcommands that no known use below is another name for, unless `verify/synonyms` says so. In a
+# claim about a program of this table, no other word tells its commands apart.
+ACTIONS = {
+    "git": """
+        push, pull, fetch, clone, commit, add, rm, mv, reset, rebase, merge, revert, cherry-pick,
+        clean, config, remote, tag, branch, stash, submodule, apply, am, gc, log, diff, status
+    """,
+    "systemctl": """
+        start, stop, restart, reload, enable, disable, mask, unmask, kill, edit, link, isolate,
+        daemon-reload, reboot, poweroff, halt, status, show, cat
+    """,
+    **dict.fromkeys(("docker", "podman"), _DOCKER_ACTIONS),
+    **dict.fromkeys(("kubectl", "oc"), _KUBECTL_ACTIONS),
+    "helm": "install, upgrade, uninstall, rollback, repo, plugin, get",
+    "gh": "api, auth, secret, workflow, pr merge, pr create, pr close, repo delete, release create",
+    "aws": "s3 cp, s3 mv, s3 rm, s3 rb, s3 sync, ec2, iam, rds, ssm, secretsmanager",
+    **dict.fromkeys(("apt", "brew"), "install, upgrade, remove, uninstall, purge"),
+    **dict.fromkeys(("zfs", "zpool"), "create, destroy, rollback, set"),
+    "tailscale": "up, down, logout, set, serve, funnel, ssh",
+}
 # Each row has all the names of one type of resource in Kubernetes.
 RESOURCE_TYPES = (
     "pod pods po",

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from clawc.model.patterns.arguments import argument_lists, regex_bounds, spelt_arguments
 from clawc.model.patterns.inclusion import Argv
-from clawc.model.patterns.known_table import ANY_OPTION, HARMLESS, KNOWN_USES, KnownUse
+from clawc.model.patterns.known_table import ACTIONS, ANY_OPTION, HARMLESS, KNOWN_USES, KnownUse
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import Budget, run_cache
 from clawc.model.patterns.regex.search import Union, find_word
@@ -43,15 +43,25 @@ def known_uses(name: str) -> Union:
     return Union(regex_bounds(form).at_least for form in forms)
 
 
+def is_action(name: str, words: list[str]) -> bool:
+    """Return whether a command that starts with these words differs from one with other words.
+
+    That holds for a program that clawc doesn't know, since its rules are the author's word.
+    """
+    if name not in KNOWN_PROGRAMS or name == "service":
+        return True
+    actions = (action.split() for action in ACTIONS.get(name, "").split(","))
+    return any(action and words[: len(action)] == action for action in actions)
+
+
 def subcommand_length(name: str, first: str) -> int:
     """Return how many words of a command that starts with `first` have a fixed position.
 
-    That is 2 for `kubectl get pods`, and 0 for `rm a`, whose operands come in any order.
+    That is 2 for `kubectl get pods`, and 0 for `make a`, whose targets come in any order.
     """
     verbs = [verb.split() for use in KNOWN_PROGRAMS.get(name, ()) for verb in use.verbs.split(", ")]
-    if name == "make" or (verbs and not verbs[0] and name != "service"):
-        return 0
-    return max((len(verb) for verb in verbs if verb[:1] == [first]), default=1)
+    lengths = (len(verb) for verb in verbs if verb[:1] == [first])
+    return 0 if name == "make" else max(lengths, default=1)
 
 
 def _regex(use: KnownUse) -> str:

@@ -15,6 +15,7 @@ from clawc.model.patterns.known_uses import KNOWN_PROGRAMS, is_harmless, unknown
 from clawc.model.patterns.matching import is_hashed
 from clawc.model.patterns.overlap import overlap
 from clawc.model.patterns.pattern import SlotKind
+from clawc.model.patterns.printing import pattern_text
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
@@ -279,7 +280,8 @@ def _has_path(rule: Rule) -> bool:
         return True
     if slots_of(rule, SlotKind.TEXT, SlotKind.ANY, SlotKind.PATH):
         return True
-    return any(re.search(r"\.openclaw|^\.\./|./$", text) for text in literals_of(rule))
+    # The last form is a path with a placeholder in it.
+    return bool(re.search(r"\.openclaw|\s\W?\.\./|\s\S*/\S*<", pattern_text(rule.pattern)))
 
 
 def _plainly_names_no_path(rule: Rule) -> bool:

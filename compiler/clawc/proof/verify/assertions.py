@@ -18,6 +18,7 @@ from clawc.proof.verify.command_claims import has_open_name, judge_commands, way
 from clawc.proof.verify.delegation import reachable
 from clawc.proof.verify.findings import Finding, gathered
 from clawc.proof.verify.rule_index import RuleIndex
+from clawc.proof.verify.spellings import branches
 from clawc.proof.verify.synonyms import with_synonyms
 from clawc.proof.verify.tool_claims import judge_tools
 from clawc.proof.verify.ways_round import way_round, way_to_the_config
@@ -89,7 +90,8 @@ class _CommandAssertions:
         self._spellings = [
             (number, rule)
             for number, one in enumerate(self._assertions)
-            for rule in (with_synonyms(one.commands) if one.never_runs else [one.commands])
+            for branch in (branches(one.commands) if one.never_runs else [one.commands])
+            for rule in (with_synonyms(branch) if one.never_runs else [branch])
         ]
         self._index = RuleIndex(rule for _, rule in self._spellings)
         self._by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

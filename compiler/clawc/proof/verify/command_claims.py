@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
 from clawc.diagnostics.place import Place
@@ -26,6 +27,7 @@ from clawc.openclaw.exec_rules.inline_eval import evaluates_inline
 from clawc.openclaw.guard_rules.commands import SHELLS, WRAPPERS
 from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS
 from clawc.proof.verify.spellings import (
+    branches,
     choice_conditions,
     from_folders,
     has_subcommand,
@@ -62,10 +64,17 @@ def judge_commands(
         doubt = doubt or found
     if doubt or not assertion.never_runs:
         return doubt
-    own, *others = with_synonyms(assertion.commands)
-    others += from_folders(own, posture.folders)
-    spelt = (_other_spelling(one, posture.execution) for one in (own, *others))
-    chosen = (_own_choice(one, posture.execution) for one in (own, *filter(has_subcommand, others)))
+    execution, own = posture.execution, branches(assertion.commands)
+    synonyms = [other for branch in own for other in with_synonyms(branch)[1:]]
+    relative = [one for branch in own for one in from_folders(branch, posture.folders)]
+    spelt = chain(
+        (_other_spelling(one, execution, listed=False) for one in (*own, *relative)),
+        (_other_spelling(one, execution, listed=True) for one in synonyms),
+    )
+    chosen = chain(
+        (_own_choice(one, execution, listed=False) for one in own),
+        (_own_choice(one, execution, listed=True) for one in filter(has_subcommand, synonyms)),
+    )
     if way := next(filter(None, spelt), way_round) or next(filter(None, chosen), None):
         return way_round_found(assertion, way, posture, target)
     return _missing_dots(assertion, posture.execution)
@@ -272,7 +281,7 @@ def _is_packaged_name(rule: Rule, commands: Rule) -> bool:
     return names[0] != names[1] and plain_name(names[0]) == plain_name(names[1])
 
 
-def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
+def _other_spelling(commands: Rule, execution: Execution, *, listed: bool) -> Ground | None:
     """Return a command that runs and may do the same: by another path, or in other words."""
     if not (execution.rules and execution.rules_matter):
         return None
@@ -285,7 +294,7 @@ def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
     found = _running(execution, commands, lambda _: [commands.arguments]) or _running(
         execution,
         commands,
-        lambda rule: spelling_conditions(commands, vouched=rule in vouched),
+        lambda rule: spelling_conditions(commands, vouched=rule in vouched, listed=listed),
         longer,
     )
     if found is None:
@@ -295,9 +304,13 @@ def _other_spelling(commands: Rule, execution: Execution) -> Ground | None:
     return Ground(f"{what} may be another spelling of the command", rule.place, witness=witness)
 
 
-def _own_choice(commands: Rule, execution: Execution) -> Ground | None:
+def _own_choice(commands: Rule, execution: Execution, *, listed: bool) -> Ground | None:
     """Return a rule whose model-chosen arguments may do what the asserted ones do."""
-    conditions = choice_conditions(commands) if execution.rules and execution.rules_matter else []
+    conditions = (
+        choice_conditions(commands, listed=listed)
+        if execution.rules and execution.rules_matter
+        else []
+    )
     if not conditions:
         return None
     vouched = _vouched(execution)

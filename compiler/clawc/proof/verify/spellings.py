@@ -4,7 +4,7 @@ Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -12,9 +12,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from clawc.model.agent.files import Folders
-from clawc.model.patterns.inclusion import example
 from clawc.model.patterns.known_table import RESOURCE_TYPES
-from clawc.model.patterns.known_uses import subcommand_length
+from clawc.model.patterns.known_uses import is_action, subcommand_length
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import (
     AnyArguments,
@@ -32,19 +31,16 @@ from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.risks.command_risks import is_known_use
 from clawc.model.risks.programs.runner_kinds import (
     ARGUMENT,
-    VALUE,
     either,
     option,
     other_than,
     short,
 )
 from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
-from clawc.releases.tool_table import names
 
 # Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
 WORD = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _COMPOUND = re.compile(r"[A-Za-z_][\w-]*(?:[./:@][\w-]+)*", re.ASCII)
-_NAME_OR_ADDRESS = re.compile(r"[A-Za-z_][\w./:@-]*", re.ASCII)
 
 
 class _Options(NamedTuple):
@@ -74,9 +70,6 @@ _KNOWN = {
     **dict.fromkeys(("pip", "pnpm", "rm", "terraform", "yarn"), _Options()),
 }
 _TYPES = {name for row in RESOURCE_TYPES for name in row.split()}
-# These take a mode, a signal or an owner in many spellings, or by default, so only a path tells
-# two of their commands apart. With `kubectl`, only a verb and a type do.
-_TOLD_BY_PATHS = names("tar gtar bsdtar ps kill killall pkill chmod chown chgrp shutdown")
 _KUBERNETES = ("kubectl", "oc")
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
@@ -85,16 +78,17 @@ _ANY_NAME = "[\\w.-]*[*?][^\0]*"
 _OTHER_HOST_SPELLING = "://[^/\0]*(?:[A-Z]|(?::443|:80|\\.)[/\0])"
 _SYMBOL = "[@:.%]+"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
-# What a subcommand takes in place of an option.
+# Every spelling of an option, and what its subcommand takes in place of it.
 _SAME_EFFECT = {
-    ("git push", "--force"): "\\+[^\0]+|--force-[^\0]+|--m[a-z]*",
-    ("git push", "--delete"): "\\+?:[^\0]+|--m[a-z]*|--pru[a-z]*",
+    ("git push", "--force"): f"{short('f')}|--f[^\0]*|\\+[^\0]+|--m[a-z]*",
+    ("git push", "--delete"): f"{short('d')}|--d[^\0]*|\\+?:[^\0]+|--m[a-z]*|--pru[a-z]*",
 }
 _LONG_FORMS = {"-f": "--force", "-d": "--delete"}
 # No author writes these, so a rule that admits one leaves that argument to the model.
 _MADE_UP = "(?:zqz|ZQZ|7391)"
 # Leaving out the rest only finds more spellings, and keeps the search small.
 _MOST_CONDITIONS = 5
+_MOST_BRANCHES = 32
 
 
 def is_known(rule: Rule) -> bool:
@@ -107,37 +101,62 @@ def significant_items(pattern: Pattern) -> tuple[Item, ...]:
     return pattern.items[1:] if word and pattern.items[:1] == (Literal(word),) else pattern.items
 
 
-def spelling_conditions(rule: Rule, *, vouched: bool = False) -> list[str]:
+def branches(rule: Rule) -> list[Rule]:
+    """Return the rule once for each way through its choices, or else whole if they are too many."""
+    if rule.pattern is None or not any(isinstance(item, Choice) for item in rule.pattern.items):
+        return [rule]
+    done: list[tuple[Item, ...]] = []
+    pending = [rule.pattern.items]
+    while pending and len(done) + len(pending) <= _MOST_BRANCHES:
+        items = pending.pop()
+        for at, item in enumerate(items):
+            if isinstance(item, Choice):
+                ways = (*item.branches, *[()] * item.optional)
+                pending += ((*items[:at], *way, *items[at + 1 :]) for way in reversed(ways))
+                break
+        else:
+            done.append(items)
+    return [rule] if pending else [_rule(replace(rule.pattern, items=items)) for items in done]
+
+
+def spelling_conditions(rule: Rule, *, vouched: bool = False, listed: bool = False) -> list[str]:
     """Return regexes that the arguments of the rule's commands all meet, however they are spelt.
 
-    Options may come anywhere, short or long. Unless the author has `vouched` that there is no other
-    spelling, `sshd.service` is `sshd` too, operands may be left out and an option may be renamed.
+    Only these tell two commands apart: a known action with the names after it, a whole path, an
+    address, and an option whose other spellings are all known. If the author has `vouched` that
+    there is no other spelling, or the rule is `listed` among the synonyms, so does any word or
+    option.
     """
-    items = _items(rule) if vouched else _telling_items(rule)
-    subcommand = list(takewhile(_is_word, items))
+    program = _name(rule.program)
+    items = _items(rule) if vouched else list(map(_unqualified, _items(rule)))
+    words = list(takewhile(_is_word, items))
+    is_exact = vouched or listed
     name = _PLAIN if vouched else _QUALIFIED
-    conditions = [_subcommand(_name(rule.program), subcommand, name)] if subcommand else []
-    first_word = list(filter(_is_word, items))[:1]
-    command = " ".join([_name(rule.program), *(_texts(word)[0] for word in first_word)])
-    for item in items[len(subcommand) :]:
-        same = [_SAME_EFFECT.get((command, _LONG_FORMS.get(one, one))) for one in _texts(item)]
-        others = [option(one) for one in same if one] or ([] if vouched else _other_forms(item))
-        conditions += (either(one, *others) for one in _anywhere(item, name))
+    conditions = []
+    if words and (is_exact or _is_action(program, words)):
+        conditions.append(_subcommand(program, words, name))
+    # An action may also follow `...`, as in `git ... push`.
+    spaced = (item for item in items if not isinstance(item, AnyArguments))
+    loose = list(filter(_is_word, items) if is_exact else takewhile(_is_word, spaced))
+    if is_exact or _is_action(program, loose):
+        anywhere = loose[len(words) :] if is_exact else [] if words else loose[:1]
+        conditions += (option(name.format(either(*_texts(word)))) for word in anywhere)
+    command = " ".join([program, *[_texts(word)[0] for word in loose[:1]]])
+    others = (item for item in items if not _is_word(item))
+    conditions += filter(None, (_anywhere(item, command, is_exact=is_exact) for item in others))
     return list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
 
 
-def _telling_items(rule: Rule) -> list[Item]:
-    """Return the items that tell the rule's commands from others of the same program."""
-    items, program = list(map(_unqualified, _items(rule))), _name(rule.program)
-    if program in _TOLD_BY_PATHS:
-        return [item for item in items if _path_of(item).startswith("/")]
-    is_by_type = program in _KUBERNETES and has_subcommand(rule)
-    return list(takewhile(_is_word, items)) if is_by_type else items
+def _is_action(program: str, words: list[Item]) -> bool:
+    """Return whether the words name an action. A choice of words may be too wide to be sure."""
+    return all(len(_texts(word)) == 1 for word in words[:1]) and is_action(
+        program, [_texts(word)[0] for word in words]
+    )
 
 
 def telling_words(program: str, words: list[str]) -> list[str]:
     """Return those of a command's first words that any other spelling of it has in their places."""
-    if not words or program in _TOLD_BY_PATHS or not subcommand_length(program, words[0]):
+    if not (words and is_action(program, words) and subcommand_length(program, words[0])):
         return []
     return words[:1] if program in _KUBERNETES else words
 
@@ -155,13 +174,7 @@ def _unqualified(item: Item) -> Item:
     return Choice(tuple((Literal(name),) for name in dict.fromkeys(filter(WORD.fullmatch, names))))
 
 
-def _other_forms(item: Item) -> list[str]:
-    """Return regexes for what an option may also be spelt as: any long one may be a short one."""
-    options = [text for text in _texts(item) if text.startswith("-")]
-    return [option("-[^-\0]+" if one.startswith("--") else "--[^\0]+|-[0-9]+") for one in options]
-
-
-def choice_conditions(rule: Rule) -> list[str]:
+def choice_conditions(rule: Rule, *, listed: bool = False) -> list[str]:
     """Return regexes for model-chosen arguments that no fixed subcommand tells from the rule's.
 
     A path below a fixed folder is no such choice: `spelling_conditions` knows its spellings.
@@ -169,7 +182,8 @@ def choice_conditions(rule: Rule) -> list[str]:
     if not _items(rule):
         return []
     conditions = [f"(?:^|\0)(?:[^/\0][^\0]*|/[^\0]*/\\.\\./)?{_MADE_UP}"]
-    if subcommand := list(takewhile(_is_word, _items(rule))):
+    subcommand = list(takewhile(_is_word, _items(rule)))
+    if subcommand and (listed or _is_action(_name(rule.program), subcommand)):
         chosen = f"(?:[^-\0][^\0]*)?{_MADE_UP}[^\0]*"
         conditions.append(_subcommand(_name(rule.program), subcommand, _QUALIFIED, chosen))
     return conditions
@@ -177,6 +191,10 @@ def choice_conditions(rule: Rule) -> list[str]:
 
 def _takes_a_type(program: str, verb: str) -> bool:
     return program in _KUBERNETES and verb not in ("rollout", "config", "logs")
+
+
+def is_name_or_path(item: Item) -> bool:
+    return _is_word(item) or _path_of(item).startswith("/")
 
 
 def has_subcommand(rule: Rule) -> bool:
@@ -264,11 +282,14 @@ def _name(program: str) -> str:
 
 
 def _items(rule: Rule) -> Sequence[Item]:
-    """Return the items of a rule's pattern, or for a regex the words of its shortest command."""
-    if rule.pattern is not None and rule.pattern.regex is None:
-        return significant_items(rule.pattern)
-    shortest = example([rule]) or ()
-    return [Literal(word) for argument in shortest[1:] for word in argument.split()]
+    """Return the items of a rule's pattern. A regex that no pattern can say has none."""
+    pattern = rule.pattern
+    if pattern is None or pattern.regex is not None:
+        from clawc.model.patterns.lifting import lift  # slow to load, and few rules need it
+
+        lifted = lift(rule)
+        pattern = lifted.pattern if lifted else None
+    return significant_items(pattern) if pattern else ()
 
 
 def _texts(item: Item) -> list[str]:
@@ -336,18 +357,18 @@ def _any_options(program: str) -> str:
     return f"(?:-{alone}\0|-{with_value}\0{ARGUMENT})*"
 
 
-def _anywhere(item: Item, name: str) -> Iterator[str]:
-    """Yield regexes for the item, if clawc knows how else it may be spelt."""
+def _anywhere(item: Item, command: str, *, is_exact: bool) -> str | None:
+    """Return a regex for all spellings of an item, or None if clawc does not know them all."""
     texts = _texts(item)
-    if len(texts) == 1 and re.fullmatch("-[A-Za-z]+", texts[0]):
-        yield from (option(_argument(f"-{letter}", name)) for letter in texts[0][1:])
-    elif texts:
-        if all(re.match("--?[A-Za-z]|/", one) or _NAME_OR_ADDRESS.fullmatch(one) for one in texts):
-            yield option(either(*(_argument(text, name) for text in texts)))
-    elif isinstance(item, Slot) and item.kind is SlotKind.PATH:
-        yield option(_path(item.directory))
-    elif regex := arg_pattern(Pattern("", (item,), open_ended=True)):
-        yield f"(?:^|\0){regex[1:]}|{_OTHER_HOST_SPELLING}"
+    if _path_of(item).startswith("/") and all(text.startswith("/") for text in texts):
+        return option(either(*map(_path, texts or [_path_of(item)])))
+    same = [_SAME_EFFECT.get((command, _LONG_FORMS.get(text, text))) for text in texts]
+    if texts and all(same):
+        return option(either(*filter(None, same)))
+    is_address = isinstance(item, Slot) and item.kind is SlotKind.URL
+    is_address = is_address or (bool(texts) and all("://" in text for text in texts))
+    regex = arg_pattern(Pattern("", (item,), open_ended=True)) if is_address or is_exact else None
+    return regex and either(f"(?:^|\0){regex[1:]}", *[_OTHER_HOST_SPELLING] * is_address)
 
 
 def _path(path: str) -> str:
@@ -356,13 +377,3 @@ def _path(path: str) -> str:
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
     return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")
-
-
-def _argument(text: str, name: str) -> str:
-    if found := re.match("(--?)([A-Za-z])([A-Za-z-]*)", text):
-        dashes, letter, rest = found.groups()
-        abbreviated = "".join(f"(?:{each}" for each in rest[:20]) + ")?" * len(rest[:20])
-        whole = dashes == "--" and len(rest) <= 20
-        long = f"{abbreviated}{VALUE}" if whole else "[^\0]*"
-        return either(short(letter.lower() + letter.upper()), f"--{letter.lower()}{long}")
-    return _path(text) if text.startswith("/") else name.format(re.escape(text))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from clawc.model.patterns.known_table import RESOURCE_TYPES
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
-from clawc.proof.verify.spellings import plain_name, significant_items
+from clawc.proof.verify.spellings import is_name_or_path, plain_name, significant_items
 
 # The commands of one row do the same with the arguments that follow. Those after `<` do more
 # besides, so they break a claim about the others, but the others break no claim about them.
@@ -21,18 +22,14 @@ _ROWS = (
     "docker compose | docker-compose",
     "docker rm | docker remove",
     "docker rmi | docker image rm | docker image remove",
-    "docker ps | docker ls | docker list",
+    "docker ps < docker ls",
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
-    "git stash push | git stash",
+    "git stash push < git stash",
     "ssh < git push | git fetch | git pull | scp | rsync | tar",
     "gzip < gunzip | zcat | tar",
     "bzip2 < bunzip2 | bzcat",
     "xz < unxz | xzcat",
-    "ip addr | ip a | ip address",
     "systemctl < service | reboot | poweroff | halt | shutdown",
-    "docker images | docker image ls | docker image list",
-    "helm list | helm ls",
-    "ip route | ip r",
     "systemctl reload | service ... reload < systemctl reload-or-restart",
     "apt | apt-get",
     "reboot | systemctl reboot | shutdown ... -r | systemctl start reboot "
@@ -71,7 +68,9 @@ def _synonyms(rule: Rule) -> Iterator[Rule]:
             for other, *lead in group if rest is not None else ():
                 if [other, *lead] != [program, *words]:
                     start = (AnyArguments() if word == "..." else Literal(word) for word in lead)
-                    pattern = Pattern(other, (*start, *(rest or ())), rule.pattern.open_ended)
+                    kept = list(takewhile(is_name_or_path, rest or ()))  # options may differ
+                    is_open = rule.pattern.open_ended or len(kept) < len(rest or ())
+                    pattern = Pattern(other, (*start, *kept), is_open)
                     yield Rule(other, arg_pattern(pattern), pattern)
 
 
