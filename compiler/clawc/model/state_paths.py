@@ -15,6 +15,9 @@ _PRIVATE = (
     r"(?!.*workspace).*"
     r"|(/private)?/(etc|proc|sys|dev|boot|s?bin|lib\d*)(/.*)?|/(var|run|opt|var/lib|var/run)"
     r"|/usr(/local)?(/(s?bin|lib\w*|etc)(/.*)?)?"
+    # A service's home, and other names for a home or the root.
+    r"|/var/(root|home|(lib|home)/(?!.*workspace)[^/]+)(/\.(?!.*workspace).*)?"
+    r"|/private(/var)?|/system(/volumes(/data)?)?|(/var)?/run/(secrets|credentials)(/.*)?"
 )
 
 

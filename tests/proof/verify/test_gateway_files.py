@@ -91,9 +91,12 @@ def test_other_files_may_be_altered(rule):
     "path",
     ["/var/lib/openclaw", "/run/secrets", "/var/run", "/private", "/var/home", "/data/.openclaw"],
 )
-def test_a_folder_and_a_rule_agree_on_what_is_private(path):
+def test_a_folder_a_rule_and_a_set_agree_on_what_is_private(path):
     bodies = (f'tools read; folder "{path}" ro', f"allow /usr/bin/cat <path {path}>")
     assert [codes(body) for body in bodies] == [["host-files"]] * 2
+    assert codes("", f'gateway {{ set memory.search.extraPaths = ["{path}"] }}') == [
+        "policy-bypass"
+    ]
 
 
 @pytest.mark.parametrize(
