@@ -99,7 +99,7 @@ class KnownUse:
 
 
 _GIT = "--no-pager -P="
-_DOCKER_CONTAINER = "ps logs stats top port start stop restart kill rm pause unpause wait"
+_DOCKER_CONTAINER = "ps logs stats port start stop restart kill rm pause unpause wait"
 _IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
     "-ABCEFGHILPRabchilmnoqrsvwx --color --count --ignore-case --line-number --recursive "
@@ -114,10 +114,11 @@ def _git(verbs: str, options: str = "", operand: str = _RELATIVE) -> KnownUse:
 KNOWN_USES = (
     # Files. The table of file uses says which of these read or write their operands.
     KnownUse(
-        "cat tac nl head tail cut paste fold fmt rev expand od base32 base64 cmp comm join "
+        "cat tac nl head tail cut paste fold fmt rev expand od cmp comm join "
         "column zcat bzcat xzcat diff tee truncate mkdir rmdir unlink rm",
         ANY_OPTION,
     ),
+    KnownUse("base32 base64", "-dw --decode"),
     KnownUse("cp", "-Rfinpruv --force --recursive --no-clobber"),
     KnownUse("mv", "-finuv --force --no-clobber"),
     KnownUse("touch", "-acm"),
@@ -146,7 +147,11 @@ KNOWN_USES = (
     KnownUse("date", "-IRdu --date --utc --iso-8601 --rfc-3339"),
     KnownUse("hostname", "-Idfis"),
     # Beside most other options, procps takes `-e` for the `e` that prints environments.
-    KnownUse("ps", "-ACHUafjlopuwx --sort --no-headers --forest --pid"),
+    KnownUse(
+        "ps",
+        "-AHafjluwx --no-headers --forest -[CUopu]\0[^-\0][^\0]*= -(?:-sort|-pid)[=\0][^\0]+=",
+        operand="[0-9,]+|[afjluwx]+",
+    ),
     KnownUse(
         "ps", "--sort --no-headers --forest", "-e[Ffl]?, -eo [\\w%,=]+, -e -o [\\w%,=]+", "", ""
     ),
@@ -169,7 +174,7 @@ KNOWN_USES = (
     KnownUse("diskutil launchctl", "", "list"),
     KnownUse("reboot poweroff halt shutdown", "-Pchr"),
     KnownUse("hostnamectl timedatectl", "--no-pager", operand="status"),
-    KnownUse("service", operand="[^-/\0][^/\0]*"),
+    KnownUse("service", "", "[^-/\0][^/\0]* (?:start|stop|restart|reload|status)", operand=""),
     KnownUse(
         "systemctl",
         "-alqn --no-pager --user --system --all --failed --full --quiet --now --no-block --type "
@@ -236,6 +241,7 @@ KNOWN_USES = (
         ", ".join(f"{verb}, container {verb}" for verb in _DOCKER_CONTAINER.split())
         + ", container ls, images, image ls, rmi, network ls, volume ls, version, info, system df",
     ),
+    KnownUse("docker podman", "", "(?:container\0)?top [^-\0][^\0]*", operand=""),
     KnownUse("docker podman", "--all --tail --since", "compose ps, compose logs", operand=_NAME),
     KnownUse(
         "kubectl oc",

@@ -57,6 +57,7 @@ def writable_place(glob: str) -> tuple[str, str] | None:
 @lru_cache(maxsize=4096)
 def holding_folder(program: str, folders: tuple[str, ...]) -> str | None:
     """Return one of the folders in which a rule's program can match a file."""
+    program = program.lower()  # as on a Mac
     read = read_program(program)
     if read.kind is not ProgramKind.PATH:
         return None
@@ -82,4 +83,4 @@ def _by_spelling(folders: tuple[str, ...]) -> dict[str, str]:
             spelt |= {f"{other}{folder[home.end() :]}": folder for other in others}
     spelt |= {folder: folder for folder in folders}
     spelt |= {f"{path}/**": folder for path, folder in spelt.items()}
-    return {home_shown(read_program(glob).glob): folder for glob, folder in spelt.items()}
+    return {home_shown(read_program(glob.lower()).glob): folder for glob, folder in spelt.items()}

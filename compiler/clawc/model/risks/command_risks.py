@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from clawc.model.agent.execution import Execution
-from clawc.model.patterns.arguments import argument_bounds
+from clawc.model.patterns.arguments import argument_bounds, shared_arguments
 from clawc.model.patterns.credentials import is_shown_whole
 from clawc.model.patterns.exceptions import subtracted
 from clawc.model.patterns.inclusion import Argv, example
@@ -55,6 +55,7 @@ _Finding = tuple[str, Argv | None]
 _Find = Callable[[Rule], _Finding | None]
 
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
+_MODULE = re.compile(r"/[^/]+(\.(?:py|[cm]?js|rb|pl|php))$")
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
 _INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
 
@@ -229,10 +230,10 @@ def _secret_reader(rule: Rule) -> _Finding | None:
 
 
 def _state_paths(rule: Rule, writing: bool) -> list[str]:
-    """Return the rule's paths that lead into a state folder, wherever that is."""
-    if ".openclaw" not in (rule.arguments or ""):
+    """Return the rule's paths that lead to the state in another place or letter case."""
+    if not re.search(r"\.openclaw|/[A-Z]", rule.arguments or ""):
         return []
-    paths = (path for path in named_paths(rule) if ".openclaw" in path)
+    paths = (path for path in named_paths(rule) if ".openclaw" in path or not path.islower())
     return [path for path in paths if exposes_state(path, writing=writing)]
 
 
@@ -251,7 +252,12 @@ def is_known_use(rule: Rule) -> bool:
 @run_cache
 def _unknown(rule: Rule) -> _Finding | None:
     name, bounds = program_name(rule), argument_bounds(rule)
-    if _admits_no_choice(rule) or (arguments := unknown_use(name, bounds.at_most)) is None:
+    if _admits_no_choice(rule):
+        return None
+    arguments = unknown_use(name, bounds.at_most)
+    if arguments is None and any("../" in text for text in literals_of(rule)):
+        arguments = shared_arguments(bounds.at_most)  # nobody knows where such a path leads
+    if arguments is None:
         return None
     what = f"this use of `{name}`" if name in KNOWN_PROGRAMS else f"`{name}`"
     return f"clawc does not know {what} to be harmless", _witness(rule, arguments)
@@ -310,11 +316,13 @@ def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
 
 @run_cache
 def code_files(rule: Rule) -> tuple[str, ...]:
-    """Return where the rule's program may lie, and the scripts that the rule has it run."""
+    """Return where the rule's program may lie, the scripts that it runs, and their modules."""
     name = program_name(rule)
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
-    return (*programs, *scripts_of(rule))
+    files = (*programs, *scripts_of(rule))
+    # An interpreter looks for modules beside the script.
+    return (*files, *(_MODULE.sub(r"/*\1", file) for file in files if _MODULE.search(file)))
 
 
 def _by_table(

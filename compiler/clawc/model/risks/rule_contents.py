@@ -17,7 +17,7 @@ from clawc.model.risks.programs.runners import (
     obeys_its_paths,
 )
 
-_WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
+_WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]+|file:|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
 
 
 def named_paths(rule: Rule) -> list[str]:
@@ -40,7 +40,7 @@ def named_paths(rule: Rule) -> list[str]:
     found += (text for text in texts if text.startswith(("/", "~/")))
     found += [re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path) for path in found]
     found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
-    return list(dict.fromkeys(map(posixpath.normpath, found)))
+    return list(dict.fromkeys(posixpath.normpath(re.sub("/+", "/", path)) for path in found))
 
 
 def slots_of(rule: Rule, *kinds: SlotKind) -> list[Slot]:

@@ -1,6 +1,7 @@
 """What a risk's detector looks at."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,10 @@ Written = Mapping[str | None, tuple[str, ...]]
 
 # Which of these is whose depends on the config, so an agent that writes counts as writing in all.
 _WORKSPACES = "~/.openclaw*/workspace*"
+
+_PART_OF_A_PROJECT = re.compile(
+    r"/(?:\.git|\.hg|node_modules|\.?venv|lib/[^/]*/site-packages)(/.*)?$"
+)
 
 # Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
 # OpenClaw takes a plugin's tool wherever it takes a plugin's id, so the tools are here too.
@@ -75,7 +80,7 @@ def written_folders(deployment: Deployment) -> Written:
         users = [deployment.agents[agent]] if agent and agent in deployment.agents else distinct
         if folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):
             found[None].add(folder.path)
-    return {host: tuple(sorted(folders)) for host, folders in found.items()}
+    return {host: _with_projects(folders) for host, folders in found.items()}
 
 
 def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, Folder]]:
@@ -93,7 +98,12 @@ def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, F
 
 
 def folders_written_by(posture: Posture) -> tuple[str, ...]:
-    return tuple(sorted({*_written_by_tools(posture), *_written_by_rules(posture)}))
+    return _with_projects({*_written_by_tools(posture), *_written_by_rules(posture)})
+
+
+def _with_projects(folders: set[str]) -> tuple[str, ...]:
+    """Return the folders, with the whole project for one that holds a project's code or config."""
+    return tuple(sorted({_PART_OF_A_PROJECT.sub("", folder) or "/" for folder in folders}))
 
 
 def _written_by_tools(posture: Posture) -> list[str]:

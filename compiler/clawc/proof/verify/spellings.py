@@ -75,7 +75,7 @@ _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 # These may stand for any name: a wildcard or a symbol, and for Git also `HEAD`.
 _ANY_NAME = "[\\w.-]*[*?][^\0]*"
-_OTHER_HOST_SPELLING = "://[^/\0]*(?:[A-Z]|(?::443|:80|\\.)[/\0])"
+_OTHER_HOST_SPELLING = "://[^/\0]*(?:[A-Z]|(?::443|:80|\\.)[/\0]|@)|://[^\0]*(?:/\\.\\./|[{\\[])"
 _SYMBOL = "[@:.%]+"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # Every spelling of an option, and what its subcommand takes in place of it.

@@ -12,7 +12,7 @@ from clawc.model.risks.programs.runner_kinds import (
 )
 
 _START = "(?:^|\0)"
-_ANY_ARGUMENT = f"{_START}(?:-[A-Za-z]|--[a-z-]+=)?"
+_ANY_ARGUMENT = f"{_START}(?:-[A-Za-z]+|--[a-z-]+=)?"
 # The first operand is a pattern or a script, unless an option has given that.
 _AFTER_A_SCRIPT = either(
     f"^(?:-[ABCm]\0{ARGUMENT}|-(?:[^ABCm\0]|[^\0][^\0]+)\0)*(?:\0|{OPERAND})(?:{ARGUMENT})*",

@@ -66,9 +66,15 @@ def reaching_state(name: str, arguments: State, *, writes: bool, own: list[str])
 
 def altering_state(name: str, arguments: State, *, own: list[str]) -> Danger | None:
     """Return arguments with which the program deletes OpenClaw's files, or changes their mode."""
-    paths = either(PRIVATE_PATH, _PARENT, *(f"{re.escape(path)}[^\0]*" for path in own))
+    paths = either(
+        PRIVATE_PATH, STARTUP_PATH, _PARENT, *(f"{re.escape(path)}[^\0]*" for path in own)
+    )
     found = _at_path(_ALTERING[name], arguments, f"(?:{paths})", writes=True)
-    return None if found is None else Danger("can delete or alter OpenClaw's own files", found)
+    return (
+        None
+        if found is None
+        else Danger("can delete or alter OpenClaw's or the system's files", found)
+    )
 
 
 def altering_start_folder(name: str, arguments: State) -> Danger | None:
