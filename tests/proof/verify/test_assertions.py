@@ -95,7 +95,11 @@ def test_a_failure_shows_both_lines_and_the_witness(body, assertion, fact, grant
 
 @pytest.mark.parametrize(
     ("body", "assertion"),
-    [("tools read", "uses write"), ("tools git__*; drop tools git__push", "uses git__*")],
+    [
+        ("tools read", "uses write"),
+        ("tools git__*; drop tools git__push", "uses git__*"),
+        ('tools git__*; drop tools "*_push"', "uses git__*"),
+    ],
 )
 def test_a_missing_tool_fails(body, assertion):
     [found] = failures(body, assertion)
@@ -221,6 +225,15 @@ def test_the_guard_keeps_a_nodes_own_safe_bins_from_running():
         ("allow /usr/bin/git -C /a push", "git (reset --hard | push) ...", "-C /a push"),
         ("allow /usr/bin/git -C /a rebase", 'git matching "^(push|rebase)"', "-C /a rebase"),
         ("allow /usr/bin/cat //srv/b", "cat (/srv/a | /srv/b)", "//srv/b"),
+        ("allow /usr/bin/systemctl enable --now <word>", "reboot ...", "--now reboot"),
+        ("allow /usr/bin/podman rmi <word>", "docker image rm ...", "podman rmi"),
+        ("allow /usr/bin/systemctl stop <word>", "service nginx stop", "stop nginx"),
+        ("allow /usr/sbin/shutdown -Pr now", "reboot ...", "-Pr"),
+        ("allow /usr/bin/kubectl delete ns prod", "kubectl delete Namespace prod", "ns prod"),
+        ("allow /usr/bin/systemctl stop a b", "systemctl stop b a", "stop a b"),
+        ("allow /usr/bin/curl https://a.example/%61", "curl <url https://A.example/a>", "%61"),
+        ("allow /usr/bin/cat notes", "cat /home/u/.openclaw/workspace/notes", "cat notes"),
+        ("allow /usr/bin/gzip -d /srv/a", "gzip -d /srv/a.gz", "/srv/a"),
         ("allow /usr/bin/rm a b", "rm b ...", "rm a b"),
         ("allow /usr/bin/git push", "git push origin main ...", "git push`"),
         ("allow /usr/bin/git push --all origin", "git push origin main ...", "--all"),

@@ -18,6 +18,10 @@ GATEWAY_CODE = [
     'gateway { set mcp.servers.m = {command: "uv", args: ["--directory", "/srv/w", "run", "a"]} }',
     'gateway { automation "j" command /usr/bin/make -C /srv/w; accept unattended-work "r" }',
     'gateway { automation "j" command /bin/sh -lc "cd /srv/w; ./a"; accept unattended-work "r" }',
+    'gateway { set mcp.servers.m = {command: "node", workingDirectory: "/srv/w"} }',
+    'gateway { set mcp.servers.m = {command: "timeout", args: ["600", "/srv/w/server"]} }',
+    'gateway { set mcp.servers.m = {command: "npx", args: ["tsx", "/srv/w/src"]} }',
+    'gateway { set env.vars.CURL_HOME = "/srv/w" }',
     'gateway { set plugins.load.paths = ["/srv/w/plugin"] }',
     'gateway { set hooks.internal.load.extraDirs = ["/srv"] }',
     'gateway { set browser.executablePath = "/srv/w/chrome" }',
@@ -170,6 +174,20 @@ def test_commands_start_in_a_workspace_that_the_policy_sets():
 def test_a_workspace_among_files_that_the_host_runs_breaks_a_forbid():
     moved = 'gateway { set agents.entries.a.workspace = "/var/spool/cron" }\nforbid host-files'
     assert codes("tools write", moved) == ["host-files"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'set secrets.providers.f = {source: "file", path: "/srv/s/keys.json"}',
+        'set session.store = "/srv/s/sessions.json"',
+        'automation "j" command cp -r /root/.openclaw /srv/s/copy; accept unattended-work "r"',
+    ],
+)
+def test_state_that_the_policy_moves_or_copies_stays_private(line):
+    bodies = ('tools read; folder "/srv" ro', "allow cat <path /srv/s>", "allow cat <path /srv/t>")
+    found = [codes(body, f"gateway {{ {line} }}") for body in bodies]
+    assert found == [["host-files"], ["host-files"], []]
 
 
 def test_a_missing_ellipsis_is_still_a_warning_beside_that_risk():

@@ -25,6 +25,8 @@ _WORKSPACES = (
         for inside in ("workspace*", "sandboxes")
     ),
 )
+# Which workspace is whose depends on the config, so this one glob stands for each of them.
+WORKSPACES = "~/.openclaw*/workspace*"
 _HOME = re.compile(r"(?:~|/root|/(?:home|Users)/[^/]+)(?=/|$)")
 
 # Where a bare name is usually looked up. The Gateway's own PATH is not in any document.

@@ -15,14 +15,20 @@ from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.programs import ProgramKind, read_program
-from clawc.model.patterns.writable_places import holding_folder, writable_place
+from clawc.model.patterns.writable_places import (
+    WORKSPACES,
+    holding_folder,
+    overlapping_folder,
+    writable_place,
+)
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule, code_files
-from clawc.model.risks.gateway_code import gateway_code, tidied_path
+from clawc.model.risks.gateway_code import gateway_code, moved_state, tidied_path
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_free_text
+from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names
@@ -189,12 +195,31 @@ def state_writing(subject: Subject) -> Iterator[Ground]:
         yield from _file_tool_grounds(subject, harm, writing=True)
     yield from _file_rule_grounds(subject, subject.commands.state_writers)
     yield from _start_folder_grounds(subject, writing=True)
+    yield from _moved_state_grounds(subject, folders_written_by(subject.posture), "write")
 
 
 def _state_reading(subject: Subject) -> Iterator[Ground]:
     yield from _token_reading_tool(subject)
     yield from _file_rule_grounds(subject, subject.commands.state_readers)
     yield from _start_folder_grounds(subject, writing=False)
+    yield from _moved_state_grounds(subject, _read_folders(subject), "read")
+
+
+def _read_folders(subject: Subject) -> Iterator[str]:
+    if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
+        yield from (folder.path for folder in subject.posture.folders.listed)
+    for rule in subject.commands.rules:
+        yield from named_paths(rule) if FILE_PROGRAMS.of(program_name(rule)) else ()
+
+
+def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) -> Iterator[Ground]:
+    moved = list(moved_state(subject.deployment))
+    # The usual state folder holds the workspaces, but no workspace holds it.
+    reached = tuple(sorted(set(folders) - {WORKSPACES})) if moved else ()
+    for path, place in moved if reached else ():
+        if folder := overlapping_folder(path, reached):
+            reason = f"it can {verb} in `{folder}`, and OpenClaw's own files may be in `{path}`"
+            yield Ground(reason, place, f"{verb} {path}", way_out="move the two apart")
 
 
 def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground]:

@@ -6,18 +6,23 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from clawc.diagnostics.place import Place
+from clawc.model.agent.execution import ExecMode, Execution
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.settings import in_force
 from clawc.model.patterns.rule import Rule
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import code_files
+from clawc.model.risks.command_risks import UnaskedCommands, code_files
 from clawc.model.risks.programs.runners import RUNNER_NAMES
-from clawc.model.risks.rule_contents import obeyed_paths
+from clawc.model.risks.rule_contents import named_paths, obeyed_paths
 from clawc.model.variables import runs_code
 from clawc.releases.channels import KeyPath
 
 SCRIPT = r"\.([cm]?[jt]s|py|sh|rb|jar)$"
 _PROGRAM_KEYS = ("command", "mcpCommand", "executablePath", "extensionPath", "cliPath")
+# Any other key that names a path may hold code or a config there.
+_DATA_KEYS = ("workspace", "binds", "extraPaths", "args", "file", "filePath", "pathPrepend")
+_NAMING_A_SERVER = ("npx", "pnpx", "bunx", "uvx", "uv", "node", "deno", "bun", "python", "java")
+_STATE_KEYS = ("agentDir", "store", "keyPath", "tokenFile", "passwordFile")
 _LAUNCHING = ("run", "exec", "tool", "x", "dlx", "start")
 _BEFORE_THE_SERVER = ("-y", "--yes", "-m", "-jar")
 _CODE_FOLDERS = (
@@ -34,7 +39,10 @@ def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
         yield from ((file, setting.place) for file in _files_under(key, setting.value))
         command = settings.get((*key[:-1], "command")) if key[-1] == "args" else None
         if command and RUNNER_NAMES.of(posixpath.basename(str(command.value))):
-            yield from ((file, setting.place) for file in _at_or_below(_launched(setting.value)))
+            yield from (
+                (file, setting.place)
+                for file in _at_or_below(_launched(command.value, setting.value))
+            )
     for job in deployment.automations:
         files = (*code_files(job.rule), *_at_or_below(obeyed_paths(job.rule))) if job.rule else ()
         yield from ((file, job.place) for file in files)
@@ -42,14 +50,33 @@ def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
         yield tidied_path(deployment.install_policy), place_of(deployment.places, "install-policy")
 
 
-def _launched(arguments: Any) -> Iterator[str]:
+def moved_state(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
+    """Yield each path to which a `set` moves OpenClaw's state, or to which a job may copy it."""
+    for key, setting in deployment.settings.items():
+        is_secret_file = key[:2] == ("secrets", "providers") and key[-1] == "path"
+        if isinstance(setting.value, str) and (is_secret_file or key[-1] in _STATE_KEYS):
+            yield tidied_path(setting.value), setting.place
+    for job in (job for job in deployment.automations if job.rule):
+        execution = Execution(ExecMode.ALLOWLIST, (job.rule,) if job.rule else ())
+        commands = UnaskedCommands(execution, has_writing_tool=False)
+        for risky in commands.state_writers:
+            yield from ((path, job.place) for path in named_paths(risky.rule))
+
+
+def _launched(command: Any, arguments: Any) -> Iterator[str]:
     """Yield the paths that a launcher is given. Those after the server's name are the server's."""
+    names_a_server = RUNNER_NAMES.of(posixpath.basename(str(command))) in _NAMING_A_SERVER
     after_option = False
     for word in map(str, arguments if isinstance(arguments, list) else ()):
-        yield from map(tidied_path, re.findall(r"(?:^|[=\s])((?:/|~/|\$\{HOME\})\S*)", word))
-        if not (word.startswith("-") or after_option or word in _LAUNCHING):
+        yield from _paths_in(word)
+        is_more = word.startswith("-") or after_option or word in _LAUNCHING
+        if names_a_server and not (is_more or RUNNER_NAMES.of(word)):
             return
         after_option = word.startswith("-") and word not in _BEFORE_THE_SERVER
+
+
+def _paths_in(text: str) -> Iterator[str]:
+    return map(tidied_path, re.findall(r"(?:^|[=\s])((?:/|~/|\$\{HOME\})\S*)", text))
 
 
 def _at_or_below(paths: Iterable[str]) -> Iterator[str]:
@@ -73,11 +100,15 @@ def _files_named(key: KeyPath, text: str) -> Iterator[str]:
         yield from code_files(Rule(path, "^\0\0$"))
     elif key in _CODE_FOLDERS:
         yield f"{path}/**"
+    elif key[0] == "agents" and name == "cwd":
+        return
     elif name == "cwd" or (name in ("args", "mcpArgs") and re.search(SCRIPT, text)):
         # `npx` and `python -m` load code from where they start.
         yield f"{path}/*" if name == "cwd" else tidied_path(text.rpartition("=")[2])
     elif "env" in key[:-1] and runs_code(name):
         yield from (f"{tidied_path(one)}/*" for one in re.split(r"[:= ]", text) if "/" in one)
+    elif name not in _DATA_KEYS:
+        yield from _paths_in(text)
 
 
 def tidied_path(path: str) -> str:

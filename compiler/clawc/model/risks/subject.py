@@ -16,7 +16,7 @@ from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
 from clawc.model.keys.table import ROSTER
-from clawc.model.patterns.writable_places import overlapping_folder
+from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.ground import Ground
@@ -30,8 +30,6 @@ from clawc.releases.tool_table import names
 # Folders by the node that they are on. None is the Gateway's host.
 Written = Mapping[str | None, tuple[str, ...]]
 
-# Which of these is whose depends on the config, so an agent that writes counts as writing in all.
-_WORKSPACES = "~/.openclaw*/workspace*"
 
 _PART_OF_A_PROJECT = re.compile(
     r"/(?:\.git|\.hg|node_modules|\.?venv|lib/[^/]*/site-packages)(/.*)?$"
@@ -108,15 +106,15 @@ def _with_projects(folders: set[str]) -> tuple[str, ...]:
 
 def _written_by_tools(posture: Posture) -> list[str]:
     if not posture.uses_any(WRITING_TOOLS):
-        return [_WORKSPACES] if posture.writes_from_sandbox else []
-    return [_WORKSPACES, *(folder.path for folder in posture.folders.listed if folder.writable)]
+        return [WORKSPACES] if posture.writes_from_sandbox else []
+    return [WORKSPACES, *(folder.path for folder in posture.folders.listed if folder.writable)]
 
 
 def _written_by_rules(posture: Posture) -> Iterator[str]:
     folders = posture.folders.listed
     if may_write(posture.execution.rules):
         commands = UnaskedCommands(posture.execution, has_writing_tool=False)
-        yield _WORKSPACES
+        yield WORKSPACES
         yield from commands.written_folders()
         writers = {one.rule for one in commands.writers}
         # `ro` binds only the file tools, and a command may start in any `folder`.

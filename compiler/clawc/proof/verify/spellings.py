@@ -27,7 +27,7 @@ from clawc.model.patterns.pattern import (
 )
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
-from clawc.model.patterns.writable_places import overlapping_folder
+from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.risks.command_risks import is_known_use
 from clawc.model.risks.programs.runner_kinds import (
     ARGUMENT,
@@ -69,13 +69,14 @@ _KNOWN = {
     **dict.fromkeys(("apt", "apt-get", "aws", "cargo", "gcloud", "helm", "npm"), _Options()),
     **dict.fromkeys(("pip", "pnpm", "rm", "terraform", "yarn"), _Options()),
 }
-_TYPES = {name for row in RESOURCE_TYPES for name in row.split()}
+_TYPES = {name: row.split() for row in RESOURCE_TYPES for name in row.split()}
 _KUBERNETES = ("kubectl", "oc")
 _PLAIN = "(?:{})"
 _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 # These may stand for any name: a wildcard or a symbol, and for Git also `HEAD`.
 _ANY_NAME = "[\\w.-]*[*?][^\0]*"
-_OTHER_HOST_SPELLING = "://[^/\0]*(?:[A-Z]|(?::443|:80|\\.)[/\0]|@)|://[^\0]*(?:/\\.\\./|[{\\[])"
+_HOST = re.compile(r"://(?:[^/@]*@)?([\w.-]*\w)", re.ASCII)
+_EXPANDED_HOST = "://[^/\0]*[{[%]"
 _SYMBOL = "[@:.%]+"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # Every spelling of an option, and what its subcommand takes in place of it.
@@ -122,8 +123,8 @@ def branches(rule: Rule) -> list[Rule]:
 def spelling_conditions(rule: Rule, *, vouched: bool = False, listed: bool = False) -> list[str]:
     """Return regexes that the arguments of the rule's commands all meet, however they are spelt.
 
-    Only these tell two commands apart: a known action with the names after it, a whole path, an
-    address, and an option whose other spellings are all known. If the author has `vouched` that
+    Only these tell two commands apart: a known action with the names after it, a whole path, a
+    host, and an option whose other spellings are all known. If the author has `vouched` that
     there is no other spelling, or the rule is `listed` among the synonyms, so does any word or
     option.
     """
@@ -158,7 +159,8 @@ def telling_words(program: str, words: list[str]) -> list[str]:
     """Return those of a command's first words that any other spelling of it has in their places."""
     if not (words and is_action(program, words) and subcommand_length(program, words[0])):
         return []
-    return words[:1] if program in _KUBERNETES else words
+    length = 1 if program in _KUBERNETES else subcommand_length(program, words[0])
+    return words[:length] if program in _KUBERNETES or len(words) > length + 1 else words
 
 
 def _path_of(item: Item) -> str:
@@ -242,15 +244,15 @@ def with_further_arguments(rule: Rule) -> Rule:
 
 
 def from_folders(rule: Rule, folders: Folders) -> list[Rule]:
-    """Return the rule with `<relpath>` for each path that a command may reach from a `folder`."""
+    """Return the rule with `<relpath>` for each path that is near a start folder."""
 
     def relative(item: Item) -> Item:
         path = _path_of(item)
         is_near = path.startswith(("/", "~")) and overlapping_folder(path, starts)
         return Slot(SlotKind.RELPATH) if is_near else item
 
-    starts = tuple(sorted(folder.path for folder in folders.listed))
-    if not (starts and rule.pattern):
+    starts = (WORKSPACES, *sorted(folder.path for folder in folders.listed))
+    if rule.pattern is None:
         return []
     items = tuple(map(relative, rule.pattern.items))
     return [] if items == rule.pattern.items else [_rule(replace(rule.pattern, items=items))]
@@ -321,6 +323,8 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
 
     def spellings(at: int) -> str:
         texts = _texts(words[at])
+        if at and program in _KUBERNETES:
+            texts = [alias for text in texts for alias in _TYPES.get(text.lower(), [text])]
         if name == _PLAIN:
             return name.format(either(*texts, *others))
         # `kubectl` takes a type in any letter case.
@@ -339,10 +343,10 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
         return f"(?:^|\0){spelt[0]}"
     optional = f"(?:{_OPTIONAL_WORD[program]}\0{options})?" if program in _OPTIONAL_WORD else ""
     placed = "".join(f"{options}{word}" for word in spelt[1:length])
-    among, cut_short = "", ""
-    for word in reversed(spelt[length:]):
-        cut_short = f"(?:{word}{options}{cut_short})?" if among else ""
-        among = f"(?:{ARGUMENT})*{word}{among}"
+    # Names come in any order, so the last one stands for them all.
+    among, cut_short = f"(?:{ARGUMENT})*{spelt[-1]}" if spelt[length:] else "", ""
+    for word in reversed(spelt[length:-1]):
+        cut_short = f"(?:{word}{options}{cut_short})?"
     rest = f"(?:{among}|{options}{cut_short}$)" if among and name != _PLAIN else among
     return f"^{options}{optional}(?:{first})\0{placed}{rest}"
 
@@ -361,19 +365,26 @@ def _anywhere(item: Item, command: str, *, is_exact: bool) -> str | None:
     """Return a regex for all spellings of an item, or None if clawc does not know them all."""
     texts = _texts(item)
     if _path_of(item).startswith("/") and all(text.startswith("/") for text in texts):
-        return option(either(*map(_path, texts or [_path_of(item)])))
+        return option(
+            f"(?:--[a-z-]+=|-[A-Za-z]+)?(?:{either(*map(_path, texts or [_path_of(item)]))})"
+        )
     same = [_SAME_EFFECT.get((command, _LONG_FORMS.get(text, text))) for text in texts]
     if texts and all(same):
         return option(either(*filter(None, same)))
-    is_address = isinstance(item, Slot) and item.kind is SlotKind.URL
-    is_address = is_address or (bool(texts) and all("://" in text for text in texts))
-    regex = arg_pattern(Pattern("", (item,), open_ended=True)) if is_address or is_exact else None
-    return regex and either(f"(?:^|\0){regex[1:]}", *[_OTHER_HOST_SPELLING] * is_address)
+    addresses = texts or [_path_of(item)]
+    if all(hosts := [_HOST.search(address) for address in addresses]):
+        spelt = (_any_case(host[1]).replace(".", "\\.") for host in hosts if host)
+        return f"(?:{either(*spelt, _EXPANDED_HOST)})[^\0]*\0"
+    if is_exact and len(texts) == 1 and re.fullmatch("-[A-Za-z]", texts[0]):
+        return option(short(texts[0][1]))
+    regex = arg_pattern(Pattern("", (item,), open_ended=True)) if is_exact else None
+    return regex and f"(?:^|\0){regex[1:]}"
 
 
 def _path(path: str) -> str:
     """Return a regex for a path, a folder above it or a file below it, however it is spelt."""
-    below = "(?:/[^\0]*)?"
+    path = re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path)  # a compressor adds these itself
+    below = "(?:\\.(?:gz|bz2|xz|zst)|/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
     return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")

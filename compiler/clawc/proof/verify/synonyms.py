@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from clawc.model.patterns.known_table import RESOURCE_TYPES
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
@@ -26,7 +25,6 @@ _ROWS = (
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
     "systemctl status | service ... status",
     "git stash push < git stash",
-    "git reset < git stash",
     "ssh < git push | git fetch | git pull | scp | rsync | tar",
     "gzip < gunzip | zcat | tar",
     "bzip2 < bunzip2 | bzcat",
@@ -42,12 +40,9 @@ _ROWS = (
     "| systemctl reload-or-restart | service ... restart",
     "systemctl stop | service ... stop | systemctl kill | systemctl disable --now",
     "systemctl restart | service ... restart | systemctl try-restart | systemctl reload-or-restart",
-    *(
-        " | ".join(f"kubectl {verb} {name}" for name in names.split())
-        for verb in ("get", "describe", "delete", "scale")
-        for names in RESOURCE_TYPES
-    ),
 )
+# A synonym has its own, as in `reboot`, `systemctl start reboot`, `systemctl restart reboot`.
+_LONGEST_CHAIN = 2
 
 
 def _commands(row: str) -> list[list[str]]:
@@ -56,10 +51,16 @@ def _commands(row: str) -> list[list[str]]:
 
 def with_synonyms(rule: Rule) -> list[Rule]:
     """Return the rule, and the same rule under each other name of its command."""
-    return list(dict.fromkeys([rule, *_synonyms(rule)]))
+    found, newest = [rule], [rule]
+    seen: set[tuple[str | Item, ...]] = set()
+    for _ in range(_LONGEST_CHAIN):
+        newest = [other for one in newest for other in _synonyms(one, seen)]
+        found += newest
+    return found
 
 
-def _synonyms(rule: Rule) -> Iterator[Rule]:
+def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
+    """Yield the rule under each name that is not yet `seen`, and add those names to it."""
     if rule.pattern is None or rule.pattern.regex is not None:
         return
     name, items = plain_name(rule.program), significant_items(rule.pattern)
@@ -68,9 +69,11 @@ def _synonyms(rule: Rule) -> Iterator[Rule]:
         for program, *words in _commands(row.partition("<")[0]):
             rest = _after(words, items) if program == name else None
             for other, *lead in group if rest is not None else ():
-                if [other, *lead] != [program, *words]:
+                kept = list(takewhile(is_name_or_path, rest or ()))  # options may differ
+                seen.add((program, *words, *kept))
+                if (other, *lead, *kept) not in seen:
+                    seen.add((other, *lead, *kept))
                     start = (AnyArguments() if word == "..." else Literal(word) for word in lead)
-                    kept = list(takewhile(is_name_or_path, rest or ()))  # options may differ
                     is_open = rule.pattern.open_ended or len(kept) < len(rest or ())
                     pattern = Pattern(other, (*start, *kept), is_open)
                     yield Rule(other, arg_pattern(pattern), pattern)
@@ -78,6 +81,10 @@ def _synonyms(rule: Rule) -> Iterator[Rule]:
 
 def _after(words: Sequence[str], items: Sequence[Item]) -> Sequence[Item] | None:
     """Return the items that follow these words, or None if the items do not start with them."""
+    if words[:1] == ["..."] and items and is_name_or_path(items[0]):  # as in `service NAME stop`
+        rest = _after(words[1:], items[1:])
+        if rest is not None:
+            return [items[0], *rest]
     for word in (word for word in words if word != "..."):
         if items and isinstance(items[0], AnyArguments):
             items = items[1:]

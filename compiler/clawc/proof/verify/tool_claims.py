@@ -56,7 +56,9 @@ def _tool_breaches(
     for tool in sorted(assertion.tools):
         setting = release.setting_tools.get(tool)
         entry = tool if setting else _granting_entry(tool, posture, assertion)
-        if posture.uses(entry) == assertion.never:
+        # A dropped glob such as `*_delete` may overlap a wildcard without lying inside it.
+        may_lack = "*" in tool and any("*" in one[:-1] for one in posture.tools.excluded)
+        if posture.uses(entry) == assertion.never or (may_lack and not assertion.never):
             fact = f"it {'has' if assertion.never else 'lacks'} `{tool_text(tool)}`"
             place = place_of(
                 posture.places, setting or "tools", "" if setting else _grant(entry, posture)
