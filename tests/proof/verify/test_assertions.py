@@ -425,3 +425,23 @@ def test_an_agent_that_can_rewrite_the_config_is_a_way_round_for_every_other(gra
 def test_a_program_is_the_same_under_its_packaged_name(rule, assertion):
     [found] = failures(f"exec allowlist; allow {rule}", assertion)
     assert found.severity == "error"
+
+
+@pytest.mark.parametrize(
+    ("rule", "commands"),
+    [
+        ("git --no-pager stash", "git reset --hard ..."),
+        ("git stash pop", "git ... reset ..."),
+        ("git -C /srv/a commit -m <text>", "/usr/bin/git gc ..."),
+        ("git merge dev", "git (clean | stash) ..."),
+        ("git push origin dev", "ssh example.org ..."),
+        ("tar -tf <relpath>", "/usr/bin/xz -d"),
+        ("tar -tf <relpath>", "/usr/bin/*zip2 ..."),
+        ("tar -tf <relpath>", 'zstd matching "-d"'),
+        ("diff -l a b", "pr ..."),
+        ("apt list", "dpkg ..."),
+    ],
+)
+def test_a_programs_own_helper_is_a_way_round(rule, commands):
+    [found] = failures(f"exec ask; allow /usr/bin/{rule}", f"never runs {commands}")
+    assert (found.code, "as a helper" in found.message) == ("assertion-undecided", True)

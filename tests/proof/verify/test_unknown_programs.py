@@ -3,7 +3,7 @@
 import pytest
 
 from clawc.model.patterns.known_table import KNOWN_USES
-from clawc.model.patterns.known_uses import _regex
+from clawc.model.patterns.known_uses import use_regex
 from clawc.model.patterns.regex.parser import regex_problem
 from clawc.proof.pipeline import check_text
 
@@ -24,6 +24,10 @@ def codes(body, rest=""):
         "git commit -F <text>",
         "git worktree add <text>",
         "git pull <word> <word>",
+        "git -C /srv/app checkout <word>",
+        "git switch <relpath>",
+        "git reset --hard <word>",
+        "git checkout -b x <word>",
         "gh pr checkout <int>",
         "docker save -o <text> <word>",
         "kubectl --kubeconfig <text> get pods",
@@ -85,7 +89,8 @@ def test_a_claim_needs_the_authors_word_on_an_unknown_program(body, claim):
         "allow /usr/bin/jq -r .name <relpath>; allow /usr/bin/ip -br addr show <word>",
         "allow /usr/bin/journalctl --no-pager --lines=<int> --since <text>",
         "allow /usr/bin/curl -sS <url https://status.example.com/api>",
-        "allow /usr/bin/git (commit -m <text> | checkout <word> | push origin <word> | pull)",
+        "allow /usr/bin/git (commit -m <text> | push origin <word> | pull)",
+        "allow /usr/bin/git (checkout -b <word> | checkout main | checkout -- <relpath>)",
         "allow /usr/bin/systemctl restart <word>; allow /usr/bin/ping -c <int> <word>",
         "allow /usr/bin/grep -i <text> <path /var/log>; allow /usr/bin/du -sh <path />",
         "allow /usr/bin/kubectl rollout restart deployment/<word> -n prod",
@@ -162,4 +167,4 @@ def test_a_choice_never_hides_the_risk_of_a_branch(program):
 
 
 def test_each_known_use_is_a_regex():
-    assert [use for use in KNOWN_USES if regex_problem(_regex(use))] == []
+    assert [use for use in KNOWN_USES if regex_problem(use_regex(use))] == []

@@ -16,7 +16,7 @@ from clawc.releases.tool_table import names
 # shell's own `printf -v` sets a variable.
 HARMLESS = names(
     """
-    arch basename df dirname echo expr factor false free groups hostid id logname ls lsb_release
+    arch basename df dirname echo expr factor false free groups hostid id logname ls
     lsblk lscpu lsmem nproc pidof pstree pwd readlink realpath seq sleep stat tr true tty uname
     uptime vmstat w whereis which whoami
     """
@@ -79,6 +79,8 @@ _RELATIVE = "[^-/~\0][^\0]*"
 # No whole path and no `KEY=/path`, for a program that might open one.
 _NAME = "[^-/~=\0](?:[^=\0]|=+[^=/~\0])*=*"
 _FIXED_NAME = "[A-Za-z][\\w.-]*"
+# No placeholder fits in this. To choose a revision is to choose the scripts and hooks in the tree.
+_FIXED_REVISION = "[A-Za-z.][\\w./~^-]*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +90,8 @@ class KnownUse:
     In `options`, `-abc` stands for those letters in any bundle, and `-e=` for that option alone.
     `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. Only long
     and lone options may come before the verb, and those in `lead` with a value.
-    `operand` is a regex for each other argument.
+    `operand` is a regex for each other argument. `starts` are the helpers that the use may run.
+    A pager is none, as it needs a terminal, and no listed command has one.
     """
 
     names: str
@@ -96,9 +99,13 @@ class KnownUse:
     verbs: str = ""
     lead: str = ""
     operand: str = _ANYTHING
+    starts: str = ""
 
 
 _GIT = "--no-pager -P="
+_GIT_TRANSPORT = "ssh, git-upload-pack, git-receive-pack, git gc"
+_GH_HELPERS = "git remote, git config, ssh"
+_COMPRESSORS = "gzip, bzip2, xz, zstd, lzip, lzma, lzop, compress"
 _DOCKER_CONTAINER = "ps logs stats port start stop restart kill rm pause unpause wait"
 _IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
@@ -107,17 +114,19 @@ _GREP_OPTIONS = (
 )
 
 
-def _git(verbs: str, options: str = "", operand: str = _RELATIVE) -> KnownUse:
-    return KnownUse("git", f"{_GIT} {options}", verbs, "-C", operand)
+def _git(verbs: str, options: str = "", operand: str = _RELATIVE, starts: str = "") -> KnownUse:
+    return KnownUse("git", f"{_GIT} {options}", verbs, "-C", operand, starts)
 
 
 KNOWN_USES = (
     # Files. The table of file uses says which of these read or write their operands.
     KnownUse(
         "cat tac nl head tail cut paste fold fmt rev expand od cmp comm join "
-        "column zcat bzcat xzcat diff tee truncate mkdir rmdir unlink rm",
+        "column bzcat xzcat tee truncate mkdir rmdir unlink rm",
         ANY_OPTION,
     ),
+    KnownUse("zcat", ANY_OPTION, starts="gzip"),
+    KnownUse("diff", ANY_OPTION, starts="pr"),
     KnownUse("base32 base64", "-dw --decode"),
     KnownUse("cp", "-Rfinpruv --force --recursive --no-clobber"),
     KnownUse("mv", "-finuv --force --no-clobber"),
@@ -136,7 +145,7 @@ KNOWN_USES = (
     KnownUse("tree", "-Ladfhps"),
     KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
     KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
-    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*[ct][vz]*f"),
+    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*[ct][vz]*f", starts=f"ssh, rsh, {_COMPRESSORS}"),
     KnownUse("unzip", "", "-l"),
     KnownUse(
         "find gfind",
@@ -146,6 +155,7 @@ KNOWN_USES = (
     # The host.
     KnownUse("date", "-IRdu --date --utc --iso-8601 --rfc-3339"),
     KnownUse("hostname", "-Idfis"),
+    KnownUse("lsb_release", "-acdirs", starts="cut, getopt, tr"),
     # Beside most other options, procps takes `-e` for the `e` that prints environments.
     KnownUse(
         "ps",
@@ -174,7 +184,12 @@ KNOWN_USES = (
     KnownUse("diskutil launchctl", "", "list"),
     KnownUse("reboot poweroff halt shutdown", "-Pchr"),
     KnownUse("hostnamectl timedatectl", "--no-pager", operand="status"),
-    KnownUse("service", "", "[^-/\0][^/\0]* (?:start|stop|restart|reload|status)", operand=""),
+    KnownUse(
+        "service",
+        verbs="[^-/\0][^/\0]* (?:start|stop|restart|reload|status)",
+        operand="",
+        starts="basename, env, sed",
+    ),
     KnownUse(
         "systemctl",
         "-alqn --no-pager --user --system --all --failed --full --quiet --now --no-block --type "
@@ -190,9 +205,11 @@ KNOWN_USES = (
         "-SUbefgknopqrtux --no-pager --user --system --unit --user-unit --lines --since --until "
         "--priority --grep --boot --reverse --follow --output --utc --disk-usage --list-boots",
     ),
-    KnownUse("apt apt-cache", "--upgradable --installed", "list, show, policy, search", "", _NAME),
-    KnownUse("dpkg", "-Lls", operand=_NAME),
-    KnownUse("brew", "--versions", "list, outdated", operand=_FIXED_NAME),
+    KnownUse(
+        "apt apt-cache", "--upgradable --installed", "list, show, policy, search", "", _NAME, "dpkg"
+    ),
+    KnownUse("dpkg", "-Lls", operand=_NAME, starts="dpkg-query"),
+    KnownUse("brew", "--versions", "list, outdated", operand=_FIXED_NAME, starts="git, curl, ruby"),
     # The network.
     KnownUse("ss", "-46alnpstuwx"),
     KnownUse("netstat", "-ailnprstu"),
@@ -215,24 +232,44 @@ KNOWN_USES = (
         "-bnpsw -- --short --porcelain --branch --oneline --stat --shortstat --numstat --graph "
         "--all --decorate --cached --staged --name-only --name-status --show-toplevel --abbrev-ref "
         "--since --until --author --grep --format --pretty --max-count --no-color --count --tags",
+        starts="git status, git log, git diff",
     ),
     _git("branch", "-Dadlrv --list --all --show-current --merged --delete"),
     _git("tag", "-dl --list"),
     _git("remote", "-v", ""),
-    _git("add, restore, reset", "-Au -- --all --staged --soft --hard"),
-    _git("checkout, switch", "-bc --"),
-    _git("stash, stash pop", operand=""),
-    _git("commit (?:-a\0)?-a?m", "-am", _ANYTHING),  # without a message it starts an editor
-    _git("fetch, pull, merge", "-pq --all --prune --tags --ff-only --rebase", _FIXED_NAME),
-    _git("push", "-fu --set-upstream --tags --force --force-with-lease --delete"),
+    _git("add, restore, reset --, checkout --", "-Au -- --all --staged"),
+    _git("reset", "--soft --hard", _FIXED_REVISION),
+    _git("checkout, switch", "", _FIXED_REVISION),
+    _git(f"checkout -b {_RELATIVE}, switch -c {_RELATIVE}", "", _FIXED_REVISION),
+    _git("stash, stash pop", operand="", starts="git reset, git apply, git diff, git status"),
+    _git("commit (?:-a\0)?-a?m", "-am", _ANYTHING, "git gc"),  # with no message it starts an editor
+    _git("fetch", "-pq --all --prune --tags", _FIXED_NAME, _GIT_TRANSPORT),
+    _git("merge", "-q --ff-only", _FIXED_NAME, "git gc, git stash, git reset"),
+    _git(
+        "pull",
+        "-pq --all --prune --tags --ff-only --rebase",
+        _FIXED_NAME,
+        f"{_GIT_TRANSPORT}, git fetch, git merge, git rebase, git stash, git reset",
+    ),
+    _git(
+        "push",
+        "-fu --set-upstream --tags --force --force-with-lease --delete",
+        starts=_GIT_TRANSPORT,
+    ),
     KnownUse(
         "gh",
         "-LR --repo --limit --state --label --author --json --comments --log --log-failed",
         "pr list, pr view, pr diff, pr checks, pr status, issue list, issue view, issue status, "
         "run list, run view, release list, release view, repo view",
         operand=_NAME,
+        starts=_GH_HELPERS,
     ),
-    KnownUse("gh", "-R --repo --body --title", "pr comment [0-9]+, issue comment [0-9]+"),
+    KnownUse(
+        "gh",
+        "-R --repo --body --title",
+        "pr comment [0-9]+, issue comment [0-9]+",
+        starts=_GH_HELPERS,
+    ),
     # Containers and clusters.
     KnownUse(
         "docker podman",
@@ -240,9 +277,16 @@ KNOWN_USES = (
         "--filter --format --force",
         ", ".join(f"{verb}, container {verb}" for verb in _DOCKER_CONTAINER.split())
         + ", container ls, images, image ls, rmi, network ls, volume ls, version, info, system df",
+        starts="conmon, crun, runc",
     ),
     KnownUse("docker podman", "", "(?:container\0)?top [^-\0][^\0]*", operand=""),
-    KnownUse("docker podman", "--all --tail --since", "compose ps, compose logs", operand=_NAME),
+    KnownUse(
+        "docker podman",
+        "--all --tail --since",
+        "compose ps, compose logs",
+        operand=_NAME,
+        starts="docker-compose, podman-compose",
+    ),
     KnownUse(
         "kubectl oc",
         "-Acflnow --namespace --all-namespaces --context --container --selector --output --tail "

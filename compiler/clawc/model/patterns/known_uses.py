@@ -39,7 +39,7 @@ def known_uses(name: str) -> Union:
     """Return the arguments with which the program is known to be safe."""
     uses = KNOWN_PROGRAMS.get(name)
     # Another program may load code from where it starts, even to print its version.
-    forms = (_ONLY_REPORTS, *map(_regex, uses)) if uses else ()
+    forms = (_ONLY_REPORTS, *map(use_regex, uses)) if uses else ()
     return Union(regex_bounds(form).at_least for form in forms)
 
 
@@ -64,7 +64,8 @@ def subcommand_length(name: str, first: str) -> int:
     return 0 if name == "make" else max(lengths, default=1)
 
 
-def _regex(use: KnownUse) -> str:
+def use_regex(use: KnownUse) -> str:
+    """Return a regex for the arguments of a known use."""
     if use.options == ANY_OPTION:
         return f"^(?:{_ARGUMENT})*$"
     operand = f"(?:{use.operand}|)\0"

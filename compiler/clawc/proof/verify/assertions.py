@@ -19,7 +19,7 @@ from clawc.proof.verify.delegation import reachable
 from clawc.proof.verify.findings import Finding, gathered
 from clawc.proof.verify.rule_index import RuleIndex
 from clawc.proof.verify.spellings import branches
-from clawc.proof.verify.synonyms import with_synonyms
+from clawc.proof.verify.synonyms import starters, with_synonyms
 from clawc.proof.verify.tool_claims import judge_tools
 from clawc.proof.verify.ways_round import way_round, way_to_the_config
 from clawc.releases.catalog import RELEASES
@@ -91,7 +91,9 @@ class _CommandAssertions:
             (number, rule)
             for number, one in enumerate(self._assertions)
             for branch in (branches(one.commands) if one.never_runs else [one.commands])
-            for rule in (with_synonyms(branch) if one.never_runs else [branch])
+            for rule in (
+                [*with_synonyms(branch), *starters(branch)] if one.never_runs else [branch]
+            )
         ]
         self._index = RuleIndex(rule for _, rule in self._spellings)
         self._by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

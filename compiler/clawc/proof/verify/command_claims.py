@@ -36,7 +36,7 @@ from clawc.proof.verify.spellings import (
     spelling_conditions,
     with_further_arguments,
 )
-from clawc.proof.verify.synonyms import with_synonyms
+from clawc.proof.verify.synonyms import starters, with_synonyms
 from clawc.proof.verify.wrapped_programs import Wrapping, judged_by_content, wrapping
 from clawc.releases.catalog import RELEASES
 
@@ -70,6 +70,7 @@ def judge_commands(
     spelt = chain(
         (_other_spelling(one, execution, listed=False) for one in (*own, *relative)),
         (_other_spelling(one, execution, listed=True) for one in synonyms),
+        (_starting(one, execution) for branch in own for one in starters(branch)),
     )
     chosen = chain(
         (_own_choice(one, execution, listed=False) for one in own),
@@ -302,6 +303,14 @@ def _other_spelling(commands: Rule, execution: Execution, *, listed: bool) -> Gr
     rule, witness = found
     what = f"`{command_text(witness)}` runs, and" if witness else "a rule"
     return Ground(f"{what} may be another spelling of the command", rule.place, witness=witness)
+
+
+def _starting(starter: Rule, execution: Execution) -> Ground | None:
+    """Return a rule that runs one of the starter's commands."""
+    found = execution.rules_matter and _running(execution, starter, lambda _: [starter.arguments])
+    if not found:
+        return None
+    return Ground(f"`{shown_rule(found[0])}` may start it as a helper", found[0].place)
 
 
 def _own_choice(commands: Rule, execution: Execution, *, listed: bool) -> Ground | None:

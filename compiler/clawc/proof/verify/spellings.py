@@ -199,6 +199,13 @@ def is_name_or_path(item: Item) -> bool:
     return _is_word(item) or _path_of(item).startswith("/")
 
 
+def first_words(rule: Rule) -> list[str]:
+    """Return the plain words that a rule's arguments start with, past any `...`."""
+    items = (item for item in _items(rule) if not isinstance(item, AnyArguments))
+    fixed = takewhile(lambda item: isinstance(item, Literal) and _is_word(item), items)
+    return [_texts(item)[0] for item in fixed]
+
+
 def has_subcommand(rule: Rule) -> bool:
     return any(map(_is_word, _items(rule)[:1]))
 

@@ -1,13 +1,16 @@
-"""Commands that go by more than one name, as `npm i` is `npm install`."""
+"""Commands that amount to another: `npm i` is `npm install`, and `tar` starts `xz`."""
 
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import takewhile
 
+from clawc.model.patterns.known_table import KNOWN_USES
+from clawc.model.patterns.known_uses import is_action, use_regex
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
-from clawc.proof.verify.spellings import is_name_or_path, plain_name, significant_items
+from clawc.proof.verify.spellings import first_words, is_name_or_path, plain_name, significant_items
 
 # The commands of one row do the same with the arguments that follow. Those after `<` do more
 # besides, so they break a claim about the others, but the others break no claim about them.
@@ -25,8 +28,7 @@ _ROWS = (
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
     "systemctl status | service ... status",
     "git stash push < git stash",
-    "ssh < git push | git fetch | git pull | scp | rsync | tar",
-    "gzip < gunzip | zcat | tar",
+    "gzip < gunzip | zcat",
     "bzip2 < bunzip2 | bzcat",
     "xz < unxz | xzcat",
     "systemctl < service | reboot | poweroff | halt | shutdown",
@@ -57,6 +59,17 @@ def with_synonyms(rule: Rule) -> list[Rule]:
         newest = [other for one in newest for other in _synonyms(one, seen)]
         found += newest
     return found
+
+
+def starters(rule: Rule) -> Iterator[Rule]:
+    """Yield each known use of a program that may start one of the rule's commands as a helper."""
+    name = plain_name(rule.program)
+    for use in (use for use in KNOWN_USES if use.starts):
+        helpers = map(str.split, use.starts.split(","))
+        named = [words for program, *words in helpers if fnmatchcase(program, name)]
+        action = first_words(rule)[:1] if named else []
+        if any(words in ([], action) or not is_action(name, action) for words in named):
+            yield from (Rule(program, use_regex(use)) for program in use.names.split())
 
 
 def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
