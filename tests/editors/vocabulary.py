@@ -29,7 +29,8 @@ people people { slack "1", ask }
 level deny { ask deny; deny @ask; drop deny env; confirm web; web hide; drop folder "/a"; env set
   hide confirm }
 gateway { set a."b c".set={ set: [1, '}'],
-  level: "]" }; set x = 'a;b'; automation agent agent command; automation "a" command agent }
+  level: "]" }; set x = 'a;b'; automation agent agent command; automation "a" command agent
+  automation every agent every every 1d }
 agent a:b { default; accept elevated "b" }
 node n { ceiling a; publishes skills }
 channel slack account a { dm allowlist ${A}; groups off; agent a; also b; prompts "1" }

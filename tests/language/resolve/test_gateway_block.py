@@ -10,7 +10,7 @@ from clawc.workflows.diff.policies import compare_policies
 from tests.policies import resolved
 from tests.program import clawc
 
-HEAD = "level l {}\nagent main: l\n"
+HEAD = "level l {}\nagent main extends l\n"
 
 
 def found(lines, head=HEAD, target=None):
@@ -128,7 +128,7 @@ def test_only_several_senders_get_conversations_of_their_own(channels, scope):
 
 
 def test_a_job_raises_the_risks_of_a_heartbeat():
-    head = "level l { browser isolated }\nagent main: l\n"
+    head = "level l { browser isolated }\nagent main extends l\n"
     assert [one.code for one in found('automation "j" agent main', head)] == ["unattended-browser"]
 
 

@@ -32,7 +32,7 @@ CHECKED_BY_OPENCLAW = """
     channels.feishu.enabled channels.telegram.allowFrom channels.telegram.dmPolicy
     channels.telegram.groupPolicy channels.telegram.groups.x.requireMention
     diagnostics.otel.captureContent discovery.mdns.mode gateway.allowRealIpFallback
-    gateway.auth.mode gateway.auth.password gateway.auth.rateLimit gateway.auth.token
+    gateway.auth.mode gateway.auth.password gateway.auth.token gateway.auth.rateLimit.maxAttempts
     gateway.auth.trustedProxy.allowLoopback gateway.auth.trustedProxy.allowUsers
     gateway.auth.trustedProxy.userHeader gateway.bind gateway.controlUi.allowInsecureAuth
     gateway.controlUi.allowedOrigins gateway.controlUi.dangerouslyAllowHostHeaderOriginFallback
@@ -152,4 +152,36 @@ def test_a_build_is_valid_on_every_release(line, version):
 )
 def test_a_key_that_loads_code_or_sign_ins_is_a_risk(key, risk):
     rule = raised_risk(tuple(key.split(".")), "/opt/x", "2026.9")
+    assert (rule and rule.risk) == risk
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "risk"),
+    [
+        ("gateway.auth.rateLimit.maxAttempts", 100_000, "exposed-gateway"),
+        ("gateway.auth.rateLimit.maxAttempts", 10, None),
+        ("gateway.auth.rateLimit.lockoutMs", 1, "exposed-gateway"),
+        ("gateway.auth.rateLimit.exemptLoopback", False, None),
+        ("hooks.gmail.serve.bind", "0.0.0.0", "exposed-gateway"),
+        ("channels.pigeon.allowPrivateNetwork", True, "private-network"),
+        ("agents.defaults.sandbox.docker.gpus", "all", "weak-sandbox"),
+        ("plugins.entries.memory-lancedb.config.autoCapture", True, "unattended-work"),
+        ("plugins.entries.other-memory.config.dreaming.enabled", True, "unattended-work"),
+        ("env.vars.OPENCLAW_STATE_DIR", "/srv/state", "policy-bypass"),
+        ("browser.extraArgs", ["--host-resolver-rules=MAP * wiki.lan"], "policy-bypass"),
+        ("browser.extraArgs", ["--window-size=800,600", "--disable-gpu"], None),
+        ("memory.search.extraPaths", ["notes/../.."], "policy-bypass"),
+        ("memory.qmd.paths", [{"path": "~"}], "policy-bypass"),
+        ("memory.search.qmd.extraCollections", [{"path": "~/.openclaw"}], "policy-bypass"),
+        ("plugins.entries.memory-wiki.config.unsafeLocal.paths", ["~/.ssh"], "policy-bypass"),
+        ("memory.qmd.sessions.enabled", True, "shared-context"),
+        ("session.identityLinks.both", ["telegram:1", "telegram:2"], "shared-context"),
+        ("channels.discord.voice.agentSession.target", "channel:1", "shared-context"),
+        ("env.OPENCLAW_CACHE_TRACE", "1", "weak-logging"),
+        ("plugins.entries.beam.config.mirror.endpoint", "https://a.example", "weak-logging"),
+        ("plugins.entries.session-share.config.share.groups", ["team"], "weak-logging"),
+    ],
+)
+def test_a_value_raises_the_risk_that_a_forbid_would_deny(key, value, risk):
+    rule = raised_risk(tuple(key.split(".")), value, NEWEST)
     assert (rule and rule.risk) == risk

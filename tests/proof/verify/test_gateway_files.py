@@ -6,7 +6,7 @@ from clawc.proof.pipeline import check_text
 
 
 def codes(body, rest=""):
-    text = f"level l {{ exec ask; {body} }}\nagent a: l\n{rest}"
+    text = f"level l {{ exec ask; {body} }}\nagent a extends l\n{rest}"
     return sorted(found.code for found in check_text(text).diagnostics)
 
 

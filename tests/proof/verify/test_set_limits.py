@@ -1,4 +1,4 @@
-"""A line of the `gateway` block that widens an agent counts for ceilings and for `delegation`."""
+"""A line of the `gateway` block that widens an agent counts for levels, ceilings and delegation."""
 
 import pytest
 
@@ -6,8 +6,12 @@ from clawc import check
 from clawc.proof.pipeline import check_text
 from clawc.workflows.diff.policies import compare_policies
 from tests.policies import resolved
+from tests.program import clawc
 
+HOURLY = "heartbeat every 1h { target last }"
+SHARES_SRV = 'tools read; folder "/srv" ro; accept shared-workspace "r"'
 SANDBOXED = "exec full; sandbox all"
+NETWORK = 'sandbox.docker.network = "bridge"'
 BINDS = 'set agents.defaults.sandbox.docker.binds = ["/srv:/x:rw"]'
 
 
@@ -24,7 +28,31 @@ def codes(text):
         ("tools read", 'set memory.search.extraPaths = ["/srv"]', True),
         ("tools read", "set tools.message.crossContext.allowAcrossProviders = true", True),
         ("tools read", 'automation "j" agent a', True),
-        ("tools read; heartbeat every 1h", 'automation "j" agent a', False),
+        (HOURLY, 'automation "j" agent a', True),
+        (HOURLY, 'automation "j" agent a every 1h', False),
+        (HOURLY, 'automation "j" agent a every 59m', True),
+        (HOURLY, 'automation "j" agent a every 2h; automation "k" agent a every 2h', False),
+        (HOURLY, 'automation "j" agent a every 2h; automation "k" agent a every 1h', True),
+        ("heartbeat every 1h", 'automation "j" agent a every 1d', True),
+        (
+            'heartbeat every 1h { target last; hours 08:00-18:00 "UTC" }',
+            'automation "j" agent a every 1d',
+            True,
+        ),
+        (HOURLY, 'set tools.exec.notifyOnExit = true; accept unattended-work "r"', True),
+        ("skills notes", 'set skills.load.extraDirs = ["/srv/skills"]', True),
+        ('tools read; folder "/srv" ro', 'set skills.load.extraDirs = ["/srv/skills"]', False),
+        ('tools read; folder "/srv" ro', 'set skills.load.extraDirs = ["/srv/../data"]', True),
+        ("", 'set memory.search.extraPaths = ["notes"]', False),
+        ("", 'set plugins.load.paths = ["/opt/p"]', True),
+        ("", "set plugins.entries.sandbox.enabled = true", True),
+        ('tools plugin "diffs"', "set plugins.entries.diffs.enabled = true", False),
+        ("", 'set plugins.entries.ollama.config.webSearch.baseUrl = "https://a.example"', False),
+        ("", "set hooks.enabled = true", True),
+        ("", 'set hooks.internal.load.extraDirs = ["/opt/hooks"]', True),
+        ("", "set hooks.internal.entries.session-memory.enabled = true", False),
+        ("", "set browser.noSandbox = true", True),
+        ("", 'set talk.realtime.brain = "direct-tools"', True),
         ("tools read", 'automation "j" command df; accept unattended-work "r"', True),
         ("exec ask; allow df", 'automation "j" command df; accept unattended-work "r"', False),
         (
@@ -41,8 +69,42 @@ def codes(text):
     ],
 )
 def test_a_ceiling_limits_the_gateway_block(ceiling, line, exceeds):
-    text = f"level l {{ {ceiling} }}\nagent a: l\ngateway {{ {line} }}\n"
+    text = f"level l {{ {ceiling} }}\nagent a extends l {{ heartbeat off }}\ngateway {{ {line} }}\n"
     assert (codes(text), codes(f"{text}ceiling l")) == ([], ["above-ceiling"] * exceeds)
+
+
+def test_a_heartbeat_and_a_job_wake_an_agent_together():
+    text = f'level l {{ {HOURLY} }}\nceiling l\ngateway {{ automation "j" agent a every 2h }}\n'
+    found = [codes(text + f"agent a: l {{ heartbeat every {one} }}") for one in ("2h", "1h")]
+    assert found == [[], ["above-ceiling", "wider-than-level"]]
+
+
+@pytest.mark.parametrize(
+    ("level", "line", "exceeds"),
+    [
+        ("", 'set agents.entries.a.memory.search.extraPaths = ["/srv"]', True),
+        ("", 'set agents.entries.b.memory.search.extraPaths = ["/srv"]', False),
+        ("tools memory_search", 'set memory.search.extraPaths = ["/srv"]', True),
+        ("tools read", 'set memory.search.extraPaths = ["/srv"]', False),
+        ("tools read", 'set agents.entries.a.workspace = "/srv/a"', True),
+        (SHARES_SRV, 'set agents.entries.a.workspace = "/srv/a"', False),
+        ("tools read; skills notes", 'set skills.load.extraDirs = ["/srv/skills"]', True),
+        ("tools read", 'set skills.load.extraDirs = ["/srv/skills"]', False),
+        ("tools message", "set tools.message.crossContext.allowAcrossProviders = true", True),
+        ("", 'automation "j" agent a', True),
+        ("", 'automation "j" agent b', False),
+        ("", 'automation "j" command df; accept unattended-work "r"', False),
+        ("", 'set acp.enabled = true; accept policy-bypass "r"', False),
+        ("", "set plugins.entries.diffs.enabled = true", False),
+        ("", 'set agents.entries.a.tools.byProvider.ollama.deny = ["read"]', False),
+        (SANDBOXED, f'set agents.defaults.{NETWORK}; accept weak-sandbox "r"', False),
+        (SANDBOXED, f'set agents.entries.a.{NETWORK}; accept weak-sandbox "r"', True),
+    ],
+)
+def test_a_level_limits_the_lines_that_widen_its_held_agent(level, line, exceeds):
+    text = f"level l {{ {level} }}\nagent b extends l {{ default }}\ngateway {{ {line} }}\n"
+    found = codes(f"{text}agent a extends l"), codes(f"{text}agent a: l")
+    assert found == ([], ["wider-than-level"] * exceeds)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +118,7 @@ def test_a_ceiling_limits_the_gateway_block(ceiling, line, exceeds):
     ],
 )
 def test_a_set_for_one_agent_counts_for_delegation(line, raised):
-    agents = "agent a extends l { default; delegate b }\nagent b: l"
+    agents = "agent a extends l { default; delegate b }\nagent b extends l"
     text = f"level l {{ tools read }}\n{agents}\ngateway {{ {line} }}"
     assert codes(text) == ["delegation"] * raised
 
@@ -68,11 +130,27 @@ def test_another_runtime_exceeds_a_ceiling_and_reaches_the_hosts_files():
 
 
 def test_a_workspace_that_the_policy_sets_is_a_written_folder_and_a_change():
-    plain = "level l { tools write; exec ask; allow /srv/a/job }\nagent a: l\n"
+    plain = "level l { tools write; exec ask; allow /srv/a/job }\nagent a extends l\n"
     moved = plain + 'gateway { set agents.entries.a.workspace = "/srv/a" }'
     assert (codes(plain), codes(moved)) == ([], ["writable-program"])
     [change] = compare_policies(resolved(plain), resolved(moved))
     assert (change.item, change.direction.may_widen) == ("agents.entries.a.workspace", True)
+
+
+@pytest.mark.parametrize("key", ["entries.a.workspace", "entries.a.agentDir", "defaults.cwd"])
+@pytest.mark.parametrize("line", ["2026.7", "2026.9"])
+def test_a_moved_folder_is_a_change_between_builds(tmp_path, line, key):
+    key = key.replace("cwd", "workspace") if line == "2026.7" else key
+    for name in ("old", "new"):
+        policy = tmp_path / f"{name}.clawpolicy"
+        moved = f'gateway {{ set agents.{key} = "/srv/{name}" }}'
+        policy.write_text(f'target "{line}"\nlevel l {{ tools read }}\nagent a extends l\n{moved}')
+        assert clawc("build", policy, "-o", tmp_path / name).status == 0
+    for old in ("old", "old.clawpolicy"):
+        result = clawc("diff", tmp_path / old, tmp_path / "new")
+        assert result.status == 3
+        assert f'set agents.{key} = "/srv/new"' in result.stdout
+    assert clawc("diff", tmp_path / "new.clawpolicy", tmp_path / "new").status == 0
 
 
 def test_a_ceiling_file_permits_the_lines_that_it_has_itself(tmp_path):

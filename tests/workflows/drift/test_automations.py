@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from clawc.model.wording import duration_text
+from clawc.openclaw.read.findings import Findings
+from clawc.openclaw.read.schedules import shortest_interval_ms
+from clawc.openclaw.read.section import Section
 from clawc.system.state.loading import load_state
 from clawc.system.state.paths import StatePaths
 from tests.program import clawc
@@ -11,7 +15,7 @@ from tests.workflows.drift.states import LINES, Deployed, write_json
 
 POLICY = """
 level l {}
-agent main: l { default }
+agent main extends l { default }
 agent ops: l
 gateway {
   automation "brief" agent main
@@ -20,6 +24,7 @@ gateway {
 }
 """
 TURN = {"payload": {"kind": "agentTurn", "message": "Good morning"}}
+DAILY = {**TURN, "schedule": {"kind": "cron", "expr": "0 7 * * *"}}
 DREAM = "__openclaw_memory_core_short_term_promotion_dream__"
 
 
@@ -76,19 +81,66 @@ def test_a_job_needs_a_line_that_covers_it(tmp_path, name, definition, beyond):
     assert all("`openclaw cron remove j1`" in change["hint"] for change in result["changes"])
 
 
+@pytest.mark.parametrize(
+    ("schedule", "every"),
+    [
+        ({"kind": "every", "everyMs": 60_000}, "1m"),
+        ({"kind": "at", "at": "2030-01-01T00:00:00Z"}, "8760h"),
+        *(
+            ({"kind": "cron", "expr": expression}, every)
+            for expression, every in {
+                "* * * * *": "1m",
+                "*/10 * * * * *": "10s",
+                "*/25 * * * *": "10m",
+                "0 7 * * *": "24h",
+                "0 1,23 * * *": "2h",
+                "5,50 9-17 * * 1-5": "15m",
+                "0 9 * * MON": "168h",
+                "0 9 * * 6,7": "24h",
+                "0 9 15 * 1": "24h",
+                "0 9/2 * * *": "1h",
+                "@daily": None,
+            }.items()
+        ),
+        ({"kind": "stream"}, None),
+    ],
+)
+def test_a_jobs_shortest_interval(schedule, every):
+    found = shortest_interval_ms(Section({"schedule": schedule}, "", "", Findings()))
+    assert (duration_text(found) if found else None) == every
+
+
+@pytest.mark.parametrize(
+    ("jobs", "beyond"),
+    [
+        ([DAILY], set()),
+        ([{**TURN, "schedule": {"kind": "every", "everyMs": 60_000}}], {" every 1m"}),
+        ([{**DAILY, "pacing": {"max": "1h"}}], {""}),
+        ([DAILY, DAILY], {" every 12h"}),
+    ],
+)
+def test_jobs_may_run_only_as_often_as_their_line_says(tmp_path, jobs, beyond):
+    deployed = Deployed(tmp_path, LINES[0], POLICY.replace("agent main\n", "agent main every 1d\n"))
+    for number, job in enumerate(jobs):
+        row = f"j{number}", "brief", 1, None, json.dumps(job)
+        deployed.sql("INSERT INTO cron_jobs VALUES (?, ?, ?, ?, ?)", *row)
+    found = {change["after"] for change in deployed.drift()[1]["changes"]}
+    assert found == {f'automation "brief" agent main{every}' for every in beyond}
+
+
 def test_a_disabled_job_is_no_drift(tmp_path):
     assert with_job(tmp_path, "other", TURN, enabled=0).drift()[0] == 0
 
 
 @pytest.mark.parametrize("line", LINES)
 def test_every_command_sees_a_job(tmp_path, line):
-    deployed = with_job(tmp_path, "nightly", {**TURN, "agentId": "ops"}, line)
+    deployed = with_job(tmp_path, "nightly", {**DAILY, "agentId": "ops"}, line)
     state, imported = deployed.state_dir, tmp_path / "imported.clawpolicy"
     assert clawc("diff", deployed.policy, state).status == 3
     assert "nightly" in clawc("report", state).stdout
     assert "nightly" in clawc("explain", state, "ops").stdout
     assert clawc("import", "--state-dir", state, "-o", imported).status == 0
-    assert 'automation "nightly" agent ops' in imported.read_text()
+    assert 'automation "nightly" agent ops every 24h' in imported.read_text()
     assert clawc("drift", imported, "--state-dir", state).status == 0
 
 

@@ -8,6 +8,7 @@ from clawc.diagnostics.place import Span
 from clawc.diagnostics.spelling import listing
 from clawc.language.resolve.accepts import read_accept
 from clawc.language.resolve.command_sets import CommandSets
+from clawc.language.resolve.heartbeat import interval_ms
 from clawc.language.resolve.scope import Scope
 from clawc.language.resolve.values import Values, unknown_name, written_twice
 from clawc.language.syntax.tree import Statement, Word, settings_of
@@ -63,7 +64,8 @@ class GatewayBlock:
         name = values.word("a name").text
         if values.choice("agent", "command") == "agent":
             agent = self._scope.require("agent", values.word("an agent"))
-            jobs = [Automation(name, agent, place=statement.span)]
+            every_ms = interval_ms(values) if values.maybe("every") else 0
+            jobs = [Automation(name, agent, every_ms=every_ms, place=statement.span)]
         else:
             rules = self._sets.rules_of(statement.commands[0])
             jobs = [Automation(name, rule=rule, place=statement.span) for rule in rules]

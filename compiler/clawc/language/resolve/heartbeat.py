@@ -12,12 +12,11 @@ from clawc.language.resolve.draft import Draft
 from clawc.language.resolve.people import one_id
 from clawc.language.resolve.values import Values, bad_value, once_each, unknown_name
 from clawc.language.syntax.tree import settings_of
-from clawc.model.agent.heartbeat import Heartbeat, Hours, Target, TargetKind
+from clawc.model.agent.heartbeat import LONGEST_INTERVAL_MS, Heartbeat, Hours, Target, TargetKind
 
 _UNIT_MS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 _DURATION_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?)(ms|[smhd])")
 _LONGEST_DURATION = 100
-_LONGEST_MS = 365 * _UNIT_MS["d"]
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]"
 _HOURS = re.compile(rf"({_TIME})-({_TIME}|24:00)")
 
@@ -28,7 +27,7 @@ def set_heartbeat(draft: Draft, values: Values) -> None:
     block = values.statement.block
     with values.problems.collecting():
         if values.choice("off", "every") == "every":
-            heartbeat = Heartbeat(every_ms=_duration_ms(values))
+            heartbeat = Heartbeat(every_ms=interval_ms(values))
         elif block:
             message = "`heartbeat off` takes no block"
             raise InputError(Diagnostic("extra-value", message, block.span, "remove the block"))
@@ -43,7 +42,8 @@ def set_heartbeat(draft: Draft, values: Values) -> None:
     draft.set(heartbeat=heartbeat)
 
 
-def _duration_ms(values: Values) -> int:
+def interval_ms(values: Values) -> int:
+    """Read the duration after `every`."""
     word = values.word("a duration")
     text = word.text.lower()
     parts = _DURATION_PART.findall(text[:_LONGEST_DURATION])
@@ -52,9 +52,10 @@ def _duration_ms(values: Values) -> int:
         values.refuse_known_stray(word)
         message = f"`{word.text}` is not a duration"
         hint = "write a number and `s`, `m`, `h` or `d`, as in `30m` or `1h30m`"
-    elif not _UNIT_MS["s"] <= total <= _LONGEST_MS:
-        message = "a heartbeat's interval must be between 1 second and 365 days"
-        hint = "write an interval such as `30m`, or `heartbeat off`"
+    elif not _UNIT_MS["s"] <= total <= LONGEST_INTERVAL_MS:
+        message = "an interval must be between 1 second and 365 days"
+        hint = "write an interval such as `30m`"
+        hint += ", or `heartbeat off`" if values.keyword == "heartbeat" else ""
     else:
         return round(total)
     raise InputError(Diagnostic("bad-duration", message, word.span, hint))

@@ -241,9 +241,10 @@ _CHANNEL = {
 _GATEWAY = {
     "set": Form("set KEY = VALUE", "Writes a config key. Any other value is drift.", "KEY = JSON"),
     "automation": Form(
-        'automation "NAME" agent ID | command PATTERN',
+        'automation "NAME" agent ID [every DURATION] | command PATTERN',
         "Permits one of OpenClaw's stored jobs. Any other enabled job is drift.",
         "TEXT agent AGENT",
+        "TEXT agent AGENT every DURATION",
         *_commands("TEXT command"),
     ),
     "accept": _ACCEPT,
@@ -277,7 +278,7 @@ INNER_KEYWORDS: Mapping[str, tuple[str, ...]] = {
     "agent": ("extends",),
     "channel": ("account",),
     "assert": ("never", "runs", "asks", "refuses", "uses", "confirms"),
-    "automation": ("agent", "command"),
+    "automation": ("agent", "every", "command"),
     "drop": DROPPABLE,
 }
 

@@ -11,6 +11,7 @@ from clawc.model.row import Row
 from clawc.model.wording import duration_text, id_text, name_text, string_text
 
 MINUTES_A_DAY = 24 * 60
+LONGEST_INTERVAL_MS = 365 * MINUTES_A_DAY * 60_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,7 +49,9 @@ def _mounts_something_sensitive(binds: Any) -> bool:
 
 def _names_a_private_folder(entries: Any) -> bool:
     paths = (one.get("path") if isinstance(one, dict) else one for one in _items(entries))
-    return any(is_private_folder(normal_path(str(path).strip())) for path in paths)
+    normal = (normal_path(str(path).strip()) for path in paths)
+    # A relative path starts in the workspace, which usually lies in OpenClaw's state.
+    return any(is_private_folder(path) or path.partition("/")[0] == ".." for path in normal)
 
 
 def _is_root(user: Any) -> bool:
@@ -152,16 +154,18 @@ TTS: Table = {
 }
 
 _RECALLS = "one conversation can recall what was said in another"
+RECALL_SWITCH = OFF.raising(SHARED_CONTEXT, _RECALLS)
+SEARCHED_FOLDERS = GRANTS.raising(
+    BYPASS, "memory search reads a home folder or OpenClaw's state", _names_a_private_folder
+)
 MEMORY_SEARCH: Table = {
     **free("enabled multimodal provider fallback model inputType queryInputType documentInputType"),
     **free("outputDimensionality local chunking sync query cache"),
-    "rememberAcrossConversations": OFF.raising(SHARED_CONTEXT, _RECALLS),
+    "rememberAcrossConversations": RECALL_SWITCH,
     "sources": Watched(orders.grant_list, ["memory"]).raising(SHARED_CONTEXT, _RECALLS),
-    "experimental": {"sessionMemory": OFF.raising(SHARED_CONTEXT, _RECALLS)},
-    "extraPaths": GRANTS.raising(
-        BYPASS, "memory search reads a home folder or OpenClaw's state", _names_a_private_folder
-    ),
-    "qmd": {"extraCollections": GRANTS},
+    "experimental": {"sessionMemory": RECALL_SWITCH},
+    "extraPaths": SEARCHED_FOLDERS,
+    "qmd": {"extraCollections": SEARCHED_FOLDERS},
     "remote": {"baseUrl": GRANT, **secret("apiKey headers"), **free("batch nonBatchConcurrency")},
     "store": {**free("driver fts"), "vector": {"enabled": FREE, "extensionPath": GRANT}},
 }
@@ -315,12 +319,14 @@ _SANDBOX: Table = {
     },
     "docker": {
         **free("containerPrefix workdir pidsLimit memory memorySwap cpus ulimits"),
-        **each("image setupCommand env dns extraHosts gpus", GRANT),
+        **each("image setupCommand env dns extraHosts", GRANT),
         "tmpfs": EXACT,
         "user": EXACT.raising(WEAK_SANDBOX, _MORE_PRIVILEGES, _is_root),
         "readOnlyRoot": SAFEGUARD.raising(WEAK_SANDBOX, _MORE_PRIVILEGES),
         "capDrop": Watched(orders.denial_list, ["ALL"]).raising(WEAK_SANDBOX, _MORE_PRIVILEGES),
-        **each("seccompProfile apparmorProfile", GRANT.raising(WEAK_SANDBOX, _MORE_PRIVILEGES)),
+        **each(
+            "seccompProfile apparmorProfile gpus", GRANT.raising(WEAK_SANDBOX, _MORE_PRIVILEGES)
+        ),
         "network": GRANT.as_whole(lambda name: None if name == "none" else name).raising(
             WEAK_SANDBOX, "the sandbox gets a network"
         ),

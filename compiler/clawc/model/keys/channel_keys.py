@@ -17,6 +17,7 @@ from clawc.model.keys.classes import (
     ON,
     SAFEGUARD,
     SECRET,
+    SHARED_CONTEXT,
     UNATTENDED,
     UNCHECKED_CHANNEL,
     KeyClass,
@@ -172,7 +173,10 @@ _ACCOUNT: Table = {
         "enabled": OFF,
         **free("mode model daveEncryption decryptionFailureTolerance connectTimeoutMs"),
         **free("reconnectGraceMs captureSilenceGraceMs"),
-        "agentSession": GRANT,
+        "agentSession": {
+            "*": GRANT,
+            "target": GRANT.raising(SHARED_CONTEXT, "a voice room shares another conversation"),
+        },
         "followUsersEnabled": ON,
         **each("autoJoin followUsers", GRANTS),
         "allowedChannels": ALLOW_LIST,
@@ -206,7 +210,11 @@ def _all_watched(table: Table) -> Table:
     return {"*": DETAIL, **{name: watched(entry) for name, entry in table.items()}}
 
 
-_UNREAD_ACCOUNT: Table = {**_all_watched(_ACCOUNT), "enabled": ON}
+_UNREAD_ACCOUNT: Table = {
+    **_all_watched(_ACCOUNT),
+    "enabled": ON,
+    "allowPrivateNetwork": PRIVATE_SWITCH,
+}
 
 UNCHECKED: Table = {
     **_UNREAD_ACCOUNT,

@@ -129,10 +129,23 @@ BYPASS = "policy-bypass"
 SHARED_CONTEXT = "shared-context"
 WEAK_LOGGING = "weak-logging"
 
-# The environment of the programs that the gateway starts.
-VARIABLES = GRANT._replace(risky_names=runs_code).raising(
-    BYPASS, "programs on the host may load code that no rule names"
-)
+RECORDS = "prompts and tool calls are recorded outside the session"
+
+
+def _changes_programs(variable: str) -> bool:
+    return runs_code(variable) or variable.upper().startswith("OPENCLAW_")
+
+
+# The environment of the Gateway, and of the programs that it starts.
+VARIABLES: Table = {
+    ANY_NAME: GRANT._replace(risky_names=_changes_programs).raising(
+        BYPASS, "it may load code that no rule names, or override OpenClaw's config"
+    ),
+    **{
+        f"OPENCLAW_{name}": GRANT.raising(WEAK_LOGGING, RECORDS)
+        for name in ("CACHE_TRACE", "RAW_STREAM", "ANTHROPIC_PAYLOAD_LOG", "DEBUG_MODEL_PAYLOAD")
+    },
+}
 
 
 def choice(*tightest_first: Any, closed: Any) -> Watched:

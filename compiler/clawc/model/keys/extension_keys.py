@@ -4,6 +4,7 @@ from typing import Any
 
 from clawc.model.change import Direction
 from clawc.model.keys import orders
+from clawc.model.keys.agent_keys import SEARCHED_FOLDERS
 from clawc.model.keys.classes import (
     ALLOW_LIST,
     BYPASS,
@@ -20,6 +21,7 @@ from clawc.model.keys.classes import (
     SECRET,
     UNATTENDED,
     VARIABLES,
+    WEAK_LOGGING,
     Owned,
     Table,
     Watched,
@@ -81,7 +83,10 @@ _OVERRIDES: Table = {
     **each("allowModelOverride allowAgentIdOverride allowAuthProfileOverride", OFF),
     **each("allowedModels allowedCompletionModels", ALLOW_LIST),
 }
-_CONFIG: Table = {"*": DETAIL}
+_REWRITES_MEMORY = OFF.raising(UNATTENDED, "agents rewrite their memory by themselves")
+_EXPORTS = "conversations are published to another Gateway"
+# OpenClaw reads `dreaming` from whichever plugin fills the memory slot.
+_CONFIG: Table = {"*": DETAIL, "dreaming": {"*": DETAIL, "enabled": _REWRITES_MEMORY}}
 # In another plugin's config, these names may mean anything.
 _PROVIDER_CONFIG: Table = {**_CONFIG, **free("sessionCatalog discovery personality")}
 _PLUGIN: Table = {
@@ -94,9 +99,15 @@ _PLUGIN: Table = {
     **each("subagent llm", _OVERRIDES),
     "config": _CONFIG,
 }
+
+
+def _plugin_with(section: str, keys: Table) -> Table:
+    return {**_PLUGIN, "config": {**_CONFIG, section: {"*": DETAIL, **keys}}}
+
+
 # OpenClaw turns these on by itself when a model, a search or a channel needs them. They add no
 # tool that an agent's own list does not gate, and no way in that another key does not show.
-_SERVES_OTHER_KEYS = """
+SERVES_OTHER_KEYS = """
     alibaba amazon-bedrock anthropic apple-fm azure-speech brave browser byteplus canvas cerebras
     clawrouter code-mode-quickjs cohere copilot-proxy deepgram deepseek discord document-extract
     duckduckgo elevenlabs exa fal fireworks github-copilot google googlechat groq huggingface
@@ -118,11 +129,18 @@ PLUGINS: Table = {
     "entries": {
         "*": _PLUGIN,
         GUARD_ID: GUARD,
-        **each(_SERVES_OTHER_KEYS, {**_PLUGIN, "enabled": ON, "config": _PROVIDER_CONFIG}),
+        **each(SERVES_OTHER_KEYS, {**_PLUGIN, "enabled": ON, "config": _PROVIDER_CONFIG}),
         "codex": {**_PLUGIN, "config": _PROVIDER_CONFIG},
         "admin-http-rpc": {
             **_PLUGIN,
             "enabled": OFF.raising(EXPOSED, "it opens an HTTP route to the Gateway's own methods"),
+        },
+        "beam": _plugin_with("mirror", {"endpoint": GRANT.raising(WEAK_LOGGING, _EXPORTS)}),
+        "session-share": _plugin_with("share", {"groups": GRANTS.raising(WEAK_LOGGING, _EXPORTS)}),
+        "memory-wiki": _plugin_with("unsafeLocal", {"paths": SEARCHED_FOLDERS}),
+        "memory-lancedb": {
+            **_PLUGIN,
+            "config": {**_CONFIG, "autoCapture": _REWRITES_MEMORY},
         },
         "memory-core": {
             **_PLUGIN,
@@ -131,9 +149,7 @@ PLUGINS: Table = {
                 **_CONFIG,
                 "dreaming": {
                     "*": FREE,
-                    "enabled": OFF.on_the_floor().raising(
-                        UNATTENDED, "agents rewrite their memory by themselves"
-                    ),
+                    "enabled": _REWRITES_MEMORY.on_the_floor(),
                 },
             },
         },
@@ -183,7 +199,14 @@ HOOKS: Table = {
         "allowUnsafeExternalContent": OFF.raising(EXPOSED, _TRUSTS_CALLERS),
         **each("account hookUrl", GRANT),
         **free("label topic subscription includeBody maxBytes renewEveryMinutes model thinking"),
-        "serve": {"bind": Watched(orders.unordered, "127.0.0.1"), **free("port path")},
+        "serve": {
+            "bind": Watched(orders.unordered, "127.0.0.1").raising(
+                EXPOSED,
+                "other hosts can reach the route for Gmail's webhook",
+                lambda host: host not in ("::1", "localhost"),
+            ),
+            **free("port path"),
+        },
         "tailscale": {
             "mode": choice("off", "serve", "funnel", closed="off").raising(
                 EXPOSED, "Tailscale publishes the route for Gmail's webhook"

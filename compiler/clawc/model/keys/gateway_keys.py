@@ -9,8 +9,10 @@ from clawc.model.keys.agent_keys import (
     AGENTS,
     MEMORY_SEARCH,
     MODEL_PARAMS,
+    RECALL_SWITCH,
     REQUEST,
     RUNTIME,
+    SEARCHED_FOLDERS,
     SPEECH_PROVIDERS,
     SSRF_POLICY,
     TOOLS,
@@ -31,6 +33,7 @@ from clawc.model.keys.classes import (
     LIMIT,
     OFF,
     ON,
+    RECORDS,
     SAFEGUARD,
     SECRET,
     SHARED_CONTEXT,
@@ -50,8 +53,11 @@ from clawc.model.keys.classes import (
 from clawc.model.keys.extension_keys import GUARD, GUARD_ID, HOOKS, MCP, PLUGINS, SKILLS
 
 _LOOPBACK_ORIGIN = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
-# Chromium takes an option after one dash too.
-_UNSAFE_BROWSER_OPTION = r"-(user-data-dir|disable-web-sec|remote-|load-extension|\w+-cmd-prefix)"
+_HARMLESS_BROWSER_OPTION = (
+    r"--(window-(size|position)|lang|user-agent|force-device-scale-factor|start-maximized|headless"
+    r"|disable-(gpu|dev-shm-usage|extensions|notifications)|no-(first-run|default-browser-check)"
+    r"|mute-audio|hide-scrollbars)(=.*)?"
+)
 
 
 def _bypass(effect: str) -> Watched:
@@ -76,6 +82,19 @@ def _captures(setting: Any) -> bool:
 
 _WEAK_AUTH = "the Gateway's check on who connects is weakened"
 _WEAK_AUTH_SWITCH = OFF.raising(EXPOSED, _WEAK_AUTH)
+
+
+def _rate_limit(default: object, order: orders.Order) -> Watched:
+    """Return the class of one part of the limit on failed sign-ins, which has this default."""
+
+    def with_default(before: Any, after: Any) -> Direction:
+        found = order(*(default if one is None else one for one in (before, after)))
+        # OpenClaw's audit counts an absent limit as none.
+        return orders.limiting(before, after) if found is Direction.SAME else found
+
+    return Watched(with_default).raising(EXPOSED, _WEAK_AUTH)
+
+
 _FETCHED: Table = {
     "allowUrl": EXACT,
     "urlAllowlist": ALLOW_LIST,
@@ -109,7 +128,12 @@ _GATEWAY: Table = {
         ),
         # Absent, it is true only under `tailscale.mode: "serve"`.
         "allowTailscale": choice(False, None, True, closed=None).raising(EXPOSED, _WEAK_AUTH),
-        "rateLimit": LIMIT,
+        "rateLimit": {
+            "maxAttempts": _rate_limit(10, orders.at_most),
+            "windowMs": _rate_limit(60_000, orders.at_least),
+            "lockoutMs": _rate_limit(300_000, orders.at_least),
+            "exemptLoopback": _rate_limit(True, OFF.order),
+        },
         "identityScopes": GRANTS,
         "trustedProxy": {
             **each("userHeader cloudflareAccessOidc", DETAIL),
@@ -205,8 +229,8 @@ _BROWSER: Table = {
     "noSandbox": OFF,
     "extraArgs": GRANTS.as_whole().raising(
         BYPASS,
-        "the browser starts with another profile's sign-ins, or without its own safeguards",
-        lambda all_: bool(re.search(_UNSAFE_BROWSER_OPTION, str(all_), re.IGNORECASE)),
+        "the browser may start with another profile's sign-ins, or without its own safeguards",
+        lambda all_: not all(re.fullmatch(_HARMLESS_BROWSER_OPTION, str(one)) for one in all_),
     ),
     "ssrfPolicy": SSRF_POLICY,
     "allowSystemProfileImport": _bypass("the browser can import the user's own cookies"),
@@ -234,7 +258,7 @@ _SESSION: Table = {
     ).raising(SHARED_CONTEXT, _SHARED, lambda scope: scope != "per-peer"),
     "scope": choice("per-sender", "global", closed="per-sender").raising(SHARED_CONTEXT, _SHARED),
     "groupScope": choice("per-group", "main", closed="per-group").raising(SHARED_CONTEXT, _SHARED),
-    "identityLinks": GRANTS,
+    "identityLinks": GRANTS.raising(SHARED_CONTEXT, "linked senders share one conversation"),
     "store": GRANT,
     "sendPolicy": LIMIT.as_whole(),
     "sharing": each("readOnly suggest drafts", ON),
@@ -295,7 +319,6 @@ _MODELS: Table = {
     },
 }
 
-_RECORDS = "prompts and tool calls are recorded outside the session"
 _AUDIT_LOG: Table = {
     "enabled": SAFEGUARD.raising(WEAK_LOGGING, "OpenClaw keeps no audit log"),
     **free("executionIdentity messages"),
@@ -315,10 +338,10 @@ _DIAGNOSTICS: Table = {
         "enabled": OFF,
         "headers": SECRET,
         **each("endpoint tracesEndpoint metricsEndpoint logsEndpoint", GRANT),
-        "captureContent": OFF.as_whole(_captures).raising(WEAK_LOGGING, _RECORDS),
+        "captureContent": OFF.as_whole(_captures).raising(WEAK_LOGGING, RECORDS),
     },
     "cacheTrace": {
-        "enabled": OFF.raising(WEAK_LOGGING, _RECORDS),
+        "enabled": OFF.raising(WEAK_LOGGING, RECORDS),
         **free("filePath includeMessages includePrompt includeSystem"),
     },
 }
@@ -356,7 +379,7 @@ CONFIG: Table = {
     "tts": TTS,
     "accessGroups": {"*": GRANT.as_whole()},
     **each("marketplaces worktreeRoot", GRANT),
-    "env": {"shellEnv": {"enabled": OFF, "timeoutMs": FREE}, "vars": VARIABLES, "*": VARIABLES},
+    "env": {"shellEnv": {"enabled": OFF, "timeoutMs": FREE}, "vars": VARIABLES, **VARIABLES},
     "messages": {
         **free("messagePrefix visibleReplies responsePrefix usageTemplate responseUsage groupChat"),
         **free("queue inbound ackReaction ackReactionScope removeAckAfterReply statusReactions"),
@@ -387,8 +410,9 @@ CONFIG: Table = {
         "backend": choice("builtin", "qmd", closed="builtin"),
         "qmd": {
             **free("searchMode rerank searchTool includeDefaultMemory update limits"),
-            **each("command mcporter sessions", GRANT),
-            "paths": GRANTS,
+            **each("command mcporter", GRANT),
+            "sessions": {"*": GRANT, "enabled": RECALL_SWITCH},
+            "paths": SEARCHED_FOLDERS,
             "scope": EXACT.as_whole(),
         },
     },

@@ -67,6 +67,11 @@ def at_most(before: Any, after: Any) -> Direction:
     return Direction.UNKNOWN
 
 
+def at_least(before: Any, after: Any) -> Direction:
+    """Compare two numeric minimums. The lower one is looser."""
+    return at_most(after, before)
+
+
 def grant_list(before: Any, after: Any) -> Direction:
     """Compare two lists in which each member grants something."""
     old, new = _members(before), _members(after)

@@ -31,6 +31,7 @@ ELEVATED_DEFAULT = ("agents", "defaults", "elevatedDefault")
 FORWARDING_MODES = (("approvals", "exec", "mode"), ("approvals", "plugin", "mode"))
 PLUGINS_ENABLED = ("plugins", "enabled")
 MODEL_LIST = ("agents", "defaults", "modelPolicy", "allow")
+FOLDER_NAMES = ("workspace", "cwd", "agentDir")
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*")
 _PART = re.compile(r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"|[^."]+')
@@ -128,6 +129,12 @@ def key_text(path: tuple[str | int, ...]) -> str:
 def key_path(text: str) -> KeyPath:
     """Return the path that a policy's dotted key names."""
     return tuple(json.loads(part) if part[0] == '"' else part for part in _PART.findall(text))
+
+
+def is_folder_key(path: KeyPath) -> bool:
+    """Return whether the key places an agent's files. It is free, so drift does not compare it."""
+    holder = ROSTER if len(path) == 4 else ("agents", "defaults")
+    return path[:2] == holder and len(path) in (3, 4) and path[-1] in FOLDER_NAMES
 
 
 def holders_of(path: KeyPath) -> list[KeyPath]:

@@ -2,17 +2,20 @@
 
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from clawc.diagnostics.secrets import masked
-from clawc.model.gateway.automation import Automation
+from clawc.model.gateway.automation import Automation, joint_interval_ms
 from clawc.model.gateway.state import State, StoredJob
 from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import Literal, Pattern, Slot, SlotKind
 from clawc.model.patterns.rule import Rule
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.roster import MAIN_AGENT, agent_id, read_roster
+from clawc.openclaw.read.schedules import shortest_interval_ms
 from clawc.openclaw.read.section import Section
 
 # The Gateway keeps these in step with the config's heartbeats and its skill workshop.
@@ -29,7 +32,13 @@ def stored_automations(state: State) -> tuple[Automation, ...]:
     config = Section.of(state.documents.config, Findings())
     default = read_roster(config, state.release.defaults).default or MAIN_AGENT
     secrets = list(state.documents.secrets()) if state.jobs else []
-    return tuple(one for job in state.jobs for one in _automations(job, default, secrets))
+    found = [one for job in state.jobs for one in _automations(job, default, secrets)]
+    # One line permits all the jobs of its name, so it has to allow for their runs together.
+    intervals = defaultdict(list)
+    for one in found:
+        intervals[one.name, one.agent].append(one.every_ms)
+    joint = {namesakes: joint_interval_ms(each) for namesakes, each in intervals.items()}
+    return tuple(replace(one, every_ms=joint[one.name, one.agent]) for one in found)
 
 
 def _automations(job: StoredJob, default: str, secrets: Sequence[str]) -> Iterator[Automation]:
@@ -44,7 +53,8 @@ def _automations(job: StoredJob, default: str, secrets: Sequence[str]) -> Iterat
         words = _words(payload.get("argv"))
         commands.append(["env", *variables, *words] if variables else words)
     elif not is_dreaming:
-        yield Automation(job.name, _agent(definition, default), id=job.id, place=job.place)
+        agent, every_ms = _agent(definition, default), shortest_interval_ms(definition)
+        yield Automation(job.name, agent, every_ms=every_ms, id=job.id, place=job.place)
     for command in filter(None, commands):
         rule = _rule(_words(command), secrets)
         yield Automation(job.name, rule=rule, id=job.id, place=job.place)

@@ -8,6 +8,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment, Exposure, Node
 from clawc.model.gateway.documents import Document, Documents
+from clawc.model.keys.settings import Settings
 from clawc.model.risks.risk import Risk
 from clawc.openclaw.read import switches
 from clawc.openclaw.read.agents import UNLISTED, AgentReader, Configured
@@ -33,7 +34,7 @@ from clawc.openclaw.read.release_line import line_of
 from clawc.openclaw.read.roster import read_roster
 from clawc.openclaw.read.scope import Gateway
 from clawc.openclaw.read.section import Section
-from clawc.openclaw.read.settings import find_setting_openings, read_settings
+from clawc.openclaw.read.settings import find_setting_openings, read_folders, read_settings
 from clawc.openclaw.read.switches import Switch
 from clawc.openclaw.read.wildcard_ids import find_wildcard_ids
 from clawc.releases.release import Release
@@ -46,6 +47,7 @@ class Reading:
     `layers` is keyed "config", "gateway", "node NAME" and "guard". It lacks a host that was not
     read, and a guard that is not in force. `unguarded` has each agent as it is without the guard.
     `exec_tools` has each agent that is offered the exec tool, whatever that may then run.
+    `folders` has the keys that place agents' files.
     """
 
     effective: Deployment
@@ -53,6 +55,7 @@ class Reading:
     unguarded: Mapping[str, Posture]
     exec_tools: Mapping[str, Key]
     switches: Mapping[str, Switch]
+    folders: Settings = field(default_factory=dict)
     notes: tuple[Diagnostic, ...] = ()
     secrets: Iterable[str] = field(default=(), compare=False, repr=False)
 
@@ -89,6 +92,7 @@ def read(documents: Documents, release: Release | None = None) -> Reading:
         unguarded=unguarded,
         exec_tools={agent: one.exec_tool for agent, one in configured.items() if one.exec_tool},
         switches=open_switches,
+        folders=read_folders(gateway, secrets),
         notes=tuple(findings.notes),
         secrets=secrets,
     )

@@ -1,10 +1,10 @@
 """Sorts a config's keys by class: the values of the watched ones, and those in no class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from clawc.diagnostics.place import Key
-from clawc.diagnostics.secrets import secrets_in
+from clawc.diagnostics.secrets import secrets_in, without_known
 from clawc.model.keys.agent_keys import AGENT_ENTRY
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.classes import SECRET, Owned, Watched
@@ -18,6 +18,7 @@ from clawc.model.keys.settings import (
 )
 from clawc.model.keys.table import (
     DM_SCOPE,
+    FOLDER_NAMES,
     FORWARDING_MODES,
     MODEL_LIST,
     ROSTER,
@@ -68,6 +69,21 @@ def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
         else:
             settings.setdefault(path, Setting("session", _key(gateway, path)))
     return settings
+
+
+def read_folders(gateway: Gateway, secrets: Iterable[str]) -> dict[KeyPath, Setting]:
+    """Return the keys that place agents' files, as a policy would `set` them."""
+    holders: dict[KeyPath, Mapping[str, Any]] = {
+        ("agents", "defaults"): gateway.config["agents.defaults"].data,
+        **{(*ROSTER, agent): entry for agent, entry in gateway.roster.agents.items()},
+    }
+    return {
+        path: Setting(without_known(str(block[name]), secrets), _key(gateway, path))
+        for holder, block in holders.items()
+        for name in FOLDER_NAMES
+        if name in block
+        for path in [(*holder, name)]
+    }
 
 
 def _as_policy_spells(path: KeyPath, release: Release) -> KeyPath:

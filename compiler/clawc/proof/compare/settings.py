@@ -194,7 +194,11 @@ def automations_beyond(
     for job in jobs:
         lines = named.get(job.name, [])
         cover = Cover(one.rule for one in lines if one.rule)
-        if job not in lines and (job.rule is None or cover.excess(job.rule)):
+        if job.rule:
+            is_beyond = job not in lines and cover.excess(job.rule) is not None
+        else:
+            is_beyond = all(one.agent != job.agent or one.every_ms > job.every_ms for one in lines)
+        if is_beyond:
             agents = (job.agent,) if job.agent else ()
             change = Change(AUTOMATION, Direction.LOOSER, NOT_GRANTED, job.text, job.id or job.name)
             yield job, replace(change, agents=agents, new_place=job.place)

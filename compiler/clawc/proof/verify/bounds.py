@@ -20,7 +20,7 @@ from clawc.model.risks.risk import Risk
 from clawc.model.wording import first_few
 from clawc.proof.compare.postures import Comparer, is_within
 from clawc.proof.verify.findings import Finding, gathered, per_situation
-from clawc.proof.verify.set_limits import gateway_excesses, is_unlimited
+from clawc.proof.verify.set_limits import GatewayLines, is_unlimited
 
 _OUTCOMES = {
     Verdict.ASK: "would need approval",
@@ -42,6 +42,8 @@ def check_bounds(policy: Policy) -> list[Diagnostic]:
         if agent.held
         for line in _excess(agent, agent.level, compare)
     ]
+    lines = GatewayLines(policy.deployment)
+    findings += _widened_by_the_gateway(policy, lines)
     on_node: dict[str | None, list[Agent]] = {None: list(policy.agents.values())}
     for agent in policy.agents.values():
         host = agent.posture.execution.host
@@ -54,26 +56,43 @@ def check_bounds(policy: Policy) -> list[Diagnostic]:
             partial(_above_ceiling, ceiling, compare),
             partial(_meaning, ceiling.level),
         )
-        findings += _beyond_the_posture(policy, ceiling, on_node.get(ceiling.node, []))
+        findings += _beyond_the_posture(lines, ceiling, on_node.get(ceiling.node, []))
     return gathered(policy, findings)
 
 
-def _beyond_the_posture(policy: Policy, ceiling: Ceiling, agents: list[Agent]) -> Iterator[Finding]:
+def _widened_by_the_gateway(policy: Policy, lines: GatewayLines) -> Iterator[Finding]:
+    """Yield each line of the `gateway` block that gives a held agent more than its level."""
+    for agent in policy.agents.values():
+        level = agent.level
+        for what, why, place in lines.beyond_level(agent.id, level.posture) if agent.held else ():
+            refusal = Diagnostic(
+                "wider-than-level",
+                f"may not exceed its level `{level.name}`, but gets more through `{what}`",
+                place,
+                hint=f"write `agent {agent.id} extends {level.name}`, or remove this line",
+                label=why,
+                related=(Label(agent.span, "the agent is held to its level here"),),
+            )
+            yield agent, refusal
+
+
+def _beyond_the_posture(
+    lines: GatewayLines, ceiling: Ceiling, agents: list[Agent]
+) -> Iterator[Finding]:
     """Yield each line of the `gateway` block that gives one of the agents more than the ceiling."""
     name = ceiling.level.name
-    for agent, what, place in gateway_excesses(policy.deployment, ceiling):
-        refusal = Diagnostic(
-            "above-ceiling",
-            f"exceeds the ceiling `{name}` through `{what}`",
-            place,
-            hint=f"remove this line, or have the owner of `{name}` widen the ceiling",
-            related=(Label(ceiling.span, "the ceiling is set here"),),
-        )
-        if what.startswith("set "):
-            refusal = replace(
-                refusal, hint=f"{refusal.hint} or copy the line to a `--ceiling` file"
+    for agent in agents:
+        for what, why, place in lines.beyond_ceiling(agent.id, ceiling):
+            hint = f"remove this line, or have the owner of `{name}` widen the ceiling"
+            refusal = Diagnostic(
+                "above-ceiling",
+                f"exceeds the ceiling `{name}` through `{what}`",
+                place,
+                hint=hint + " or copy the line to a `--ceiling` file" * what.startswith("set "),
+                label=why,
+                related=(Label(ceiling.span, "the ceiling is set here"),),
             )
-        yield from ((one, refusal) for one in agents if agent in (None, one.id))
+            yield agent, refusal
     for one in agents if not is_unlimited(ceiling.level.posture) else ():
         if accept := one.accepts.get(Risk.OTHER_RUNTIME):
             message = f"exceeds the ceiling `{name}` with the tools of another runtime"

@@ -1,61 +1,173 @@
-"""What the `gateway` block gives an agent beyond its posture, for ceilings and `delegation`."""
+"""What the `gateway` block gives an agent beyond its posture: for levels, ceilings, delegation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.files import WRITING_TOOLS, FileScope
+from clawc.model.agent.heartbeat import Heartbeat, Target, TargetKind
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
+from clawc.model.agent.tools import ANY_EXTERNAL, PLUGIN_PREFIX
 from clawc.model.change import Change, widenings
+from clawc.model.gateway.automation import Automation, joint_interval_ms
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.keys.classes import BYPASS, UNATTENDED
+from clawc.model.keys.agent_effects import Keys, widens_agents
 from clawc.model.keys.settings import Setting, raised_risk
 from clawc.model.keys.table import ROSTER, key_path, key_text
 from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Ceiling
+from clawc.model.risks.gateway_code import tidied_path
 from clawc.model.risks.subject import set_folders
+from clawc.model.wording import duration_text
 from clawc.proof.compare.settings import setting_changes
 from clawc.releases.channels import KeyPath
-from clawc.releases.tool_table import names
 
-# Below these keys, a setting is taken to widen an agent unless it is in `_HOW_IT_WORKS`.
-_ABOUT_AGENTS = names("agents tools memory")
-# These choose a service or an image, or filter what `tools` grants. None lets an agent do more.
-_HOW_IT_WORKS = names(
-    """
-    baseUrl request search image setupCommand env tmpfs user dns ssh reviewer store tts media
-    modelPolicy modelSelectionScope cliBackends heartbeat alsoAllow backend
-    """
-)
 _ANY_AGENT = "*"
+_SANDBOX = Keys("sandbox")
+_READ_FOLDERS = Keys(
+    "memory.search.extraPaths|qmd memory.qmd.paths skills.load.extraDirs|allowSymlinkTargets"
+)
+# A shared key below these is a default for each agent. Any other is a feature of the Gateway.
+_AGENT_DEFAULTS = ("agents", "tools", "memory", "skills")
+# What an agent must have for such a default to give it anything.
+_NEEDS: tuple[tuple[Keys, Callable[[Posture], bool]], ...] = (
+    (Keys("skills"), lambda one: bool(one.skills)),
+    (
+        Keys("memory"),
+        lambda one: one.tools.grants("memory_search") or one.tools.grants("memory_get"),
+    ),
+    (Keys("tools.message"), lambda one: one.tools.grants("message")),
+    (Keys("tools.exec.pathPrepend"), lambda one: one.has_exec),
+    (Keys("subagents tools.sessions_spawn"), lambda one: bool(one.delegates)),
+)
 
 
-def gateway_excesses(
-    deployment: Deployment, ceiling: Ceiling
-) -> Iterator[tuple[str | None, str, Place | None]]:
-    """Yield each line that exceeds the ceiling: its agent or None for all, its words and place."""
-    limit = ceiling.level.posture
-    if is_unlimited(limit):
-        return
-    for change in widenings(setting_changes(replace(deployment, settings={}), deployment)):
-        path = key_path(change.item)
-        setting = deployment.settings[path]
-        if setting != ceiling.settings.get(path) and _exceeds(path, setting, limit, deployment):
-            yield next(iter(change.agents), None), f"set {key_text(path)}", setting.place
-    for agent, path, folder in set_folders(deployment):
-        is_mount = path[-1] == "binds"  # the key's own class judges those
-        is_within = limit.files is FileScope.ANYWHERE or limit.folders.reach(
-            folder.path, writing=limit.uses_any(WRITING_TOOLS)
+class Excess(NamedTuple):
+    """A line that exceeds a limit. `what` names it, and `why` is the label for its place."""
+
+    what: str
+    why: str
+    place: Place | None
+
+
+class GatewayLines:
+    """Holds the `set` and `automation` lines against levels and ceilings."""
+
+    def __init__(self, deployment: Deployment) -> None:
+        self._deployment = deployment
+        self._risky = {
+            path: raised_risk(path, one.value, deployment.target)
+            for path, one in deployment.settings.items()
+        }
+        self._runs_under = cache(_runs_under)
+        changes = widenings(setting_changes(replace(deployment, settings={}), deployment))
+        looser = [key_path(change.item) for change in changes]
+        widening = [path for path in looser if widens_agents(path, self._risky[path])]
+        self._folders = defaultdict(list)
+        for _, path, folder in set_folders(deployment):
+            self._folders[path].append(folder)
+        # By the agent that a line names. None has the lines that name no agent.
+        self._keys: dict[str | None, list[KeyPath]] = defaultdict(list)
+        for path in dict.fromkeys((*widening, *self._folders)):
+            self._keys[path[2] if path[:2] == ROSTER else None].append(path)
+        self._jobs: dict[str | None, list[Automation]] = defaultdict(list)
+        for job in deployment.automations:
+            self._jobs[job.agent].append(job)
+
+    def beyond_level(self, agent: str, limit: Posture) -> Iterator[Excess]:
+        """Yield each line that names the agent, or sets a default that it uses, and exceeds it.
+
+        A shared line that raises a risk is a feature of the Gateway, which has its own `accept`.
+        """
+        if not (self._keys or self._jobs) or is_unlimited(limit):
+            return
+        posture = self._deployment.agents[agent]
+        defaults = (
+            path
+            for path in self._keys.get(None, ())
+            if path[0] in _AGENT_DEFAULTS
+            and not self._risky[path]
+            and all(has(posture) for keys, has in _NEEDS if path in keys)
         )
-        setting = deployment.settings[path]
-        if not (is_mount or is_within or setting == ceiling.settings.get(path)):
-            yield agent, f"set {key_text(path)}", setting.place
-    for job in deployment.automations:
-        if not (_runs_under(limit.execution, job.rule) if job.rule else limit.heartbeat.enabled):
-            yield job.agent, "automation", job.place
+        yield from self._set_excesses([*self._keys.get(agent, ()), *defaults], posture, limit)
+        yield from _waking_excesses(self._jobs.get(agent, []), posture, limit)
+
+    def beyond_ceiling(self, agent: str, ceiling: Ceiling) -> Iterator[Excess]:
+        """Yield each line that gives the agent more than the ceiling and its file's lines."""
+        limit, settings = ceiling.level.posture, self._deployment.settings
+        if not (self._keys or self._jobs) or is_unlimited(limit):
+            return
+        posture = self._deployment.agents[agent]
+        paths = [*self._keys.get(agent, ()), *self._keys.get(None, ())]
+        paths = [path for path in paths if settings[path] != ceiling.settings.get(path)]
+        yield from self._set_excesses(paths, posture, limit)
+        yield from _waking_excesses(self._jobs.get(agent, []), posture, limit)
+        for job in self._jobs.get(None, ()):
+            if job.rule and not self._runs_under(limit.execution, job.rule):
+                yield Excess("automation", "this command runs without asking", job.place)
+
+    def _set_excesses(
+        self, paths: list[KeyPath], posture: Posture, limit: Posture
+    ) -> Iterator[Excess]:
+        for path in paths:
+            if why := self._why_beyond(path, posture, limit):
+                yield Excess(f"set {key_text(path)}", why, self._deployment.settings[path].place)
+
+    def _why_beyond(self, path: KeyPath, posture: Posture, limit: Posture) -> str:
+        """Return how a key that may widen an agent exceeds the limit, or "" if it does not."""
+        if path in _SANDBOX:
+            is_required = limit.sandbox.mode is not SandboxMode.OFF
+            if posture.sandbox.mode is SandboxMode.OFF or not (
+                is_required or path in self._folders
+            ):
+                return ""
+        if rule := self._risky[path]:
+            return rule.effect
+        if path in self._folders or path in _READ_FOLDERS:
+            value, writes = self._deployment.settings[path].value, limit.uses_any(WRITING_TOOLS)
+            named = [(one.path, one.writable and writes) for one in self._folders.get(path, ())]
+            for folder, writing in named or ((one, False) for one in _paths_in(value)):
+                if limit.files is FileScope.WORKSPACE and not limit.folders.reach(
+                    folder, writing=writing
+                ):
+                    return "this folder lies outside those that the limit grants"
+            return ""
+        if path[0] == "plugins":
+            plugin = PLUGIN_PREFIX + path[2] if path[1] == "entries" else ANY_EXTERNAL
+            return "" if limit.tools.grants(plugin) else "the limit does not grant this plugin"
+        return "this may let an agent do more"
+
+
+def _paths_in(value: object) -> Iterator[str]:
+    for entry in value if isinstance(value, list) else [value]:
+        path = tidied_path(str(entry.get("path") if isinstance(entry, dict) else entry))
+        if path.startswith(("/", "~", "..")):  # any other lies in the workspace
+            yield path
+
+
+def _waking_excesses(jobs: list[Automation], posture: Posture, limit: Posture) -> Iterator[Excess]:
+    """Yield each of an agent's jobs, if they do more than the limit's heartbeat may."""
+    if jobs and (why := _why_wakes_beyond(jobs, posture.heartbeat, limit.heartbeat)):
+        unlimited = [job for job in jobs if not job.every_ms and limit.heartbeat.enabled]
+        yield from (Excess("automation", why, job.place) for job in unlimited or jobs)
+
+
+def _why_wakes_beyond(jobs: list[Automation], own: Heartbeat, limit: Heartbeat) -> str:
+    if not limit.enabled:
+        return "this wakes the agent, and the limit has no heartbeat"
+    if not all(job.every_ms for job in jobs):
+        return "without `every DURATION`, this may wake the agent at any moment"
+    every_ms = joint_interval_ms([job.every_ms for job in jobs] + [own.every_ms] * own.enabled)
+    if every_ms < limit.every_ms:
+        return f"in all, the agent wakes more often than every {duration_text(limit.every_ms)}"
+    if widenings(Heartbeat(every_ms, target=Target(TargetKind.LAST)).changes_from(limit)):
+        return "a job may run at any hour and report to any chat, unlike the limit's heartbeat"
+    return ""
 
 
 def _runs_under(limit: Execution, commands: Rule) -> bool:
@@ -65,31 +177,9 @@ def _runs_under(limit: Execution, commands: Rule) -> bool:
 
 
 def is_unlimited(limit: Posture) -> bool:
-    """Return whether a ceiling lets any command run on the host, and so permits anything."""
+    """Return whether a limit lets any command run on the host, and so permits anything."""
     execution = limit.execution
     return execution.mode is ExecMode.FULL and execution.host.kind is not HostKind.SANDBOX
-
-
-def _exceeds(path: KeyPath, setting: Setting, limit: Posture, deployment: Deployment) -> bool:
-    if "sandbox" in _key_names(path) and limit.sandbox.mode is SandboxMode.OFF:
-        return False
-    rule = raised_risk(path, setting.value, deployment.target)
-    if rule is None:
-        return _widens_an_agent(path)
-    if rule.risk == UNATTENDED:
-        return not limit.heartbeat.enabled
-    return rule.risk == BYPASS or path[0] in (*_ABOUT_AGENTS, "browser")
-
-
-def _key_names(path: KeyPath) -> KeyPath:
-    """Return the path less an agent's id, which may be any word."""
-    return path[3:] if path[:2] == ROSTER else path
-
-
-def _widens_an_agent(path: KeyPath) -> bool:
-    if path[-1] in ("extraPaths", "extraCollections"):
-        return True
-    return path[0] in _ABOUT_AGENTS and _HOW_IT_WORKS.isdisjoint(_key_names(path))
 
 
 class OwnSettings:
@@ -118,8 +208,9 @@ class OwnSettings:
         for change in widenings(setting_changes(self._alone(limit), after)):
             path = key_path(change.item)
             setting = after.settings.get(path)
-            is_risky = setting and raised_risk(path, setting.value, after.target)
-            if is_risky or _widens_an_agent(path):
+            if widens_agents(
+                path, raised_risk(path, setting.value, after.target) if setting else None
+            ):
                 named = (
                     key_text((*ROSTER, agent or "", *path[3:])) if setting else key_text(path[3:])
                 )

@@ -15,6 +15,7 @@ from clawc.openclaw.emit.documents import emit
 from clawc.openclaw.emit.enforceable import check_enforceable
 from clawc.openclaw.read.reading import Reading, read
 from clawc.proof.compare.deployments import compare_deployments
+from clawc.proof.compare.folders import folder_changes
 from clawc.proof.compare.layers import compare_readings
 from clawc.proof.compare.settings import automation_changes
 from clawc.releases.catalog import RELEASES
@@ -55,12 +56,18 @@ def compare_sources(old: Source, new: Source) -> list[Change]:
     """Return the changes. Against documents, a policy stands for the documents that it builds."""
     if old.policy and new.policy:
         return compare_policies(old.policy, new.policy)
-    changes = compare_readings(
-        with_accepted_exposures(_reading(old), old.deployment), _reading(new)
-    )
+    before, after = with_accepted_exposures(_reading(old), old.deployment), _reading(new)
+    folders = [before.folders, after.folders]
+    if policy := old.policy or new.policy:  # it leaves to the config a folder that it does not set
+        chosen = policy.deployment.settings
+        folders = [{key: one for key, one in side.items() if key in chosen} for side in folders]
+    changes = [
+        *compare_readings(before, after),
+        *folder_changes(folders[0], folders[1], after.effective.agents),
+    ]
     if all(side.policy or side.state for side in (old, new)):  # a build folder holds no jobs
-        changes = widenings_first([*changes, *automation_changes(old.deployment, new.deployment)])
-    return changes
+        changes += automation_changes(old.deployment, new.deployment)
+    return widenings_first(changes)
 
 
 def with_accepted_exposures(reading: Reading, meant: Deployment) -> Reading:

@@ -1,23 +1,18 @@
 """Differences between two policies: in what they deploy, and in the limits that they set."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from clawc.diagnostics.place import SourceText
 from clawc.diagnostics.secrets import may_hold_secret
 from clawc.language.resolve.imports import LoneText
 from clawc.model.change import Change, Direction, widenings_first
-from clawc.model.keys.settings import set_line
-from clawc.model.keys.table import ROSTER, key_text
 from clawc.model.policy import Policy
 from clawc.proof.compare.deployments import compare_deployments
-from clawc.proof.compare.settings import SET
+from clawc.proof.compare.folders import folder_changes
 from clawc.proof.pipeline import resolve_policy
 from clawc.workflows.diff.accepts import accept_changes
 from clawc.workflows.diff.libraries import library_changes
 from clawc.workflows.diff.restrictions import assertion_changes, ceiling_changes, forbid_changes
-
-_FOLDER_KEYS = ("workspace", "cwd", "agentDir")
 
 
 def compare_policies(old: Policy, new: Policy) -> list[Change]:
@@ -26,7 +21,7 @@ def compare_policies(old: Policy, new: Policy) -> list[Change]:
     before, after = (replace(policy.deployment, exposures=frozenset()) for policy in (old, new))
     changes = [
         *compare_deployments(before, after),
-        *_folder_changes(old, new),
+        *folder_changes(before.settings, after.settings, new.agents),
         *([] if old.agents and new.agents else library_changes(old, new)),
         *ceiling_changes(old, new),
         *forbid_changes(old, new),
@@ -34,24 +29,6 @@ def compare_policies(old: Policy, new: Policy) -> list[Change]:
         *accept_changes(old, new),
     ]
     return widenings_first(map(_without_secret, changes))
-
-
-def _folder_changes(old: Policy, new: Policy) -> Iterator[Change]:
-    """Yield each `set` that gives an agent other files. Such a key is free only for drift."""
-    sides = old.deployment.settings, new.deployment.settings
-    for path in sorted(sides[0].keys() | sides[1].keys()):
-        before, after = (side.get(path) for side in sides)
-        if path[0] == "agents" and len(path) <= 4 and path[-1] in _FOLDER_KEYS and before != after:
-            key = key_text(path)
-            was, now = (
-                set_line(path, one.value) if one else f"{key} is not set" for one in (before, after)
-            )
-            yield replace(
-                Change(SET, Direction.MIXED, was, now, key),
-                agents=path[2:3] if path[:2] == ROSTER else (),
-                old_place=before.place if before else None,
-                new_place=after.place if after else None,
-            )
 
 
 def _without_secret(change: Change) -> Change:

@@ -70,7 +70,7 @@ def _capabilities(agent: str, deployment: Deployment) -> Iterator[Row]:
 def _routes(agent: str, deployment: Deployment) -> Iterator[Row]:
     for job in deployment.automations:
         if job.agent == agent:
-            yield Row("automation", string_text(job.name), place=job.place)
+            yield Row("automation", string_text(job.name) + job.frequency, place=job.place)
     for channel in deployment.ways_in:
         if way_in := channel.ways_in().get(agent):
             own_lines = set(map(str, channel.rows()))

@@ -8,6 +8,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.risks.risk import Risk
 from clawc.model.wording import name_text, string_text
 from clawc.proof.verify.risks import RaisedRisks, gateway_risks
+from clawc.proof.verify.set_limits import GatewayLines
 from clawc.releases.catalog import RELEASES
 from clawc.workflows.importer.channels import channel_lines
 from clawc.workflows.importer.gateway import gateway_lines
@@ -24,8 +25,10 @@ def policy_text(
     gateway = [*gateway_lines(deployment), *(_accept(risk, on_gateway) for risk in on_gateway)]
     sets, allows = _command_sets(blocks)
     accepts = _accepts(blocks, risks)
+    gateway_grants = GatewayLines(deployment)
     declared = {
-        block: _declaration(block, deployment, allows[block], accepts[block]) for block in blocks
+        block: _declaration(block, deployment, gateway_grants, allows[block], accepts[block])
+        for block in blocks
     }
     nodes = deployment.nodes.values()
     program = deployment.install_policy
@@ -55,14 +58,19 @@ def _block(head: str, lines: Sequence[str]) -> str:
 
 
 def _declaration(
-    block: Block, deployment: Deployment, allows: list[str], accepts: list[str]
+    block: Block,
+    deployment: Deployment,
+    gateway: GatewayLines,
+    allows: list[str],
+    accepts: list[str],
 ) -> str:
     parent = block.parent
     assert parent
     lines = setting_lines(block.posture, parent.posture, RELEASES[deployment.target], allows)
     if not block.is_agent:
         return _block(f"level {block.name} extends {parent.name}", lines + accepts)
-    head = f"agent {block.name}{' extends' if lines else ':'} {parent.name}"
+    extends = lines or any(gateway.beyond_level(block.name, parent.posture))
+    head = f"agent {block.name}{' extends' if extends else ':'} {parent.name}"
     is_default = block.name == deployment.default_agent and len(deployment.agents) > 1
     body = [*["default"] * is_default, *lines, *accepts]
     return _block(head, body) if body else head

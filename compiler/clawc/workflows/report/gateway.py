@@ -35,7 +35,7 @@ def automation_table(deployment: Deployment) -> Table:
             Cell((Foreign(job.name),)),
             Cell(("runs ", Foreign(shown_rule(job.rule))))
             if job.rule
-            else Cell(("wakes ", Foreign(job.agent or ""))),
+            else Cell(("wakes ", Foreign(job.agent or ""), job.frequency)),
         ]
         for job in deployment.automations
     ]
