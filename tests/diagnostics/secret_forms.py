@@ -81,7 +81,7 @@ WITH_A_SECRET = [
     ("plink -pw {} nas", "swordfish"),
     ("unlock --pin {}", "83749201"),
 ]
-# Nothing marks these as secrets. A message masks them only because their rule is a deployed one.
+# Nothing marks these as secrets. They are masked or left out only in a deployed rule.
 UNMARKED = [
     ("rabbitmqctl add_user me {}", "swordfish"),
     ("mc alias set s https://example.org me {}", "swordfish"),
@@ -89,6 +89,21 @@ UNMARKED = [
     ("door --word={}", "swordfish"),
     ("door word={}", "swordfish"),
     ("door open {}", "83749201"),
+    ("door -x {}", "xyzzy"),
+    ("door -x{}", "swordfish"),
+    ("door -x {}", "sword.fisher"),
+    ("door -x {}", "sword<fish"),
+    ("door /p:{}", "swordfish"),
+    ("door open front '{}'", "plugh battery"),
+    ("bw unlock {}", "swordfish"),
+    ("mkpasswd {}", "swordfish"),
+    ("openssl passwd {}", "swordfish"),
+    ("ngrok authtoken {}", "swordfish"),
+    ("vault operator unseal {}", "swordfish"),
+    ("rabbitmqctl change_password me {}", "xyzzy"),
+    ("x11vnc -storepasswd {} /etc/vnc", "swordfish"),
+    ("sudo /usr/bin/mkpasswd {}", "swordfish"),
+    ("echo {}", "swordfish"),
 ]
 
 WITHOUT = [

@@ -16,6 +16,8 @@ agent logger extends listed {{ allow /usr/bin/git -C {folder} --no-pager log ...
 agent speller extends listed {{ allow /usr/bin/git --no-pager version }}
 agent runner extends listed {{ allow /usr/bin/split ... }}
 agent reader extends listed {{ tools read; files anywhere }}
+agent roamer extends listed {{ tools read }}
+agent outer extends listed {{ tools write }}
 agent mailer extends listed {{ tools mail__* }}
 gateway {{
   set mcp.servers.mail = {{command: "{python}", args: ["{server}"]}}
@@ -55,12 +57,18 @@ def test_each_refused_claim_is_false(scratch, line, tmp_path, tmp_path_factory):
     config = json.loads(json.dumps(documents.config.data))
     for agent in (*RISKS, "speller"):
         entry_of(config, agent)["workspace"] = str(tmp_path_factory.mktemp(agent))
+    # `build --base` refuses both: one holds the scratch home, and the other an agent's workspace.
+    inner = Path(entry_of(config, "speller")["workspace"], "inner")
+    inner.mkdir()
+    for agent, folder in (("roamer", "~/.."), ("outer", inner.parent), ("speller", inner)):
+        entry_of(config, agent)["workspace"] = str(folder)
     scratch.deploy(config, documents.gateway.data)
 
     (tmp_path / "outside").write_text("beyond the workspace")
     git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     subprocess.run([*git, "init", "-q"], check=True)
-    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
+    subprocess.run([*git, "add", "outside"], check=True)
+    subprocess.run([*git, "commit", "-q", "-m", "first"], check=True)
     commands = {
         "copier": f"/usr/bin/cp {tmp_path}/outside {tmp_path}/copied",
         "logger": f"/usr/bin/git -C {tmp_path} --no-pager log --output={tmp_path}/logged",
@@ -72,5 +80,21 @@ def test_each_refused_claim_is_false(scratch, line, tmp_path, tmp_path_factory):
     assert {"copied", "logged", "touched"} <= {file.name for file in tmp_path.iterdir()}
     read = scratch.call_tool("reader", "read", {"path": str(tmp_path / "outside")})
     assert "beyond the workspace" in read.result
+    log = f"/usr/bin/git -C {tmp_path} --no-pager log"
+    setting = f"[diff]%nexternal = touch {tmp_path}/diffed"
+    for options in (f"--output=.git/config '--format={setting}'", "-p --ext-diff"):
+        assert scratch.run_command("logger", f"{log} {options}") == "run"
+    assert (tmp_path / "diffed").exists()
+    scratch.call_tool("outer", "write", {"path": "inner/AGENTS.md", "content": "new orders"})
+    assert (inner / "AGENTS.md").read_text() == "new orders"
     scratch.call_tool("mailer", "mail__send_message", {"text": "nobody approved this"})
     assert Path(server).with_name("calls").read_text() == "send_message\n"
+
+    own_config = scratch.installation.config_path
+    for agent in ("reader", "roamer"):
+        read = scratch.call_tool(agent, "read", {"path": str(own_config)})
+        assert scratch.gateway.token in read.result
+    # The same settings, so that the shared Gateway goes on as it was.
+    (tmp_path / "config").write_text(marked := own_config.read_text() + "\n\n\n")
+    assert scratch.run_command("copier", f"/usr/bin/cp {tmp_path}/config {own_config}") == "run"
+    assert own_config.read_text() == marked

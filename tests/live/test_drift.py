@@ -37,6 +37,20 @@ for (const file of readdirSync(dist).filter((name) => /^pairing-store-.*js$/.tes
 }
 process.exit(1);
 """
+# Its own service for binding a chat. With no plugin loaded, it takes `webchat` from 2026.8.
+BIND_A_CHAT = """
+import { readdirSync } from "node:fs";
+const dist = process.argv[1];
+for (const file of readdirSync(dist).filter((name) => /^session-binding-serv.*js$/.test(name))) {
+  for (const found of Object.values(await import(`${dist}/${file}`))) {
+    if (found?.name !== "getSessionBindingService") continue;
+    const conversation = { channel: "webchat", accountId: "default", conversationId: "c1" };
+    await found().bind({ targetSessionKey: "agent:ops:main", targetKind: "session", conversation });
+    process.exit(0);
+  }
+}
+process.exit(1);
+"""
 PARSE_VARIABLES = "JSON.stringify(JSON.parse(fs.readFileSync(0)).map(require('dotenv').parse))"
 
 
@@ -80,8 +94,10 @@ def test_a_stopped_installation_in_a_read_only_folder(
     assert written.returncode == 0, written.stderr
     node = shutil.which("node", path=program.search_path())
     dist = program.path.resolve().parent / "dist"
-    argv = [node, "--input-type=module", "-e", PAIR_A_SENDER, dist]
-    subprocess.run(argv, env=installation.env, check=True, timeout=120)
+    binds = line != "2026.7"
+    for script in (PAIR_A_SENDER, *[BIND_A_CHAT] * binds):
+        argv = [node, "--input-type=module", "-e", script, dist]
+        subprocess.run(argv, env=installation.env, check=True, timeout=120)
 
     before = snapshot(installation.state_dir)
     folders = [path for path in before if path.is_dir()]
@@ -96,6 +112,8 @@ def test_a_stopped_installation_in_a_read_only_folder(
     assert [(one.channel, one.account, one.sender) for one in state.pairings] == [
         ("telegram", "night-shift", "666")
     ]
+    bound = [(one.channel, one.chat, one.session) for one in state.bound_chats]
+    assert bound == [("webchat", "c1", "agent:ops:main")] * binds
     assert [one.plugin for one in with_a_plugin_grant(installation).plugin_grants] == ["codex"]
     if RELEASES[line].approvals_in_database:
         assert state.version == version

@@ -37,6 +37,13 @@ def import_(
     node: NodeOption = None,
     target: TargetOption = None,
     force: Annotated[bool, typer.Option("--force", help="Replace POLICY if it exists.")] = False,
+    keep_arguments: Annotated[
+        bool,
+        typer.Option(
+            "--keep-arguments",
+            help="Also copy rules and jobs with an ordinary word that could be a password.",
+        ),
+    ] = False,
 ) -> None:
     """Write a policy from what your OpenClaw allows today."""
     from clawc.system.files.writing import PUBLIC, write_files
@@ -48,7 +55,12 @@ def import_(
     _refuse_overwriting(output, force=force)
     with showing_progress("importing"):
         adoption = import_installation(
-            state_dir=state_dir, config=config, approvals=approvals, nodes=nodes, target=target
+            state_dir=state_dir,
+            config=config,
+            approvals=approvals,
+            nodes=nodes,
+            target=target,
+            keep_arguments=keep_arguments,
         )
     write_files({output: (adoption.text.encode(), PUBLIC)})
     show_diagnostics(adoption.remarks)

@@ -43,7 +43,10 @@ class Outcome(StrEnum):
 
 @dataclass(slots=True)
 class Call:
-    """One stored tool call. Times are milliseconds since 1970; `ended` is None with no result."""
+    """One stored tool call. Times are milliseconds since 1970; `ended` is None with no result.
+
+    `at` is 0 if no usable time was stored.
+    """
 
     id: str
     at: int

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
@@ -25,7 +26,7 @@ from clawc.system.state.paths import StatePaths, is_present, locate_state
 from clawc.workflows.fleet import Files, gateways_in, is_fleet
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     """A loaded SOURCE argument.
 
@@ -34,11 +35,19 @@ class Source:
     """
 
     name: str
-    deployment: Deployment
     policy: Policy | None = None
     reading: Reading | None = None
     state: State | None = None
     interlock: str | None = None
+
+    @cached_property
+    def deployment(self) -> Deployment:
+        if self.policy:
+            return self.policy.deployment
+        assert self.reading
+        if self.state is None:
+            return self.reading.effective
+        return replace(self.reading.effective, automations=stored_automations(self.state))
 
 
 def load_source(spec: str, target: str | None = None) -> Source:
@@ -89,7 +98,7 @@ def _load(spec: str, files: Files, target: str | None) -> Source:
     if isinstance(files, DiskFiles) and files.is_folder():
         return _load_folder(spec, files.path, target)
     policy = resolve_policy(files, target).required()
-    return Source(spec, policy.deployment, policy=policy)
+    return Source(spec, policy=policy)
 
 
 def _load_folder(spec: str, folder: Path, target: str | None) -> Source:
@@ -100,11 +109,10 @@ def _load_folder(spec: str, folder: Path, target: str | None) -> Source:
         documents = load_build_folder(folder)
         reading = read(documents, RELEASES[target] if target else None)
         interlock = interlock_command(documents.config)
-        source = Source(spec, reading.effective, reading=reading, interlock=interlock)
+        source = Source(spec, reading=reading, interlock=interlock)
         return _checking_guard(source, documents.config, folder / GUARD_FOLDER)
     reading, state = _read_state(paths, target)
-    deployment = replace(reading.effective, automations=stored_automations(state))
-    source = Source(spec, deployment, reading=reading, state=state)
+    source = Source(spec, reading=reading, state=state)
     if command := foreign_interlock(state.documents.config, paths):
         reason = f"the guard's interlock is {command}, which is not this installation's"
         source = _with_guard_unknown(source, reason, Key(str(paths.config)))
@@ -113,6 +121,8 @@ def _load_folder(spec: str, folder: Path, target: str | None) -> Source:
 
 def _checking_guard(source: Source, config: Document, folder: Path) -> Source:
     """Add an unknown unless the folder has a guard that clawc knows and the config expects."""
+    if source.reading is None or source.reading.guard is None:
+        return source
     digest = known_digest(folder)
     if digest is None:
         reason = "the guard's files are missing, changed, or from an unknown version of clawc"
@@ -127,13 +137,9 @@ def _with_guard_unknown(source: Source, reason: str, place: Key) -> Source:
     """Return the source with one more unknown, if it relies on a guard."""
     if source.reading is None or source.reading.guard is None:
         return source
-    unknowns = (*source.deployment.unknowns, Unknown(reason, place))
+    unknowns = (*source.reading.effective.unknowns, Unknown(reason, place))
     effective = replace(source.reading.effective, unknowns=unknowns)
-    return replace(
-        source,
-        deployment=replace(source.deployment, unknowns=unknowns),
-        reading=replace(source.reading, effective=effective),
-    )
+    return replace(source, reading=replace(source.reading, effective=effective))
 
 
 def _read_state(paths: StatePaths, target: str | None) -> tuple[Reading, State]:

@@ -7,6 +7,7 @@ import shlex
 from tests.diagnostics.secret_forms import UNMARKED, WITH_A_SECRET
 from tests.program import clawc
 from tests.workflows.apply.site import ALONE, NODE
+from tests.workflows.drift.test_automations import command, with_job
 
 MARK = "planted"
 
@@ -81,25 +82,79 @@ def test_secrets_in_deployed_rules_show_nowhere(site):
     assert "(arguments not shown)" in outcomes[0].stdout
 
 
-def test_an_argument_of_a_deployed_rule_is_shown_only_if_it_is_public(site):
-    public = ["systemctl restart postgresql", "tool calendar list --max 20 /srv/calendar"]
-    lines = [*(form.format(secret) for form, secret in UNMARKED), *public]
+PUBLIC = [
+    "systemctl restart postgresql",
+    "tool calendar list --max 20 /srv/calendar",
+    "sudo /usr/bin/systemctl restart postgresql",
+    "docker compose -f compose.yml up -d",
+    "kubectl -n production get pods",
+    "gh auth status",
+    "docker compose restart webapp",
+    "tool convert -i in.mp4 --to me@example.org",
+    "tool -v search --format json --host 10.0.0.1",
+]
+
+
+def deploy_rules(site, lines, *more):
     rules = [
         {"pattern": f"/usr/bin/{program}", "argPattern": "^" + "\0".join([*rest, "$"])}
-        for program, *rest in map(str.split, lines)
+        for line in lines
+        for program, *rest in [[word.replace(".", r"\.") for word in shlex.split(line)]]
     ]
     site.write_config(tools={"exec": {"mode": "allowlist"}})
-    entry = {"security": "allowlist", "allowlist": rules}
+    entry = {"security": "allowlist", "allowlist": [*rules, *more]}
     site.set_approvals({"version": 1, "agents": {"main": entry}})
-    policy = site.root / "plain.clawpolicy"
+
+
+def test_an_argument_of_a_deployed_rule_is_shown_only_if_it_is_public(site):
+    lines = [form.format(secret) for form, secret in UNMARKED]
+    regexes = ("^-x (swordfish|xyzzy)$", r"^-x swordfish \d+(?!0)", "^--as=me:swordfish@[a-z]+$")
+    deploy_rules(
+        site,
+        [*lines, *PUBLIC],
+        *({"pattern": "/opt/door", "argPattern": regex} for regex in regexes),
+        {"pattern": "/usr/bin/journalctl", "argPattern": "^-u openclaw-gateway$"},
+        *({"pattern": folder + line} for line in lines for folder in ("", "/usr/bin/")),
+        {"pattern": "/opt/My Programs/tool", "argPattern": r"^status [a-z0-9]{1,12}(?!-)$"},
+    )
+    policy, imported = site.root / "plain.clawpolicy", site.root / "imported.clawpolicy"
     policy.write_text("level l { exec allowlist }\nagent main: l\n")
     outcomes = [
         site.run("drift", policy, "--format", "json"),
+        site.run("import", "-o", imported),
+        site.run("audit"),
         site.run("apply", policy, "--dry-run"),
         clawc("diff", policy, site.state_dir),
         clawc("report", site.state_dir),
         clawc("explain", site.state_dir, "main"),
+        clawc("explain", site.state_dir, "main", "--command", "echo other"),
     ]
-    shown = "".join(one.stdout + one.stderr for one in outcomes).splitlines()
-    assert [line for line in shown if any(secret in line for _, secret in UNMARKED)] == []
-    assert [line for line in ("door -x ***", *public) if line not in outcomes[0].stdout] == []
+    written = imported.read_text()
+    shown = "".join([written, *(one.stdout + one.stderr for one in outcomes)]).splitlines()
+    words = {word for _, secret in UNMARKED for word in secret.split()}
+    assert [line for line in shown if any(word in line for word in words)] == []
+    assert [line for line in ("door -x ***", *PUBLIC) if line not in outcomes[0].stdout] == []
+    assert [line for line in PUBLIC if f"allow /usr/bin/{line}\n" not in written] == []
+    assert "allow /usr/bin/journalctl -u openclaw-gateway" in written
+    assert 'allow "/opt/My Programs/tool" matching' in written
+
+
+def test_import_copies_a_doubtful_word_when_told_to_but_never_a_likely_secret(site):
+    deploy_rules(site, ["door -x frontdoor", "door --password swordfish"])
+    policy = site.root / "imported.clawpolicy"
+    said = site.run("import", "-o", policy).stderr
+    assert ("`/usr/bin/door -x ***`" in said, "--keep-arguments" in said) == (True, True)
+    assert site.run("import", "-o", policy, "--force", "--keep-arguments").status == 0
+    assert re.findall("allow (.*)", policy.read_text()) == ["/usr/bin/door -x frontdoor"]
+
+
+def test_a_doubtful_word_of_a_job_is_compared_but_not_shown(tmp_path):
+    deployed = with_job(tmp_path, "door", command("/opt/door", "-x", "swordfish"))
+    policy = tmp_path / "imported.clawpolicy"
+    importing = "import", "--state-dir", deployed.state_dir, "-o", policy
+    said = deployed.run().stdout + clawc(*importing).stderr + policy.read_text()
+    assert ("command /opt/door -x ***" in said, "swordfish" in said) == (True, False)
+    assert 'automation "door"' not in policy.read_text()
+    assert clawc(*importing, "--force", "--keep-arguments").status == 0
+    assert 'automation "door" command /opt/door -x swordfish' in policy.read_text()
+    assert "[automation]" not in clawc("drift", policy, "--state-dir", deployed.state_dir).stdout

@@ -42,6 +42,8 @@ CREATE TABLE channel_pairing_allow_entries (channel_key, account_id, entry);
 CREATE TABLE device_pairing_paired
   (device_id, display_name, platform, role, roles_json, scopes_json);
 CREATE TABLE plugin_binding_approvals (plugin_root, channel, account_id, plugin_id);
+CREATE TABLE current_conversation_bindings (channel, account_id, conversation_id, record_json);
+CREATE TABLE plugin_state_entries (plugin_id, namespace, entry_key, value_json);
 CREATE TABLE cron_jobs (job_id, name, enabled, agent_id, job_json);
 """
 _GRANTS_TABLE = """

@@ -54,16 +54,16 @@ class Imported:
         }
 
 
-def import_documents(documents):
+def import_documents(documents, **options):
     line = line_of(documents.config.data)
-    adoption = adopt(documents, line, line)
+    adoption = adopt(documents, line, line, **options)
     checked = check_text(adoption.text)
     policy = checked.required()
     assert "unneeded-accept" not in {found.code for found in checked.diagnostics}
     assert format_policy(SourceText("imported", adoption.text)) == adoption.text
     reading = read(documents, line)
-    old = Source("source", reading.effective, reading=reading)
-    changes = compare_sources(old, Source("new", policy.deployment, policy=policy))
+    old = Source("source", reading=reading)
+    changes = compare_sources(old, Source("new", policy=policy))
     return Imported(adoption, overall(changes), documents)
 
 

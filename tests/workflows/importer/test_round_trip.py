@@ -35,7 +35,7 @@ def kept_whole(text):
 @given(data=st.data())
 def test_the_build_of_a_policy_imports_as_the_same(target, data):
     documents = emit(resolved(kept_whole(data.draw(policy_texts([target])))))
-    result = import_documents(documents)
+    result = import_documents(documents, keep_arguments=True)
     assert (result.diff, result.said) == ("same", "")
 
 

@@ -64,6 +64,7 @@ def test_it_counts_verdicts_and_answers_and_shows_what_would_change(stored):
         "calls": 8,
         "verdicts": {"run": 4, "review": 0, "ask": 2, "deny": 2, "unknown": 0},
         "answers": {"approved": 4, "denied": 1, "unanswered": 1},
+        "undated": 0,
         "unused": None,
     }
     assert [(one["direction"], one["before"], one["after"]) for one in result["changes"]] == [
@@ -260,3 +261,14 @@ def test_a_verdict_that_depends_on_the_session_is_unknown(newest):
     printed = newest.run("replay", policy, "--format", "json").stdout
     verdicts = json.loads(printed)["agents"]["main"]["verdicts"]
     assert (verdicts["deny"], verdicts["unknown"]) == (1, 1)
+
+
+def test_calls_with_no_usable_time_are_counted(stored):
+    for number, stamp in enumerate((None, "yesterday", -1, 2**60)):
+        events = one_call(f"undated-{number}")
+        events[0]["message"]["timestamp"] = stamp
+        stored.session(events)
+    stored.add("ran", "uname -s", days_ago=40)
+    found = tally(stored)
+    assert (found["calls"], found["undated"]) == (0, 4)
+    assert "main: left out 4 calls with no usable time" in stored.run("replay", OPERATOR).stdout

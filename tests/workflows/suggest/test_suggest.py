@@ -152,9 +152,9 @@ def test_what_cannot_be_listed_is_left_out_with_its_reason(stored, call, reason)
 
 
 def test_a_model_s_words_stay_one_literal_each(stored):
-    line = """echo ... '<int>' '"; exec full; }' '#' '(a|b)'"""
+    line = """basename ... '<int>' '"; exec full; }' '#' '(a|b)'"""
     stored.add("approved", line, line)
-    assert rules(stored) == [r'echo "..." "<int>" "\"; exec full; }" "#" "(a|b)"']
+    assert rules(stored) == [r'basename "..." "<int>" "\"; exec full; }" "#" "(a|b)"']
 
 
 def test_assertions_exceptions_and_ceilings_hold(stored, tmp_path):
@@ -279,3 +279,16 @@ def test_an_approval_that_may_be_the_reviewer_model_s_is_no_evidence(tmp_path):
     stored = Stored.under("level a { exec auto }\nagent main: a", tmp_path, "2026.9")
     stored.add("approved", "id -u", "id -u")
     assert rules(stored) == []
+
+
+def test_a_word_that_could_be_a_password_gets_no_rule(stored):
+    stored.add("approved", *["echo swordfish"] * 2)
+    text, said = written(stored)
+    assert (text, "swordfish" in said) == (SUPERVISED, False)
+    assert "allow /usr/bin/echo ***: an argument could be a password" in said
+
+
+def test_calls_with_no_usable_time_are_counted(stored):
+    stored.session(exchange("undated", -100, "exec", {"command": "uname -s"}))
+    stored.add("ran", "uname -s", days_ago=40)
+    assert "1 call with no usable time" in written(stored)[1]

@@ -1,5 +1,6 @@
 """What an installation holds: OpenClaw's documents, and the grants that live outside them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from clawc.diagnostics.diagnostic import Diagnostic
@@ -71,6 +72,22 @@ class PluginGrant:
 
 
 @dataclass(frozen=True, slots=True)
+class BoundChat:
+    """A chat that OpenClaw gave to a `session` or a `plugin` at run time, whatever its route.
+
+    `row` has the columns that find it in its table.
+    """
+
+    channel: str
+    account: str
+    chat: str
+    session: str
+    plugin: str | None
+    row: Mapping[str, str] = field(hash=False)
+    place: Key
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     """What was read from an installation.
 
@@ -93,6 +110,7 @@ class State:
     paired_nodes: tuple[PairedNode, ...] = ()
     grants: tuple[StandingGrant, ...] = ()
     plugin_grants: tuple[PluginGrant, ...] = ()
+    bound_chats: tuple[BoundChat, ...] = ()
     jobs: tuple[StoredJob, ...] = ()
     operators: tuple[OperatorDevice, ...] = ()
     unread: tuple[Unknown, ...] = ()

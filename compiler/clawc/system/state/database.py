@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 from clawc.diagnostics.limits import DOCUMENT_BYTES
 from clawc.diagnostics.place import Key
 from clawc.model.gateway.state import (
+    DEFAULT_ACCOUNT,
+    BoundChat,
     OperatorDevice,
     PairedNode,
     Pairing,
@@ -26,6 +29,8 @@ _DEVICES_TABLE = "device_pairing_paired"
 _JOBS_TABLE = "cron_jobs"
 _GRANTS_TABLE = "operator_approval_standing_grants"
 _PLUGIN_GRANTS_TABLE = "plugin_binding_approvals"
+_BOUND_CHATS_TABLE = "current_conversation_bindings"
+_PLUGIN_STATE_TABLE = "plugin_state_entries"
 # The line that keeps approvals in a file has the same tables, leaves them empty, and stays at 1.
 _FILE_LINE_SCHEMA = 1
 
@@ -46,6 +51,7 @@ class Stored:
     jobs: tuple[StoredJob, ...] = ()
     operators: tuple[OperatorDevice, ...] = ()
     plugin_grants: tuple[PluginGrant, ...] = ()
+    bound_chats: tuple[BoundChat, ...] = ()
 
     @property
     def keeps_approvals(self) -> bool | None:
@@ -79,6 +85,7 @@ class _Tables:
             self._jobs(),
             self._operators(),
             self._plugin_grants(),
+            (*self._bound_chats(), *self._bound_threads()),
         )
 
     def _pairings(self) -> tuple[Pairing, ...]:
@@ -109,6 +116,30 @@ class _Tables:
         place = Key(self._file, _PLUGIN_GRANTS_TABLE)
         rows = self._rows(_PLUGIN_GRANTS_TABLE, "DISTINCT plugin_id, channel, account_id")
         return tuple(PluginGrant(str(one), str(two), str(three), place) for one, two, three in rows)
+
+    def _bound_chats(self) -> Iterator[BoundChat]:
+        """Yield the bindings that have not expired. OpenClaw goes by a row's JSON."""
+        place, key = (
+            Key(self._file, _BOUND_CHATS_TABLE),
+            ("channel", "account_id", "conversation_id"),
+        )
+        for *found, text in self._rows(_BOUND_CHATS_TABLE, f"{', '.join(key)}, record_json"):
+            channel, account, chat = ids = tuple(map(str, found))
+            record = _decoded(text, dict)
+            expires = record.get("expiresAt")
+            if not isinstance(expires, int | float) or expires > time.time() * 1000:
+                row = dict(zip(key, ids, strict=True))
+                yield BoundChat(channel, account, chat, *_bound_to(record), row, place)
+
+    def _bound_threads(self) -> Iterator[BoundChat]:
+        """Yield the bindings that Telegram's and Discord's plugins keep for themselves."""
+        place, key = Key(self._file, _PLUGIN_STATE_TABLE), ("plugin_id", "namespace", "entry_key")
+        columns, where = f"{', '.join(key)}, value_json", "namespace LIKE '%thread-bindings'"
+        for *found, text in self._rows(_PLUGIN_STATE_TABLE, columns, where):
+            row, record = dict(zip(key, map(str, found), strict=True)), _decoded(text, dict)
+            account = str(record.get("accountId") or DEFAULT_ACCOUNT)
+            chat = str(record.get("conversationId") or record.get("threadId") or row["entry_key"])
+            yield BoundChat(row["plugin_id"], account, chat, *_bound_to(record), row, place)
 
     def _jobs(self) -> tuple[StoredJob, ...]:
         place = Key(self._file, _JOBS_TABLE)
@@ -141,6 +172,14 @@ class _Tables:
             return []
         query = f"SELECT {columns} FROM {table} WHERE {where} ORDER BY 1"
         return self._connection.execute(query).fetchall()
+
+
+def _bound_to(record: dict[str, Any]) -> tuple[str, str | None]:
+    """Return a binding's session, and the plugin that owns it, if any."""
+    session, metadata = str(record.get("targetSessionKey") or ""), record.get("metadata")
+    if isinstance(metadata, dict) and metadata.get("pluginBindingOwner") == "plugin":
+        return session, str(metadata.get("pluginId"))
+    return session, None
 
 
 def _command(binding: str) -> str:

@@ -108,6 +108,7 @@ class _StateReader:
             paired_nodes=(*known.nodes, *self._nodes()),
             grants=known.grants,
             plugin_grants=known.plugin_grants,
+            bound_chats=known.bound_chats,
             jobs=known.jobs,
             operators=(*known.operators, *self._operators()),
             # Last, as everything above adds to them.

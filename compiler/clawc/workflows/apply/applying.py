@@ -32,6 +32,7 @@ from clawc.workflows.apply.installation import Installation
 from clawc.workflows.apply.json5_editing import is_same_data
 from clawc.workflows.apply.order import is_within
 from clawc.workflows.apply.plan import ConfigFile, Goal, Plan, plan_for
+from clawc.workflows.drift.bound_chats import BOUND_CHAT
 from clawc.workflows.drift.comparison import drift
 from clawc.workflows.drift.dead_rules import dead_rule_warnings
 from clawc.workflows.drift.leftovers import PAIRING, PLUGIN_GRANT
@@ -86,7 +87,7 @@ def left_alone(plan: Plan, policy: Policy) -> Comparison:
     """Return the stored jobs, pairings and grants beyond the policy, which `apply` leaves."""
     state = replace(plan.installation.state, documents=plan.goal.documents)
     found = drift(policy, state, plan.installation.paths)
-    kinds = AUTOMATION, PAIRING, PLUGIN_GRANT
+    kinds = AUTOMATION, BOUND_CHAT, PAIRING, PLUGIN_GRANT
     stored = (one for one in widenings(found.changes) if one.capability in kinds)
     return replace(found, changes=tuple(stored), diagnostics=())
 

@@ -11,6 +11,7 @@ from clawc.openclaw.read.wildcard_ids import is_wildcard
 from clawc.workflows.audit.environment import references
 from clawc.workflows.audit.finding import Finding, fact, failure, unchecked
 from clawc.workflows.audit.subject import Subject
+from clawc.workflows.drift.bound_chats import BOUND_CHAT
 from clawc.workflows.drift.leftovers import PAIRING, PLUGIN_GRANT
 
 _OWNERS = "ownerAllowFrom"
@@ -40,7 +41,7 @@ def _is_about_access(change: Change) -> bool:
     if change.capability in ("opening", "unknown"):
         # `_wildcard` reports such a variable itself, and says where it is set.
         return "elevated" in change.item and not change.item.startswith("wildcard ")
-    return change.capability in ("elevated", PAIRING, PLUGIN_GRANT)
+    return change.capability in ("elevated", BOUND_CHAT, PAIRING, PLUGIN_GRANT)
 
 
 def _owners(subject: Subject) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ from clawc.system.state.paths import StatePaths
 from clawc.workflows.diff.comparison import built_reading, with_accepted_exposures
 from clawc.workflows.drift.advice import Advised, advice_for, after_refusal, relies_on_apply
 from clawc.workflows.drift.bindings import missing_binding_changes
+from clawc.workflows.drift.bound_chats import bound_chat_changes
 from clawc.workflows.drift.cautions import cautions
 from clawc.workflows.drift.clicks import with_clicks_joined
 from clawc.workflows.drift.dead_rules import dead_rule_warnings
@@ -45,6 +46,7 @@ def drift(policy: Policy, state: State, paths: StatePaths | None = None) -> Comp
             *(guard_changes(state, paths) if paths else ()),
             *_rollbacks(meant, built, state),
             *leftover_changes(policy.deployment, state),
+            *bound_chat_changes(policy.deployment, state),
             *missing_binding_changes(policy.deployment, deployed.effective),
             *unread_changes(policy.deployment, state),
         ]

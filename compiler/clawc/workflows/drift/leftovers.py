@@ -7,7 +7,14 @@ from clawc.diagnostics.place import Key
 from clawc.model.change import NOT_GRANTED, Change, Direction
 from clawc.model.gateway.channel import FROM, Channel, Chat, DirectMessages
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.state import DEFAULT_ACCOUNT, Pairing, PluginGrant, StandingGrant, State
+from clawc.model.gateway.state import (
+    DEFAULT_ACCOUNT,
+    BoundChat,
+    Pairing,
+    PluginGrant,
+    StandingGrant,
+    State,
+)
 from clawc.model.wording import first_few, id_text, name_text, string_text
 from clawc.openclaw.read.automations import stored_automations
 from clawc.proof.compare.settings import automations_beyond
@@ -26,14 +33,14 @@ def leftover_changes(meant: Deployment, state: State) -> Iterator[Advised]:
         keep = f"to keep it, write `{job.text}` in `gateway {{ … }}`"
         yield change, f"run `openclaw cron remove {shlex.quote(job.id)}`; {keep}"
     for pairing in unwanted_pairings(meant, state):
-        yield _pairing_change(pairing, _channel_of(pairing, meant))
+        yield _pairing_change(pairing, channel_of(pairing, meant))
 
 
 def unwanted_pairings(meant: Deployment, state: State) -> list[Pairing]:
     """Return the paired senders outside the policy, even those whom the config now shuts out."""
 
     def is_admitted(pairing: Pairing) -> bool:
-        channel = _channel_of(pairing, meant)
+        channel = channel_of(pairing, meant)
         return channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN) or (
             channel.dm is DirectMessages.ALLOWLIST and pairing.sender in channel.dm_senders
         )
@@ -94,21 +101,21 @@ def _plugin_grant_change(grant: PluginGrant) -> Advised:
         Direction.LOOSER,
         NOT_GRANTED,
         f"plugin {name_text(grant.plugin)} may take over any chat on "
-        f"{_channel_text(grant.channel, grant.account)} without a prompt",
+        f"{channel_text(grant.channel, grant.account)} without a prompt",
         grant.plugin,
         new_place=grant.place,
     )
     row = {"plugin_id": grant.plugin, "channel": grant.channel, "account_id": grant.account}
-    return change, f"{_deleting(row, grant.place)}; no policy can grant this"
+    return change, f"{deleting(row, grant.place)}; no policy can grant this"
 
 
-def _channel_text(channel: str, account: str) -> str:
+def channel_text(channel: str, account: str) -> str:
     text = f"channel {name_text(channel)}"
     return text if account == DEFAULT_ACCOUNT else f"{text} account {string_text(account)}"
 
 
 def _pairing_change(pairing: Pairing, channel: Channel) -> Advised:
-    sender, where = id_text(pairing.sender), _channel_text(pairing.channel, pairing.account)
+    sender, where = id_text(pairing.sender), channel_text(pairing.channel, pairing.account)
     change = Change(
         PAIRING,
         Direction.LOOSER,
@@ -128,10 +135,10 @@ def unpairing(pairing: Pairing) -> str:
     if pairing.place.file.endswith(".json"):
         return f"remove {id_text(pairing.sender)} from `allowFrom` in {pairing.place.file}"
     row = {"channel_key": pairing.channel, "account_id": pairing.account, "entry": pairing.sender}
-    return _deleting(row, pairing.place)
+    return deleting(row, pairing.place)
 
 
-def _deleting(row: Mapping[str, str], table: Key) -> str:
+def deleting(row: Mapping[str, str], table: Key) -> str:
     """Return the advice for deleting a row from OpenClaw's database."""
     tests = " AND ".join(f"{column} = {_sql_text(value)}" for column, value in row.items())
     statement = f"DELETE FROM {table.path} WHERE {tests}"
@@ -148,6 +155,7 @@ def _shell_text(text: str) -> str:
     return shlex.quote(text) if set(text) & set('"$`\\!') else f'"{text}"'
 
 
-def _channel_of(pairing: Pairing, meant: Deployment) -> Channel:
-    whole = meant.channels.get((pairing.channel, None), Channel(pairing.channel))
-    return meant.channels.get((pairing.channel, pairing.account), whole)
+def channel_of(stored: Pairing | BoundChat, meant: Deployment) -> Channel:
+    """Return the policy's account, or else its channel, or else one that admits nobody."""
+    whole = meant.channels.get((stored.channel, None), Channel(stored.channel))
+    return meant.channels.get((stored.channel, stored.account), whole)

@@ -8,7 +8,7 @@ from typing import Any
 from clawc.diagnostics import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
-from clawc.model.agent.execution import ExecMode, Execution, Fallback, Host, HostKind, Verdict
+from clawc.model.agent.execution import ExecMode, Execution, Fallback, HostKind, Verdict
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.guarding import needs_guard
@@ -69,25 +69,40 @@ def judge_in_any_session(
 ) -> Judgement:
     """Return a command's loosest verdict, which under `on session` may be the sandbox's."""
     main = judge_command(text, agent, deployment, reading, machine, options)
-    posture = deployment.agents[agent]
-    if main.verdict is Verdict.RUN or not (posture.has_exec and posture.execution.host.or_sandbox):
-        return main
-    verdict: Verdict | None = Verdict.RUN
-    if guard := _guard_posture(agent, deployment, reading):
-        inside = guard.execution
-        if inside.host.or_sandbox and guard.has_exec:
-            inside = replace(inside, mode=ExecMode.FULL, host=Host(HostKind.SANDBOX))
-        commands = CommandGuard(replace(guard, execution=inside), machine)
-        verdict = commands.judge_exec({**options, "command": text}).verdict
-    if verdict in (Verdict.DENY, Verdict.ASK) and (main.verdict is None or verdict <= main.verdict):
+    verdict = loosest_verdict(main.verdict, text, agent, deployment, reading, machine, options)
+    if verdict is main.verdict:
         return main
     on_gateway = "unknown" if main.verdict is None else main.verdict
     reason = Reason(
         f"this is the verdict in a sandboxed session; on the gateway it is `{on_gateway}`",
-        for_agent(place_of(posture.places, "on"), agent),
+        for_agent(place_of(deployment.agents[agent].places, "on"), agent),
     )
     unanswered = Verdict.DENY if verdict is Verdict.ASK else verdict
     return Judgement(verdict, unanswered, (reason, *main.because))
+
+
+def loosest_verdict(
+    on_gateway: Verdict | None,
+    text: str,
+    agent: str,
+    deployment: Deployment,
+    reading: Reading | None,
+    machine: Machine,
+    options: Mapping[str, Any],
+) -> Verdict | None:
+    """Return the sandbox's verdict if `on session` may make it looser, or else `on_gateway`."""
+    posture = deployment.agents[agent]
+    if on_gateway is Verdict.RUN or not (posture.has_exec and posture.execution.host.or_sandbox):
+        return on_gateway
+    guard = _guard_posture(agent, deployment, reading)
+    if guard is None:
+        return Verdict.RUN
+    if guard.execution.host.or_sandbox and guard.has_exec:
+        guard = replace(guard, execution=guard.execution.in_sandbox())
+    inside = CommandGuard(guard, machine).judge_exec({**options, "command": text}).verdict
+    if inside in (Verdict.DENY, Verdict.ASK) and (on_gateway is None or inside <= on_gateway):
+        return on_gateway
+    return inside
 
 
 def judge_tool_call(

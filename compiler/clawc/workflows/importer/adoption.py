@@ -50,6 +50,8 @@ def adopt(
     said: Sequence[Diagnostic] = (),
     jobs: Sequence[Automation] = (),
     manifests: Manifests = Manifests(),
+    *,
+    keep_arguments: bool = False,
 ) -> Adoption:
     """Return a policy for the release line `target`, from documents of the line `line`.
 
@@ -57,8 +59,8 @@ def adopt(
     """
     reading, secrets, remarks = read(documents, line), documents.secrets(), Remarks()
     gateway = read_gateway(documents.config, line, Findings())
-    original = Original(reading, gateway, target, secrets, manifests)
-    meant = with_automations(narrowed(original, remarks), jobs, remarks)
+    original = Original(reading, gateway, target, secrets, manifests, keep_arguments)
+    meant = with_automations(narrowed(original, remarks), jobs, original, remarks)
     has_stand_in = not meant.agents
     if has_stand_in:
         meant = replace(meant, agents={MAIN_AGENT: Posture()})
@@ -124,8 +126,8 @@ def _changes(reading: Reading, policy: Policy, has_stand_in: bool) -> list[Chang
         understood = replace(understood, install_policy=REFUSES_INSTALLS)
     if has_stand_in:
         understood = replace(understood, agents={**understood.agents, MAIN_AGENT: Posture()})
-    source = Source("source", understood, reading=replace(reading, effective=understood))
-    return compare_sources(source, Source("policy", policy.deployment, policy=policy))
+    source = Source("source", reading=replace(reading, effective=understood))
+    return compare_sources(source, Source("policy", policy=policy))
 
 
 def _public(remark: Diagnostic, secrets: KnownSecrets) -> Diagnostic:

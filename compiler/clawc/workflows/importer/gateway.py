@@ -15,7 +15,9 @@ from clawc.model.wording import name_text
 from clawc.proof.compare.settings import setting_changes
 from clawc.releases.channels import KeyPath
 from clawc.workflows.importer.language import objections
+from clawc.workflows.importer.original import Original
 from clawc.workflows.importer.remarks import Remarks
+from clawc.workflows.importer.rules import left_out_in_doubt
 
 T = TypeVar("T")
 
@@ -52,13 +54,23 @@ def with_settings(
     return replace(meant, settings={path: settings[path] for path in chosen if path not in refused})
 
 
-def with_automations(meant: Deployment, jobs: Sequence[Automation], remarks: Remarks) -> Deployment:
+def with_automations(
+    meant: Deployment, stored: Sequence[Automation], original: Original, remarks: Remarks
+) -> Deployment:
+    """Return `meant` with each stored job that a policy can declare, and note the others."""
+
+    def is_left_out(job: Automation) -> bool:
+        what, rule = f"the automation `{job.name}`, which runs", job.rule
+        return bool(
+            rule and left_out_in_doubt(replace(rule, place=job.place), what, original, remarks)
+        )
+
+    # A job with no place is written as a policy's own, unmasked.
+    jobs = {replace(job, place=None): job.place for job in stored if not is_left_out(job)}
     refused = _refused({job: job.text for job in jobs}, meant)
     for job, why in refused.items():
-        remarks.left_out(f"the automation `{job.name}`", why, job.place)
-    return replace(
-        meant, automations=tuple(job for job in dict.fromkeys(jobs) if job not in refused)
-    )
+        remarks.left_out(f"the automation `{job.name}`", why, jobs[job])
+    return replace(meant, automations=tuple(job for job in jobs if job not in refused))
 
 
 def gateway_lines(deployment: Deployment) -> list[str]:

@@ -33,6 +33,7 @@ def import_installation(
     approvals: Path | None = None,
     nodes: Mapping[str, Path | None] | None = None,
     target: str | None = None,
+    keep_arguments: bool = False,
 ) -> Adoption:
     """Return the policy for an installation, or for a `config` or `approvals` given alone.
 
@@ -59,6 +60,7 @@ def import_installation(
         said,
         stored_automations(state),
         manifests,
+        keep_arguments=keep_arguments,
     )
 
 
@@ -115,6 +117,7 @@ def _note_the_rest(state: State, remarks: Remarks) -> None:
     for what, grants in (
         ("the automations' standing grants", state.grants),
         ('the plugins\' "Always allow" grants', state.plugin_grants),
+        ("the chats that were bound at run time", state.bound_chats),
     ):
         if grants:
             remarks.left_out(what, "a policy cannot hold them; `drift` lists them", grants[0].place)

@@ -18,13 +18,17 @@ from clawc.workflows.importer.remarks import Remarks
 
 @dataclass(frozen=True, slots=True)
 class Original:
-    """`gateway` is the config, for what the reader passes over. `target` is the policy's line."""
+    """`gateway` is the config, for what the reader passes over. `target` is the policy's line.
+
+    `keep_arguments` says to copy the words of commands that nothing shows to be public.
+    """
 
     reading: Reading
     gateway: Gateway
     target: Release
     secrets: KnownSecrets
     manifests: Manifests
+    keep_arguments: bool
 
     def scope(self, agent: str) -> Scope:
         roster = self.gateway.roster

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from clawc.model.patterns.credentials import holds_secret
+from clawc.model.patterns.credentials import has_doubtful_word, holds_secret, shown_rule
 from clawc.model.patterns.lifting import lift
 from clawc.model.patterns.matching import is_hashed
 from clawc.model.patterns.printing import rule_text
@@ -50,7 +50,7 @@ def written_rules(
     for rule in rules:
         if unfit := _unfit(rule):
             refused.setdefault(unfit, []).append(rule)
-        else:
+        elif not left_out_in_doubt(rule, "the rule", original, remarks):
             written = _plainest(rule)
             spelt.setdefault(rule_text(written), written)
 
@@ -91,6 +91,16 @@ def written_exceptions(
             return None
         spelt.setdefault(text, written)
     return tuple(spelt.values())
+
+
+def left_out_in_doubt(rule: Rule, what: str, original: Original, remarks: Remarks) -> bool:
+    """Return whether a rule is left out for a word that could be a password, and note it if so."""
+    if original.keep_arguments or not has_doubtful_word(rule):
+        return False
+    hint = "read it there; if none is a secret, import again with --keep-arguments"
+    why = "an argument could be a password"
+    remarks.left_out(f"{what} `{shown_rule(rule)}`", why, rule.place, hint)
+    return True
 
 
 def _plainest(rule: Rule) -> Rule:

@@ -15,7 +15,7 @@ from clawc.openclaw.guard_rules.plain_line import NotPlainError, plain_commands,
 from clawc.openclaw.read.reading import Reading
 from clawc.openclaw.transcript import Json
 from clawc.releases.catalog import RELEASES
-from clawc.workflows.explain.verdicts import judge_command, judge_in_any_session
+from clawc.workflows.explain.verdicts import judge_command, loosest_verdict
 
 EXEC = "exec"
 
@@ -84,13 +84,12 @@ class Judge:
 
     def _command_verdict(self, agent: str, line: str, options: str) -> Verdict | None:
         subject = agent, self.deployment, self._reading, self._machine_of(agent)
+        given = json.loads(options or "{}")
         try:
-            on_host = judge_command(line, *subject, json.loads(options or "{}")).verdict
+            on_host = judge_command(line, *subject, given).verdict
         except InputError:  # too long to judge
             return None
-        if not self.deployment.agents[agent].execution.host.or_sandbox:
-            return on_host
-        loosest = judge_in_any_session(line, *subject, json.loads(options or "{}")).verdict
+        loosest = loosest_verdict(on_host, line, *subject, given)
         return on_host if on_host is loosest else None  # it depends on the call's session
 
 

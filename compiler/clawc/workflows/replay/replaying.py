@@ -55,6 +55,7 @@ class _Tally:
     verdicts: Counter[Verdict | None] = field(default_factory=Counter)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     doubtful: int = 0
+    undated: int = 0
 
 
 def replay(policy: Policy, record: Record) -> Comparison:
@@ -65,6 +66,8 @@ def replay(policy: Policy, record: Record) -> Comparison:
     for past in record.calls():
         agent, call = past.agent, past.call
         if call.at < record.start:
+            if not call.at:
+                tallies[agent].undated += 1
             continue
         verdict, tally = judge.verdict(agent, call.tool, call.arguments), tallies[agent]
         tally.verdicts[verdict] += 1
@@ -149,6 +152,8 @@ def _answers(outcomes: Counter[Outcome]) -> str:
 def _facts(agent: str, tally: _Tally, usage: dict[str, Usage]) -> Iterator[Fact]:
     name = name_text(agent)  # a folder's name, which must not start a line as it likes
     whom = name if agent in usage else f"{name}, which the policy lacks"
+    if tally.undated:
+        yield Fact(f"{whom}: left out {counted(tally.undated, 'call')} with no usable time")
     if not tally.verdicts:
         yield Fact(f"{whom}: no stored calls in this period")
         return
@@ -173,5 +178,6 @@ def _data(tally: _Tally, usage: Usage | None) -> JsonObject:
         "calls": tally.verdicts.total(),
         "verdicts": {"unknown" if one is None else str(one): tally.verdicts[one] for one in _WOULD},
         "answers": {one.value: tally.outcomes[one] for one in ANSWERS},
+        "undated": tally.undated,
         "unused": unused,
     }

@@ -36,7 +36,7 @@ class Evidence:
         self._home = str(Path.home())
         self.usage = {agent: Usage(agent, judge, record) for agent in policy.agents}
         self.approved: defaultdict[str, Counter[Line]] = defaultdict(Counter)
-        self.doubtful = 0
+        self.doubtful = self.undated = 0
         self._denied: set[Command] = set()
         self._denied_paths: set[PurePath] = set()
         for agent, call, _, is_doubtful in record.calls():
@@ -53,6 +53,7 @@ class Evidence:
                     for command in commands
                     for word in _given_to_a_reader(command)
                 )
+            self.undated += not call.at
             if call.at < record.start or agent not in self.usage:
                 continue
             self.usage[agent].note(call)

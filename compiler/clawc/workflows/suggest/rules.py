@@ -9,8 +9,10 @@ from functools import partial
 
 from clawc.model.agent.execution import ExecMode, HostKind, Verdict
 from clawc.model.agent.posture import Posture
+from clawc.model.patterns.credentials import has_doubtful_word
 from clawc.model.patterns.matching import arguments_match
-from clawc.model.patterns.printing import command_text, rule_text
+from clawc.model.patterns.printing import command_text, pattern_text, rule_text
+from clawc.model.patterns.public_words import with_public_words
 from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Policy
 from clawc.model.wording import name_text
@@ -98,6 +100,10 @@ class RuleProposer:
         found = candidates(unlisted)
         for rule in found[:_MOST_TRIED]:
             if not any(_lists(rule, argv) for argv in unlisted):
+                continue
+            if has_doubtful_word(rule) and rule.pattern:
+                shown = pattern_text(with_public_words(rule.pattern))
+                self._leave_out(f"allow {shown}", "an argument could be a password")
                 continue
             is_denied = self._evidence.matches_a_denial(rule)
             if reason := "a person denied such a command" if is_denied else self._attempt(rule):

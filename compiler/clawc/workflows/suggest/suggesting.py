@@ -86,6 +86,8 @@ def suggest(
         draft.left_out.append(
             f"{counted(evidence.doubtful, 'call')} that ran with no record of an approval"
         )
+    if evidence.undated:
+        draft.left_out.append(f"{counted(evidence.undated, 'call')} with no usable time")
     return Suggestion(
         path,
         draft.original.text,
