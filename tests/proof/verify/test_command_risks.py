@@ -127,7 +127,6 @@ FIXED = """
 /usr/bin/gawk -f /opt/a.awk <relpath>
 /usr/bin/python3.12 (--version | -V)
 /usr/bin/python3.12 [-u] (/opt/a.py | /opt/b.py) <word>...
-/usr/bin/java -jar /opt/report.jar <int>
 /usr/bin/gawk "{print $1}" <path /var/log>
 /usr/bin/sed -n 1,20p <path /var/log>
 /usr/bin/find <path /var/log> -name <word>

@@ -65,7 +65,6 @@ def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):
         "allow /usr/bin/ps -e -x",
         "allow /usr/bin/ps -p <int> eopid,args",
         "allow /usr/sbin/service nginx force-reload",
-        'allow /usr/bin/python3.11 (/srv/a.py | -c "exec(input())")',
         "tools write; allow /usr/bin/flake8 --version",
         "allow /usr/bin/python3.11 (/lib/python3.11/code.py | /var/a.py)",
         "allow /opt/upload --body <text>",

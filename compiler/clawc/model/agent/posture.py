@@ -91,9 +91,10 @@ class Posture:
 
     @property
     def writes_from_sandbox(self) -> bool:
-        """Return whether `on session` lets a sandboxed command change the workspace."""
+        """Return whether a sandboxed command can change the workspace."""
         is_mounted = self.sandbox.workspace is WorkspaceAccess.READ_WRITE
-        return self.has_exec and self.execution.host.or_sandbox and is_mounted
+        host = self.execution.host
+        return self.has_exec and (host.or_sandbox or host.kind is HostKind.SANDBOX) and is_mounted
 
     def with_plainest_host(self) -> "Posture":
         """Return the posture with one host in place of `on session`, if that means the same."""

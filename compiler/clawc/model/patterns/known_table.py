@@ -102,6 +102,7 @@ class KnownUse:
     starts: str = ""
 
 
+_SED_TEXT = "[^/[\\\\\n\0]*"
 _GIT = "--no-pager -P="
 _GIT_TRANSPORT = "ssh, git-upload-pack, git-receive-pack, git gc"
 _GH_HELPERS = "git remote, git config, ssh"
@@ -122,10 +123,11 @@ KNOWN_USES = (
     # Files. The table of file uses says which of these read or write their operands.
     KnownUse(
         "cat tac nl head tail cut paste fold fmt rev expand od cmp comm join "
-        "column bzcat xzcat tee truncate mkdir rmdir unlink rm",
+        "column tee truncate mkdir rmdir unlink rm",
         ANY_OPTION,
     ),
-    KnownUse("zcat", ANY_OPTION, starts="gzip"),
+    KnownUse("zcat", "-fq", starts="gzip"),
+    KnownUse("bzcat xzcat", "-fq"),
     KnownUse("diff", ANY_OPTION, starts="pr"),
     KnownUse("base32 base64", "-dw --decode"),
     KnownUse("cp", "-Rfinpruv --force --recursive --no-clobber"),
@@ -136,7 +138,8 @@ KNOWN_USES = (
     KnownUse("grep egrep fgrep", _GREP_OPTIONS, "(?:-[EFinrv]+\0)*-e"),
     KnownUse("rg", "-ABCFHSchilmnoqtvwx --glob --type --hidden --json --files --no-heading"),
     KnownUse("jq", "-c= -e= -r= -S= --raw-output --compact-output", r"(?:\.[\w.[\]]*|length|keys)"),
-    KnownUse("sed gsed", "-E= -n=", "[0-9]+(?:,[0-9$]+)?p"),
+    KnownUse("sed gsed", "-E= -n=", f"[0-9]+(?:,[0-9$]+)?p, s/{_SED_TEXT}/{_SED_TEXT}/[gip]*"),
+    KnownUse("awk gawk mawk", "", r"\{\s?print\s\$[0-9]+\s?\}", operand=_RELATIVE),
     KnownUse("sort", "-MVbdfghknrstu --reverse --unique --numeric-sort"),
     KnownUse("uniq", "-cdiu"),
     KnownUse("wc", "-Lclmw --lines --words --bytes"),

@@ -8,7 +8,7 @@ from clawc.model.patterns.program_index import ProgramIndex
 from clawc.model.patterns.programs import ProgramKind, home_marked, home_shown, read_program
 from clawc.model.patterns.regex.budget import Budget, run_cache
 
-_SHARED = (
+SHARED_FILES = (
     "/tmp/**",
     "/var/tmp/**",
     "/dev/shm/**",
@@ -48,11 +48,11 @@ def _index(globs: tuple[str, ...]) -> ProgramIndex:
 
 def writable_place(glob: str) -> tuple[str, str] | None:
     """Return a writable file that the glob matches, and what kind of place it lies in."""
-    found = _index(_SHARED + _WORKSPACES).shared(home_marked(glob), Budget())
+    found = _index(SHARED_FILES + _WORKSPACES).shared(home_marked(glob), Budget())
     if found is None:
         return None
     path, places = found
-    shared = not places.isdisjoint(_SHARED)
+    shared = not places.isdisjoint(SHARED_FILES)
     return home_shown(path), "a directory that anyone can write" if shared else "a workspace"
 
 
@@ -84,5 +84,5 @@ def _by_spelling(folders: tuple[str, ...]) -> dict[str, str]:
             others = ("/root", "/home/*", "/Users/*", "/var/lib/*") if home[0] == "~" else ("~",)
             spelt |= {f"{other}{folder[home.end() :]}": folder for other in others}
     spelt |= {folder: folder for folder in folders}
-    spelt |= {f"{path}/**": folder for path, folder in spelt.items()}
+    spelt |= {f"{path.rstrip('/')}/**": folder for path, folder in spelt.items()}
     return {home_shown(read_program(glob.lower()).glob): folder for glob, folder in spelt.items()}

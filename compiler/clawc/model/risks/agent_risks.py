@@ -16,6 +16,7 @@ from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import (
+    SHARED_FILES,
     WORKSPACES,
     holding_folder,
     overlapping_folder,
@@ -28,7 +29,7 @@ from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
+from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name, scripts_of
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names
@@ -92,7 +93,7 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
     yield from map(_with_advice, _rule_grounds(unchecked))
     if subject.needs_proof:
         unknown = _besides(commands.unknown, *graver, commands.open_ended, unchecked)
-        planted = {ground.rule for ground in writable_program(subject)} if unknown else set()
+        planted = {ground.rule for ground in writable_code(subject)} if unknown else set()
         unknown = [one for one in unknown if one.rule not in planted]
         claim = "and a `forbid` or `never runs` depends on that"
         found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
@@ -117,22 +118,37 @@ def _variable_text(name: str) -> str:
 
 
 def writable_program(subject: Subject) -> Iterator[Ground]:
+    grounds = list(writable_code(subject))
+    if grounds or "writable-program" not in subject.forbidden:
+        return iter(grounds)
+    return _against_a_forbid(chain(state_writing(subject), running_anything(subject)))
+
+
+def writable_code(subject: Subject) -> Iterator[Ground]:
+    """Yield each program or script that runs, and that some agent can write."""
     yield from _rule_grounds(subject.commands.writable)
     reported = {one.rule for one in subject.commands.writable}
     own = folders_written_by(subject.posture)
     folders = subject.written_here or own
     searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
-    prepended = [f"{tidied_path(one)}/*" for one in subject.path_folders]
+    packages = tuple(one for one in folders if "." not in posixpath.basename(one))  # no `out.log`
+    # A relative one lies wherever the command starts.
+    paths = map(tidied_path, subject.path_folders)
+    prepended = [f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths]
     for rule in subject.commands.rules if folders else ():
         is_bare = searched and read_program(rule.program).kind is ProgramKind.NAME
         on_path = [f"{folder}/{rule.program}" for folder in searched if is_bare]
         # Any program may start another from a folder that comes first on PATH.
         for file in () if rule in reported else (*on_path, *code_files(rule), *prepended):
-            if folder := holding_folder(file, folders):
+            if folder := holding_folder(file, packages if "/*/**." in file else folders):
                 writer = "it" if holding_folder(file, own) else "another agent"
                 reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
                 yield Ground(reason, rule.place, rule=rule)
                 break
+    reported |= {one.rule for one in subject.commands.runners}
+    for rule in (rule for rule in subject.commands.rules if rule not in reported):
+        for script in (one for one in scripts_of(rule) if holding_folder(one, SHARED_FILES)):
+            yield Ground(f"anyone can write where `{script}` lies", rule.place, rule=rule)
     yield from _gateway_code_grounds(subject, own)
     exposed = subject.exposed("writable-program", "a program that runs is in a workspace")
     # A policy's own exposure is only its `accept`, which raises nothing.
@@ -153,20 +169,27 @@ def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterato
 
 
 def host_files(subject: Subject) -> Iterator[Ground]:
-    grounds = [*state_writing(subject), *_state_reading(subject)]
+    grounds = [*state_writing(subject), *state_reading(subject)]
     if grounds or "host-files" not in subject.forbidden:
         return iter(grounds)
-    # These graver risks stand for this one, so accepting them must not get past its `forbid`.
-    graver = chain(
+    return _against_a_forbid(chain(running_anything(subject), writable_code(subject)))
+
+
+def _against_a_forbid(graver: Iterable[Ground]) -> Iterator[Ground]:
+    """Return graver risks as grounds of a forbidden one, so that no `accept` of them lifts it."""
+    return (replace(one, way_out=one.way_out or "remove that access") for one in graver)
+
+
+def running_anything(subject: Subject) -> Iterator[Ground]:
+    """Yield each way in which the agent can run code of its choice outside the sandbox."""
+    return chain(
         unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else (),
         command_runner(subject),
-        writable_program(subject),
         control_plane(subject),
         other_runtime(subject),
         set_keys(BYPASS)(subject),
         private_mounts(subject),
     )
-    return (replace(one, way_out=one.way_out or "remove that access") for one in graver)
 
 
 def unlisted_commands(subject: Subject) -> Iterator[Ground]:
@@ -198,7 +221,8 @@ def state_writing(subject: Subject) -> Iterator[Ground]:
     yield from _moved_state_grounds(subject, folders_written_by(subject.posture), "write")
 
 
-def _state_reading(subject: Subject) -> Iterator[Ground]:
+def state_reading(subject: Subject) -> Iterator[Ground]:
+    """Yield the other grounds of `host-files`."""
     yield from _token_reading_tool(subject)
     yield from _file_rule_grounds(subject, subject.commands.state_readers)
     yield from _start_folder_grounds(subject, writing=False)
@@ -366,7 +390,17 @@ def other_runtime(subject: Subject) -> Iterator[Ground]:
 
 
 def shared_workspace(subject: Subject) -> Iterator[Ground]:
-    return subject.exposed("shared-workspace", "its file tools reach another agent's workspace")
+    reason, posture = "its file tools reach another agent's workspace", subject.posture
+    yield from subject.exposed("shared-workspace", reason)
+    # Otherwise the kept config decides, as it says where the workspaces are.
+    is_claimed = "shared-workspace" in subject.forbidden and len(subject.deployment.agents) > 1
+    if is_claimed and posture.uses_any(FILE_TOOLS):
+        if posture.files is FileScope.ANYWHERE:
+            yield Ground(reason, subject.place("files"), way_out="write `files workspace`")
+        for folder in sorted(posture.folders.listed):
+            place = subject.place("folder", folder.path)
+            if place and overlapping_folder(folder.path, (WORKSPACES,)):
+                yield Ground(reason, place, folder.path, way_out="drop the folder")
 
 
 def webhook(subject: Subject) -> Iterator[Ground]:

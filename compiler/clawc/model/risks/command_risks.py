@@ -1,5 +1,6 @@
 """What the rules that run unasked let the model do: run code, reach files or choose options."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -39,6 +40,7 @@ from clawc.model.risks.programs.runners import (
     Danger,
     always_runs_a_file,
     danger,
+    has_inline_code,
     takes_a_command,
 )
 from clawc.model.risks.rule_contents import (
@@ -57,7 +59,10 @@ _Find = Callable[[Rule], _Finding | None]
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
 _MODULE = re.compile(r"/[^/]+(\.(?:py|[cm]?js|rb|pl|php))$")
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
-_INSTALLED = re.compile(r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|\*\*")
+_INSTALLED = re.compile(
+    r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|[*?].*/|\*\*"
+)
+_PROGRAM_TABLES = (RUNNER_NAMES, FILE_PROGRAMS, ALTERING_PROGRAMS, ENVIRONMENT_PROGRAMS)
 
 
 class RiskyRule(NamedTuple):
@@ -242,7 +247,14 @@ def _needs_knowing(rule: Rule) -> bool:
     code = scripts_of(rule)
     if not (code and always_runs_a_file(program_name(rule), argument_bounds(rule).at_most)):
         code = [*code, rule.program]
-    return any(map(_INSTALLED.search, code)) or has_choice(rule)
+    return any(map(_is_installed, code)) or has_choice(rule)
+
+
+def _is_installed(file: str) -> bool:
+    """Return whether a file may be a packaged program, and not the author's own script."""
+    name = posixpath.basename(file)
+    is_listed = any(table.of(name) for table in _PROGRAM_TABLES) or name in KNOWN_PROGRAMS
+    return is_listed or _INSTALLED.search(file) is not None
 
 
 def is_known_use(rule: Rule) -> bool:
@@ -268,6 +280,8 @@ def _unchecked(rule: Rule) -> _Finding | None:
     if _admits_no_choice(rule) or _open(rule):
         return None
     name = program_name(rule)
+    if takes_a_command(name) and has_inline_code(name, argument_bounds(rule).at_most):
+        return _unknown(rule)
     # `_runner` accepts only known options from an interpreter or a wrapper.
     is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
     if is_powerful and (has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, literals_of(rule)))):
@@ -321,8 +335,9 @@ def code_files(rule: Rule) -> tuple[str, ...]:
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
     files = (*programs, *scripts_of(rule))
-    # An interpreter looks for modules beside the script.
-    return (*files, *(_MODULE.sub(r"/*\1", file) for file in files if _MODULE.search(file)))
+    # An interpreter looks for modules and packages beside the script.
+    scripts = filter(_MODULE.search, files)
+    return (*files, *(_MODULE.sub(rf"/{at}\1", one) for one in scripts for at in ("*", "*/**")))
 
 
 def _by_table(

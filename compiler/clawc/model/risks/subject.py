@@ -81,6 +81,13 @@ def written_folders(deployment: Deployment) -> Written:
     return {host: _with_projects(folders) for host, folders in found.items()}
 
 
+def hosts_with_shared_workspaces(deployment: Deployment) -> frozenset[str | None]:
+    """Return the Gateway's host if some agent there may write in another's workspace."""
+    sharing = (one.agent for one in deployment.exposures if one.risk == "shared-workspace")
+    writes = any(_written_by_tools(deployment.agents[agent]) for agent in sharing)
+    return frozenset([None] if writes else [])
+
+
 def set_folders(deployment: Deployment) -> Iterator[tuple[str | None, KeyPath, Folder]]:
     """Yield each folder that a `set` makes a workspace or mounts in a sandbox, after its key.
 
@@ -129,7 +136,7 @@ class Subject:
     A gateway-wide risk looks only at `deployment`. `forbidden` names the risks that must be
     reported even where a graver risk of the same rule would stand for them. `written` has the
     `written_folders` of all agents. With `needs_proof`, the policy makes a claim that only a known
-    use of a program can support.
+    use of a program can support. On the `open_hosts`, some agent can write in every workspace.
     """
 
     posture: Posture
@@ -142,6 +149,7 @@ class Subject:
     jobs: tuple[Automation, ...] = ()
     written: Written = field(default_factory=dict)
     needs_proof: bool = False
+    open_hosts: frozenset[str | None] = frozenset()
 
     @property
     def wakings(self) -> list[tuple[str, Place | None]]:
@@ -180,6 +188,7 @@ class Subject:
                 *(path for rule in execution.rules for path in obeyed_paths(rule)),
             )
         )
+        is_shared = is_shared or self.posture.execution.host.node in self.open_hosts
         writes = is_shared or bool(self.writing_tools) or self.posture.writes_from_sandbox
         return UnaskedCommands(execution, has_writing_tool=writes)
 

@@ -71,7 +71,7 @@ def _refusal(
     related = [*first.related, Label(forbid.span, "it is forbidden here")]
     if accept is not None and accept.span != first.place:
         related.append(Label(accept.span, "so this `accept` has no effect"))
-    if risk.scope is RiskScope.KEPT_CONFIG:
+    if risk.scope is RiskScope.KEPT_CONFIG and not first.way_out:
         way_out = "remove the `accept`"
     return replace(
         refusal, hint=f"{way_out}: a forbidden risk cannot be accepted", related=tuple(related)

@@ -6,14 +6,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from clawc.diagnostics.diagnostic import Diagnostic, Severity
-from clawc.model.agent.execution import HostKind
+from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Agent, CommandAssertion, Policy, ToolAssertion
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.subject import Subject, with_workspaces, written_folders
+from clawc.model.risks.rule_contents import has_choice
+from clawc.model.risks.subject import (
+    Subject,
+    hosts_with_shared_workspaces,
+    with_workspaces,
+    written_folders,
+)
 from clawc.proof.verify.command_claims import has_open_name, judge_commands, way_round_found
 from clawc.proof.verify.delegation import reachable
 from clawc.proof.verify.findings import Finding, gathered
@@ -21,18 +26,38 @@ from clawc.proof.verify.rule_index import RuleIndex
 from clawc.proof.verify.spellings import branches
 from clawc.proof.verify.synonyms import starters, with_synonyms
 from clawc.proof.verify.tool_claims import judge_tools
-from clawc.proof.verify.ways_round import way_round, way_to_the_config
+from clawc.proof.verify.ways_round import hosts_taken_over, way_round
 from clawc.releases.catalog import RELEASES
 
 # Only the kept config may show these, so an `accept` has to be taken at its word.
 _UNSEEN_WAYS = (Risk.OTHER_RUNTIME, Risk.WRITABLE_PROGRAM)
 _RULE_FIELDS = ("rules", "ask_rules", "deny_rules")
+_VOUCHED = "vouched"
 
 
 def check_assertions(policy: Policy) -> list[Diagnostic]:
+    found = list(_under_other_runtimes(policy))
     return gathered(
-        policy, [*_about_tools(policy), *_CommandAssertions(_with_workspaces(policy)).findings()]
+        policy,
+        found or [*_about_tools(policy), *_CommandAssertions(_with_workspaces(policy)).findings()],
     )
+
+
+def _under_other_runtimes(policy: Policy) -> Iterator[Finding]:
+    """Yield each assertion about an agent whose runtime may ignore the policy."""
+    elsewhere = [one for one in policy.agents.values() if Risk.OTHER_RUNTIME in one.accepts]
+    for assertion in policy.assertions if elsewhere else ():
+        for agent in (one for one in elsewhere if assertion.agent in (None, one.id)):
+            yield (
+                agent,
+                Diagnostic(
+                    "assertion-undecided",
+                    "may use another runtime, whose tools and prompts clawc cannot see",
+                    assertion.span,
+                    hint="assert this only of agents that do not accept `other-runtime`",
+                    related=(Label(agent.accepts[Risk.OTHER_RUNTIME].span, "it is accepted here"),),
+                ),
+            )
 
 
 def _with_workspaces(policy: Policy) -> Policy:
@@ -58,7 +83,7 @@ def _about_tools(policy: Policy) -> Iterator[Finding]:
 def _tool_situation(agent: Agent) -> Hashable:
     posture = agent.posture
     brought = posture.has_exec, posture.browser.enabled, bool(posture.delegates)
-    return posture.tools, posture.confirmations, brought
+    return posture.tools, posture.confirmations, posture.sandbox, brought
 
 
 def _grouped(agents: Iterable[Agent], situation: Callable[[Agent], Hashable]) -> list[list[Agent]]:
@@ -72,6 +97,7 @@ class _View(NamedTuple):
     """What assertions about commands can see of an agent.
 
     `rules` has, for each assertion's number, the rules near it and the fields that they are in.
+    A rule that the author vouches for is there again, under `_VOUCHED`.
     Agents with the same `settings` and rules get the same result.
     """
 
@@ -100,6 +126,7 @@ class _CommandAssertions:
         for number, one in enumerate(self._assertions):
             self._by_name[_name(one.commands).lower()][_name(one.commands)].append(number)
         self._written = written_folders(policy.deployment)
+        self._open_hosts = hosts_with_shared_workspaces(policy.deployment)
         self._needs_ways = any(assertion.never_runs for assertion in self._assertions)
         self._near: dict[int, list[int]] = {}
         self._numbers: dict[Hashable, int] = {}
@@ -128,24 +155,23 @@ class _CommandAssertions:
                     way = Ground(f"it can hand the work to `{other}`, which may run it", step)
                     found = way_round_found(assertion, way, agent.posture, target)
                     break
-        if assertion.never_runs and not _is_error(found) and self._administrator:
-            found = way_round_found(assertion, self._administrator, agent.posture, target)
+        if assertion.never_runs and not _is_error(found):
+            hosts = (None, agent.posture.execution.host.node)
+            if taken := next(filter(None, map(self._taken_over.get, hosts)), None):
+                found = way_round_found(assertion, taken, agent.posture, target)
         if found:
             yield agent, found
 
     @cached_property
-    def _administrator(self) -> Ground | None:
-        """Return a way in which some agent can lift the limits of the others."""
-        deployment = self._policy.deployment
-        for agent in {id(one.posture): one for one in self._policy.agents.values()}.values():
-            if way := way_to_the_config(Subject(agent.posture, deployment, written=self._written)):
-                return replace(way, reason=f"`{agent.id}` can rewrite the config, as {way.reason}")
+    def _taken_over(self) -> dict[str | None, Ground]:
+        """Return, by host, a way in which some agent can lift the limits of the others there."""
+        found = hosts_taken_over(self._policy.deployment, self._written)
         for agent in self._policy.agents.values():
-            is_on_a_node = agent.posture.execution.host.kind is HostKind.NODE
-            for risk in (Risk.OTHER_RUNTIME,) if is_on_a_node else _UNSEEN_WAYS:
-                if accept := agent.accepts.get(risk):
-                    return Ground(f"`{agent.id}` accepts `{risk}`", accept.span)
-        return None
+            for risk in (risk for risk in _UNSEEN_WAYS if risk in agent.accepts):
+                host = None if risk is Risk.OTHER_RUNTIME else agent.posture.execution.host.node
+                way = Ground(f"`{agent.id}` accepts `{risk}`", agent.accepts[risk].span)
+                found.setdefault(host, way)
+        return found
 
     def _judge(self, number: int, agent: Agent) -> Diagnostic | None:
         view = self._view(agent)
@@ -153,8 +179,9 @@ class _CommandAssertions:
         key = number, view.settings, *near
         if key not in self._judged:
             posture = agent.posture
-            rules, asking, denying = (
-                tuple(rule for field, rule in near if field == name) for name in _RULE_FIELDS
+            rules, asking, denying, vouched = (
+                tuple(rule for field, rule in near if field == name)
+                for name in (*_RULE_FIELDS, _VOUCHED)
             )
             seen = replace(posture.execution, rules=rules, ask_rules=asking, deny_rules=denying)
             self._judged[key] = judge_commands(
@@ -162,6 +189,7 @@ class _CommandAssertions:
                 replace(posture, execution=seen),
                 view.way_round,
                 self._policy.deployment.target,
+                vouched,
             )
         return self._judged[key]
 
@@ -169,20 +197,27 @@ class _CommandAssertions:
         unseen = [agent.accepts[risk] for risk in _UNSEEN_WAYS if risk in agent.accepts]
         key = id(agent.posture), *map(id, unseen)
         if key not in self._views:
-            subject = Subject(agent.posture, self._policy.deployment, written=self._written)
+            subject = Subject(
+                agent.posture,
+                self._policy.deployment,
+                written=self._written,
+                open_hosts=self._open_hosts,
+            )
             way = way_round(subject) if self._needs_ways else None
             if unseen and not way:
                 way = Ground(f"it accepts `{unseen[0].risk}`", unseen[0].span)
             if not way and (bypass := self._policy.accepts.get(Risk.POLICY_BYPASS)):
                 way = Ground(f"the gateway accepts `{bypass.risk}`", bypass.span)
-            self._views[key] = self._new_view(agent, way)
+            self._views[key] = self._new_view(subject, way)
         return self._views[key]
 
-    def _new_view(self, agent: Agent, way: Ground | None) -> _View:
-        execution = agent.posture.execution
+    def _new_view(self, subject: Subject, way: Ground | None) -> _View:
+        execution = subject.posture.execution
         rules, relevant = defaultdict(list), []
-        for field in _RULE_FIELDS:
-            for rule in getattr(execution, field):
+        fields = {field: getattr(execution, field) for field in _RULE_FIELDS}
+        fields[_VOUCHED] = _vouched(subject) if self._needs_ways else ()
+        for field, listed in fields.items():
+            for rule in listed:
                 if id(rule) not in self._near:
                     self._near[id(rule)] = sorted(self._assertions_near(rule))
                 if self._near[id(rule)]:
@@ -192,7 +227,7 @@ class _CommandAssertions:
         bare = replace(execution, rules=(), ask_rules=(), deny_rules=())
         host = replace(execution.host, node=None)
         settings = self._number(
-            (replace(bare, host=host), agent.posture.folders, way and way.reason)
+            (replace(bare, host=host), subject.posture.folders, way and way.reason)
         )
         return _View(settings, way, rules, self._number((settings, *relevant)))
 
@@ -209,6 +244,20 @@ class _CommandAssertions:
     def _number(self, value: Hashable) -> int:
         """Return a number that equal values share, and that is cheap to hash."""
         return self._numbers.setdefault(value, len(self._numbers))
+
+
+def _vouched(subject: Subject) -> list[Rule]:
+    """Return the rules that need `accept open-arguments`: the author's word on other spellings."""
+    commands = subject.commands
+    raising = (
+        *commands.open_ended,
+        *commands.unchecked,
+        *(one for one in commands.unknown if has_choice(one.rule)),
+    )
+    # Those rules have lost their exceptions, so only the line and the program identify them.
+    lines = {(one.rule.place, one.rule.program) for one in raising}
+    lines -= {(one.rule.place, one.rule.program) for one in commands.state_readers if lines}
+    return [rule for rule in subject.posture.execution.rules if (rule.place, rule.program) in lines]
 
 
 def _name(rule: Rule) -> str:

@@ -1,6 +1,6 @@
 """Judges one assertion about commands against one posture."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -16,13 +16,11 @@ from clawc.model.patterns.pattern import Pattern
 from clawc.model.patterns.printing import command_text, rule_text
 from clawc.model.patterns.programs import ProgramKind, fixed_name, name_glob, read_program
 from clawc.model.patterns.rule import Rule
-from clawc.model.patterns.symlinks import with_targets
+from clawc.model.patterns.symlinks import usual_targets, with_targets
 from clawc.model.patterns.unlisted import possible_uses
 from clawc.model.places import place_of
 from clawc.model.policy import Assertion, CommandAssertion
-from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.rule_contents import has_choice
 from clawc.openclaw.exec_rules.inline_eval import evaluates_inline
 from clawc.openclaw.guard_rules.commands import SHELLS, WRAPPERS
 from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS
@@ -50,9 +48,16 @@ _OUTCOMES = {
 
 
 def judge_commands(
-    assertion: CommandAssertion, posture: Posture, way_round: Ground | None, target: str
+    assertion: CommandAssertion,
+    posture: Posture,
+    way_round: Ground | None,
+    target: str,
+    vouched: Collection[Rule] = (),
 ) -> Diagnostic | None:
-    """Return a sure breach, or else a doubt, or else a warning, or None if the assertion holds."""
+    """Return a sure breach, or else a doubt, or else a warning, or None if the assertion holds.
+
+    The author's word is that the `vouched` rules run no other spelling of a command.
+    """
     doubt = None
     cases = [posture, *(replace(posture, execution=one) for one in posture.execution.wider_cases())]
     readings = cases + [
@@ -68,13 +73,16 @@ def judge_commands(
     synonyms = [other for branch in own for other in with_synonyms(branch)[1:]]
     relative = [one for branch in own for one in from_folders(branch, posture.folders)]
     spelt = chain(
-        (_other_spelling(one, execution, listed=False) for one in (*own, *relative)),
-        (_other_spelling(one, execution, listed=True) for one in synonyms),
+        (_other_spelling(one, execution, vouched, listed=False) for one in (*own, *relative)),
+        (_other_spelling(one, execution, vouched, listed=True) for one in synonyms),
         (_starting(one, execution) for branch in own for one in starters(branch)),
     )
     chosen = chain(
-        (_own_choice(one, execution, listed=False) for one in own),
-        (_own_choice(one, execution, listed=True) for one in filter(has_subcommand, synonyms)),
+        (_own_choice(one, execution, vouched, listed=False) for one in own),
+        (
+            _own_choice(one, execution, vouched, listed=True)
+            for one in filter(has_subcommand, synonyms)
+        ),
     )
     if way := next(filter(None, spelt), way_round) or next(filter(None, chosen), None):
         return way_round_found(assertion, way, posture, target)
@@ -181,6 +189,13 @@ def _breaches(assertion: CommandAssertion, posture: Posture, target: str) -> Ite
         program = judged_by_content(commands, listing, target)
         if program and held.excess(commands):
             yield _about_a_wrapper(assertion, program)
+        links = [
+            one for one in execution.rules if "/" in one.program and usual_targets(one.program)
+        ]
+        sure = [*reach_of_all(execution.deny_rules), *(one for one in listing if one not in links)]
+        for rule in (one for one in links if Cover(sure).excess(commands, one)):
+            doubt = _command_breach(assertion, asks, None, rule.place)
+            yield replace(doubt, hint=f"`{rule.program}` is usually a link: write its real path")
 
 
 def _refused_for_fallback(commands: Rule, execution: Execution) -> Iterator[Argv | None]:
@@ -282,14 +297,15 @@ def _is_packaged_name(rule: Rule, commands: Rule) -> bool:
     return names[0] != names[1] and plain_name(names[0]) == plain_name(names[1])
 
 
-def _other_spelling(commands: Rule, execution: Execution, *, listed: bool) -> Ground | None:
+def _other_spelling(
+    commands: Rule, execution: Execution, vouched: Collection[Rule], *, listed: bool
+) -> Ground | None:
     """Return a command that runs and may do the same: by another path, or in other words."""
     if not (execution.rules and execution.rules_matter):
         return None
     for rule in execution.rules:
         if names_command(rule, commands):
             return Ground(f"`{shown_rule(rule)}` may run it", rule.place)
-    vouched = _vouched(execution)
     # A command that only adds arguments is not what a closed pattern speaks of.
     longer = reach(with_further_arguments(commands))
     found = _running(execution, commands, lambda _: [commands.arguments]) or _running(
@@ -313,7 +329,9 @@ def _starting(starter: Rule, execution: Execution) -> Ground | None:
     return Ground(f"`{shown_rule(found[0])}` may start it as a helper", found[0].place)
 
 
-def _own_choice(commands: Rule, execution: Execution, *, listed: bool) -> Ground | None:
+def _own_choice(
+    commands: Rule, execution: Execution, vouched: Collection[Rule], *, listed: bool
+) -> Ground | None:
     """Return a rule whose model-chosen arguments may do what the asserted ones do."""
     conditions = (
         choice_conditions(commands, listed=listed)
@@ -322,7 +340,6 @@ def _own_choice(commands: Rule, execution: Execution, *, listed: bool) -> Ground
     )
     if not conditions:
         return None
-    vouched = _vouched(execution)
     others = replace(execution, rules=tuple(one for one in execution.rules if one not in vouched))
     found = _running(
         others, commands, lambda _: conditions, reach(with_further_arguments(commands))
@@ -331,14 +348,6 @@ def _own_choice(commands: Rule, execution: Execution, *, listed: bool) -> Ground
         return None
     rule = found[0]
     return Ground(f"`{shown_rule(rule)}` lets it choose arguments that may do the same", rule.place)
-
-
-def _vouched(execution: Execution) -> set[Rule]:
-    """Return the rules that need `accept open-arguments`: the author's word on other spellings."""
-    whole = UnaskedCommands(replace(execution, ask_rules=(), deny_rules=()), has_writing_tool=False)
-    found = {one.rule for one in (*whole.open_ended, *whole.unchecked)}
-    found |= {one.rule for one in whole.unknown if has_choice(one.rule)}
-    return found and found - {one.rule for one in whole.state_readers}
 
 
 def _missing_dots(assertion: CommandAssertion, execution: Execution) -> Diagnostic | None:

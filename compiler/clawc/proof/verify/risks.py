@@ -9,8 +9,14 @@ from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.subject import Subject, with_workspaces, written_folders
+from clawc.model.risks.subject import (
+    Subject,
+    hosts_with_shared_workspaces,
+    with_workspaces,
+    written_folders,
+)
 from clawc.proof.verify.delegation import escalations
+from clawc.proof.verify.ways_round import hosts_taken_over
 from clawc.releases.release import Release
 
 RaisedRisks = Mapping[Risk, tuple[Ground, ...]]
@@ -31,9 +37,12 @@ def raised_risks(
     jobs: dict[str | None, list[Automation]] = defaultdict(list)
     for job in deployment.automations:
         jobs[job.agent].append(job)
-    escalating = escalations(deployment)
     deployment = with_workspaces(deployment)
+    escalating = escalations(deployment)
     written = written_folders(deployment)
+    open_hosts = hosts_with_shared_workspaces(deployment)
+    if Risk.COMMAND_RUNNER.value in forbidden:
+        open_hosts |= hosts_taken_over(deployment, written).keys()
 
     worked: dict[Hashable, RaisedRisks] = {}
     raised = {}
@@ -46,7 +55,9 @@ def raised_risks(
             # Every agent's prompts go to every route.
             routes = prompting if posture.can_prompt else tuple(c for c in channels if c.prompts)
             surroundings = channels, routes, steps, exposed, forbidden, woken, written
-            subject = Subject(posture, deployment, *surroundings, needs_proof)
+            subject = Subject(
+                posture, deployment, *surroundings, needs_proof, frozenset(open_hosts)
+            )
             worked[situation] = _raised_by(subject)
         raised[agent] = worked[situation]
     return raised

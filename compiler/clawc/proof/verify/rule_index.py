@@ -77,6 +77,8 @@ def _keys(rule: Rule) -> list[str]:
 
 def _operands(rule: Rule) -> Iterator[str]:
     for item in significant_items(rule.pattern) if rule.pattern else ():
-        if not isinstance(item, Literal) or re.search(r"^-|[*?]|^\W+$|HEAD", item.text):
+        if not isinstance(item, Literal) or re.search(
+            r"^-|[^\w.@-]|^\W+$|HEAD|\.target$", item.text
+        ):
             return
         yield item.text

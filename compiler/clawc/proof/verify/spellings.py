@@ -3,6 +3,7 @@
 Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -78,6 +79,15 @@ _ANY_NAME = "[\\w.-]*[*?][^\0]*"
 _HOST = re.compile(r"://(?:[^/@]*@)?([\w.-]*\w)", re.ASCII)
 _EXPANDED_HOST = "://[^/\0]*[{[%]"
 _SYMBOL = "[@:.%]+"
+# An operand that is no plain name may stand for any: `+:`, `db[12]`, or a target that reboots.
+_NO_PLAIN_NAME = "(?:[\\w./@][\\w./@-]*)?(?:[^\\w./@\0-][^\0]*|\\.target)"
+# Folders at the root that are also found below another.
+_LINKED_FOLDERS = {
+    "/usr": "/(?:s?bin|lib\\d*)(?:/|$)",
+    "/var": "/(?:run|home)(?:/|$)",
+    "/private": "/(?:etc|tmp|var)(?:/|$)",
+}
+_LINKED_ROOT = "|".join(f"^{root}(?={tops})" for root, tops in _LINKED_FOLDERS.items())
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # Every spelling of an option, and what its subcommand takes in place of it.
 _SAME_EFFECT = {
@@ -117,7 +127,7 @@ def branches(rule: Rule) -> list[Rule]:
                 break
         else:
             done.append(items)
-    return [rule] if pending else [_rule(replace(rule.pattern, items=items)) for items in done]
+    return [rule] if pending else [rule_for(replace(rule.pattern, items=items)) for items in done]
 
 
 def spelling_conditions(rule: Rule, *, vouched: bool = False, listed: bool = False) -> list[str]:
@@ -247,7 +257,7 @@ def with_further_arguments(rule: Rule) -> Rule:
     """Return the rule with a last `...`."""
     if rule.pattern is None or rule.pattern.regex is not None:
         return rule
-    return _rule(replace(rule.pattern, open_ended=True))
+    return rule_for(replace(rule.pattern, open_ended=True))
 
 
 def from_folders(rule: Rule, folders: Folders) -> list[Rule]:
@@ -262,7 +272,7 @@ def from_folders(rule: Rule, folders: Folders) -> list[Rule]:
     if rule.pattern is None:
         return []
     items = tuple(map(relative, rule.pattern.items))
-    return [] if items == rule.pattern.items else [_rule(replace(rule.pattern, items=items))]
+    return [] if items == rule.pattern.items else [rule_for(replace(rule.pattern, items=items))]
 
 
 def widened(rule: Rule) -> Rule | None:
@@ -271,10 +281,10 @@ def widened(rule: Rule) -> Rule | None:
     if not items or rule.pattern is None or rule.pattern.regex is not None:
         return None
     spaced = tuple(each for item in items for each in (AnyArguments(), _either_form(item)))
-    return _rule(Pattern(rule.program, spaced, open_ended=True))
+    return rule_for(Pattern(rule.program, spaced, open_ended=True))
 
 
-def _rule(pattern: Pattern) -> Rule:
+def rule_for(pattern: Pattern) -> Rule:
     return Rule(pattern.program, arg_pattern(pattern), pattern)
 
 
@@ -355,7 +365,10 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
     for word in reversed(spelt[length:-1]):
         cut_short = f"(?:{word}{options}{cut_short})?"
     rest = f"(?:{among}|{options}{cut_short}$)" if among and name != _PLAIN else among
-    return f"^{options}{optional}(?:{first})\0{placed}{rest}"
+    odd = f"|(?:{ARGUMENT})*{_NO_PLAIN_NAME}\0" if among and name != _PLAIN else ""
+    # `TYPE/NAME` holds the name in the type's place.
+    joined = f"|(?:{ARGUMENT})*[^\0]*/{spelt[-1]}" if odd and program in _KUBERNETES else ""
+    return f"^{options}{optional}(?:{first})\0(?:{placed}(?:{rest}{odd}){joined})"
 
 
 @lru_cache(maxsize=64)
@@ -391,7 +404,13 @@ def _anywhere(item: Item, command: str, *, is_exact: bool) -> str | None:
 def _path(path: str) -> str:
     """Return a regex for a path, a folder above it or a file below it, however it is spelt."""
     path = re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path)  # a compressor adds these itself
+    plain = re.sub(_LINKED_ROOT, "", posixpath.normpath(path))
+    linked = (f"{root}{plain}" for root, tops in _LINKED_FOLDERS.items() if re.match(tops, plain))
+    return either(*map(_at_or_around, (plain, *linked)), "[^\0]*\\.\\.(?:/[^\0]*)?")
+
+
+def _at_or_around(path: str) -> str:
     below = "(?:\\.(?:gz|bz2|xz|zst)|/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
-    return either(below.removesuffix("?"), "[^\0]*\\.\\.(?:/[^\0]*)?")
+    return below.removesuffix("?")

@@ -7,10 +7,16 @@ from itertools import takewhile
 
 from clawc.model.patterns.known_table import KNOWN_USES
 from clawc.model.patterns.known_uses import is_action, use_regex
-from clawc.model.patterns.lowering import arg_pattern
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
-from clawc.proof.verify.spellings import first_words, is_name_or_path, plain_name, significant_items
+from clawc.model.risks.rule_contents import scripts_of
+from clawc.proof.verify.spellings import (
+    first_words,
+    is_name_or_path,
+    plain_name,
+    rule_for,
+    significant_items,
+)
 
 # The commands of one row do the same with the arguments that follow. Those after `<` do more
 # besides, so they break a claim about the others, but the others break no claim about them.
@@ -25,6 +31,8 @@ _ROWS = (
     "docker rm | docker remove",
     "docker rmi | docker image rm | docker image remove",
     "docker ps < docker ls",
+    "docker start < docker restart",
+    "docker stop | docker kill < docker restart",
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
     "systemctl status | service ... status",
     "git stash push < git stash",
@@ -52,13 +60,16 @@ def _commands(row: str) -> list[list[str]]:
 
 
 def with_synonyms(rule: Rule) -> list[Rule]:
-    """Return the rule, and the same rule under each other name of its command."""
+    """Return the rule, and the same rule under each other name of its command or its script."""
     found, newest = [rule], [rule]
     seen: set[tuple[str | Item, ...]] = set()
     for _ in range(_LONGEST_CHAIN):
         newest = [other for one in newest for other in _synonyms(one, seen)]
         found += newest
-    return found
+    return [
+        *found,
+        *(rule_for(Pattern(script, (), open_ended=True)) for script in scripts_of(rule)),
+    ]
 
 
 def starters(rule: Rule) -> Iterator[Rule]:
@@ -88,8 +99,7 @@ def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
                     seen.add((other, *lead, *kept))
                     start = (AnyArguments() if word == "..." else Literal(word) for word in lead)
                     is_open = rule.pattern.open_ended or len(kept) < len(rest or ())
-                    pattern = Pattern(other, (*start, *kept), is_open)
-                    yield Rule(other, arg_pattern(pattern), pattern)
+                    yield rule_for(Pattern(other, (*start, *kept), is_open))
 
 
 def _after(words: Sequence[str], items: Sequence[Item]) -> Sequence[Item] | None:

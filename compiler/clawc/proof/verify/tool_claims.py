@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic
+from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
+from clawc.model.agent.sandbox import WorkspaceAccess
 from clawc.model.agent.tools import entry_covers, tool_text
 from clawc.model.places import place_of
 from clawc.model.policy import ToolAssertion
@@ -58,6 +60,9 @@ def _tool_breaches(
         entry = tool if setting else _granting_entry(tool, posture, assertion)
         # A dropped glob such as `*_delete` may overlap a wildcard without lying inside it.
         may_lack = "*" in tool and any("*" in one[:-1] for one in posture.tools.excluded)
+        # OpenClaw takes these tools from a sandbox whose workspace is read-only.
+        is_read_only = posture.sandbox.workspace is WorkspaceAccess.READ_ONLY
+        may_lack |= is_read_only and tool in WRITING_TOOLS
         if posture.uses(entry) == assertion.never or (may_lack and not assertion.never):
             fact = f"it {'has' if assertion.never else 'lacks'} `{tool_text(tool)}`"
             place = place_of(

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from clawc.model.agent.execution import Execution, HostKind
+from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.risks.agent_risks import private_mounts, state_writing, unlisted_commands
+from clawc.model.gateway.deployment import Deployment
+from clawc.model.risks.agent_risks import (
+    private_mounts,
+    state_reading,
+    state_writing,
+    unlisted_commands,
+)
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.subject import Subject
+from clawc.model.risks.subject import Subject, Written, hosts_with_shared_workspaces
 
 
 def way_round(subject: Subject) -> Ground | None:
@@ -23,13 +31,25 @@ def way_round(subject: Subject) -> Ground | None:
     return next(_ways(subject), None)
 
 
-def way_to_the_config(subject: Subject) -> Ground | None:
-    """Return one way in which the agent may rewrite the config, and so any agent's limits."""
-    host = subject.posture.execution.host.kind
-    is_lifted = host is HostKind.SANDBOX and bool(subject.posture.elevated)
-    if not (is_lifted or host is HostKind.GATEWAY):
-        subject = replace(subject, posture=replace(subject.posture, execution=Execution()))
-    return next(_ways(subject), None)
+def hosts_taken_over(deployment: Deployment, written: Written) -> dict[str | None, Ground]:
+    """Return a way in which some agent can change any file on each such host, by its node.
+
+    On the Gateway's host, which is None, that includes the config, and so any agent's limits.
+    """
+    found: dict[str | None, Ground] = {}
+    shared = hosts_with_shared_workspaces(deployment)
+    for agent, posture in {id(one): (id_, one) for id_, one in deployment.agents.items()}.values():
+        host = posture.execution.host
+        # Its tools act on the Gateway's host, wherever its commands run.
+        cases: dict[str | None, Posture] = {None: replace(posture, execution=Execution())}
+        if host.kind is not HostKind.SANDBOX or posture.elevated:
+            cases[host.node] = posture
+        for node, case in cases.items():
+            subject = Subject(case, deployment, written=written, open_hosts=shared)
+            if node not in found and (way := next(_ways(subject), None)):
+                what = f"take over the node `{node}`" if node else "rewrite the config"
+                found[node] = replace(way, reason=f"`{agent}` can {what}, as {way.reason}")
+    return found
 
 
 def _ways(subject: Subject) -> Iterator[Ground]:
@@ -39,8 +59,22 @@ def _ways(subject: Subject) -> Iterator[Ground]:
     yield from Risk.WRITABLE_PROGRAM.detect(subject)
     yield from state_writing(subject)
     yield from private_mounts(subject)
+    yield from _as_an_administrator(subject)
     for ground in Risk.CONTROL_PLANE.detect(subject):
         if ground.item == ANY_EXTERNAL:
             yield ground
         elif not posture.confirmations.covers(ground.item):
             yield replace(ground, reason=f"`{tool_text(ground.item)}` can start commands elsewhere")
+
+
+def _as_an_administrator(subject: Subject) -> Iterator[Ground]:
+    """Yield the ways to the Control UI: by the agent's browser, or by giving the token away."""
+    posture = subject.posture
+    if posture.browser.enabled and not posture.confirmations.covers("browser"):
+        for ground in chain(
+            Risk.SHARED_BROWSER.detect(subject), Risk.PRIVATE_NETWORK.detect(subject)
+        ):
+            yield replace(ground, reason="its browser may reach the Gateway's Control UI")
+    if subject.deployment.settings and any(Risk.EXPOSED_GATEWAY.detect(subject)):
+        for ground in state_reading(subject):
+            yield replace(ground, reason=f"{ground.reason}, and the Gateway is exposed")

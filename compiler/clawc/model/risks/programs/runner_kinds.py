@@ -18,7 +18,8 @@ class Interpreter:
     """Runs the code that its first operand is or names, or else its standard input.
 
     `lead` are options known to leave that so. A `filter` takes the code itself, and takes more
-    from options after it. `reports` only print something.
+    from options after it. `reports` only print something. One that `keeps_to_its_script` is known
+    to take no other code from where it starts, or from its input.
     """
 
     names: str
@@ -26,6 +27,7 @@ class Interpreter:
     lead: str = "(?:(?:-u|-B|-jar|--)\0)*"
     reports: tuple[str, ...] = REPORTS
     filter: bool = False
+    keeps_to_its_script: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,30 +19,33 @@ from clawc.model.risks.programs.runner_tools import TOOLS
 # The best-known come first: a glob is reported with the first one that it covers.
 RUNNERS: tuple[Runner, ...] = (
     Interpreter(
-        "bash sh dash zsh ksh mksh ash csh tcsh fish rbash yash nu elvish xonsh "
-        "osh pwsh powershell cmd",
+        "bash sh dash zsh ksh mksh ash rbash",
         "a shell",
         lead="(?:(?:-[eux]*o\0pipefail|-[eux]+|--)\0)*",
+        keeps_to_its_script=True,
     ),
+    Interpreter("python", "an interpreter", reports=(*REPORTS, "-V"), keeps_to_its_script=True),
     Interpreter(
-        "python pypy ipython jython micropython", "an interpreter", reports=(*REPORTS, "-V")
-    ),
-    Interpreter(
-        "node nodejs deno bun tsx ts-node qjs perl ruby irb jruby php lua luajit raku",
+        "node nodejs perl ruby osascript",
         "an interpreter",
         reports=(*REPORTS, "-v"),
+        keeps_to_its_script=True,
     ),
+    Interpreter("csh tcsh fish yash nu elvish xonsh osh pwsh powershell cmd", "a shell"),
     Interpreter(
-        "java jshell jrunscript groovy scala kotlin clojure r rscript julia octave tclsh wish "
-        "expect guile racket sbcl clisp ghci runghc erl escript elixir iex swift osascript mono",
+        "pypy jython micropython deno bun tsx ts-node qjs jruby php lua luajit raku java "
+        "jrunscript groovy scala kotlin clojure rscript julia octave tclsh wish expect guile "
+        "racket clisp runghc escript elixir swift mono",
         "an interpreter",
-        reports=(*REPORTS, "-version"),
+        reports=(*REPORTS, "-version", "-v", "-V"),
     ),
+    Forms("ipython irb jshell r sbcl ghci erl iex", "is an interpreter that runs its input"),
     Interpreter(
         "awk gawk mawk nawk original-awk sed gsed",
         "an interpreter",
         lead=f"(?:-[nErsuzi]+\0|-F[^\0]{ARGUMENT}|-[Fv]\0{ARGUMENT})*(?:-[ef]\0)?",
         filter=True,
+        keeps_to_its_script=True,
     ),
     Wrapper("sudo doas pkexec", f"(?:-n\0|-H\0|-u\0{ARGUMENT}|--\0)*"),
     Wrapper("env", f"(?:-i\0|(?:LANG|LC_\\w+|TZ|TERM)={ARGUMENT})*"),

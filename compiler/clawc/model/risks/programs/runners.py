@@ -83,9 +83,20 @@ def files_run(file_name: str, arguments: State) -> Iterator[str]:
 
 
 def always_runs_a_file(file_name: str, arguments: State) -> bool:
-    """Return whether each of the commands has the program run a script or program by its path."""
+    """Return whether each of the commands runs a script by its path, and no other code."""
+    runners = _BY_NAME.get(RUNNER_NAMES.of(file_name) or "", ())
+    if not any(isinstance(one, Interpreter) and one.keeps_to_its_script for one in runners):
+        return False
     commands = (Head((file_name, *head.fixed), head.rest) for head in heads(arguments))
     return all(any(files_run(file_name, _arguments_of(one))) for one in commands)
+
+
+def has_inline_code(file_name: str, arguments: State) -> bool:
+    """Return whether one of the commands gives an interpreter its code as an argument."""
+    runners = _BY_NAME.get(RUNNER_NAMES.of(file_name) or "", ())
+    interpreters = (one for one in runners if isinstance(one, Interpreter))
+    codes = (_fixed_code(one, head) for one in interpreters for head in heads(arguments))
+    return any(code and code.is_inline for code in codes)
 
 
 def _dangers(runner: Runner, arguments: State, can_write: bool) -> Iterator[Danger]:
@@ -155,7 +166,7 @@ def _interpreter_clause(interpreter: Interpreter, head: Head, can_write: bool) -
         return f"is {interpreter.what}, and the rule does not fix the code that it runs"
     if not can_write or (code.is_inline and interpreter.filter):
         return None
-    if code.is_inline:
+    if code.is_inline or not interpreter.keeps_to_its_script:
         return "may load code from its working directory, where the agent can write"
     is_planted = _is_planted(code.text, relative=True)
     return f"runs `{code.text}`, which the agent can write" if is_planted else None

@@ -1,0 +1,192 @@
+"""Claims that look true line by line, and that some other line or agent makes false."""
+
+import pytest
+
+from clawc.proof.pipeline import check_text
+
+NEVER = "assert a never runs /usr/bin/touch ..."
+WORKSPACE_B = "/home/me/.openclaw/workspace-b"
+
+
+def errors(body, rest=""):
+    mode = "" if "exec " in body else "exec allowlist;"
+    text = f"level l {{}}\nagent a extends l {{ default; {mode} {body} }}\n{rest}"
+    return sorted({one.code for one in check_text(text).diagnostics if one.severity == "error"})
+
+
+def beside(body):
+    return f"agent b extends l {{ {body} }}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "rest"),
+    [
+        ('allow /usr/bin/tee matching "^/srv/[a-z]+[.]sh$"; allow /srv/s.sh', ""),
+        ('allow /usr/bin/python3.11 /srv/a/main.py; tools write; folder "/srv/a/json" rw', ""),
+        ("allow /usr/bin/bash /tmp/x.sh", ""),
+        (
+            "allow /usr/bin/zcat /srv/x.gz; tools write",
+            'gateway { set tools.exec.pathPrepend = ["node_modules/.bin"] }',
+        ),
+        (
+            f"allow /usr/bin/bash {WORKSPACE_B}/x.sh",
+            beside("exec full; sandbox all workspace rw"),
+        ),
+    ],
+)
+def test_code_that_an_agent_can_write_is_a_risk(body, rest):
+    assert "writable-program" in errors(body, rest)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'tools write; files anywhere; accept host-files "r"',
+        'allow /usr/bin/tee <text>; accept host-files "r"',
+        'allow /usr/bin/xargs ...; accept command-runner "r"',
+        'exec full; accept full-exec "r"',
+    ],
+)
+def test_an_agent_that_writes_anywhere_breaks_a_forbid_for_all(body):
+    git = "allow /usr/bin/git status"
+    other = beside(body if "exec " in body else f"exec ask; {body}")
+    assert errors(git, other) == []
+    for risk in ("writable-program", "command-runner"):
+        assert risk in errors(git, f"{other}forbid {risk}")
+
+
+def test_a_writer_in_a_shared_workspace_chooses_what_git_runs():
+    other = beside('tools write; accept shared-workspace "r"')
+    assert errors("allow /usr/bin/git status", other) == ["command-runner"]
+    assert errors("allow /usr/bin/git status", other.replace("write", "read")) == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "/usr/bin/Rscript /srv/a.R; tools write",
+        "/usr/bin/lua5.4 /srv/a.lua; tools write",
+        "/usr/bin/java /srv/A.java; tools write",
+        "/usr/bin/jshell /srv/a.jsh",
+    ],
+)
+def test_few_interpreters_keep_to_their_script(rule):
+    assert errors(f"allow {rule}") == ["command-runner"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "sed e",
+        'awk "{system($0)}"',
+        "bash -c printenv",
+        "python3.11 (/srv/a.py | -c 1)",
+        "sed -i s/a/b/ <path /srv>",
+        "sed s/a/b/e",
+        "xzcat -f --files <word>",
+    ],
+)
+def test_inline_code_must_be_a_known_use(rule):
+    assert errors(f"allow /usr/bin/{rule}") == ["open-arguments"]
+
+
+@pytest.mark.parametrize(
+    "rule", ["sed s/a/<word>/g", 'mawk "{print $2}"', "bash /opt/a.sh; tools write"]
+)
+def test_a_plain_filter_or_script_needs_no_accept(rule):
+    assert errors(f"allow /usr/bin/{rule}", NEVER) == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "/opt/tools/kubectl --kubeconfig cfg get pods",
+        "/u*/b*/run-mailcap x",
+        "/usr/bin/php /opt/a.php",
+        "/usr/bin/xzcat -f --files",
+    ],
+)
+def test_only_a_script_is_taken_for_the_authors_own(rule):
+    assert (errors(f"allow {rule}"), errors(f"allow {rule}", NEVER)) == ([], ["open-arguments"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "commands"),
+    [
+        ("git push origin +:", "git push origin main ..."),
+        ("kubectl delete deployment/db service/web", "kubectl delete deployment db ..."),
+        ('systemctl stop "db[12]"', "systemctl stop db1 ..."),
+        ("systemctl start ctrl-alt-del.target", "/usr/sbin/reboot ..."),
+        ("docker restart db", "docker start db ..."),
+        ("rm /srv/data", "rm /srv/./data"),
+        ("cat /usr/lib/os-release", "cat /lib/os-release"),
+        ("cat /run/a", "cat /var/run/a"),
+        (
+            "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "
+            "deny git push origin main ...",
+            "git push origin main ...",
+        ),
+    ],
+)
+def test_only_a_plain_name_or_path_tells_commands_apart(rule, commands):
+    found = errors(f"allow /usr/bin/{rule}", f"assert a never runs {commands}")
+    assert found == ["assertion-undecided"]
+
+
+def test_a_script_is_the_same_with_its_interpreter():
+    found = errors("allow /opt/s.py", "assert a never runs python3 /opt/s.py ...")
+    assert found == ["assertion-undecided"]
+
+
+@pytest.mark.parametrize(("node", "found"), [("n", ["assertion-undecided"]), ("m", [])])
+def test_another_agent_may_take_over_the_same_node(node, found):
+    other = beside(f'on node {node}; exec full; accept full-exec "r"')
+    assert (
+        errors("on node n; allow /opt/s.sh", f"node n {{}}\nnode m {{}}\n{other}{NEVER}") == found
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "gateway"),
+    [
+        ('browser profile "user"; accept shared-browser "r"', ""),
+        (
+            "browser isolated",
+            'set browser.ssrfPolicy.allowedHostnames = ["localhost"]; accept private-network "r"',
+        ),
+        (
+            'tools read; files anywhere; accept host-files "r"',
+            'set gateway.bind = "lan"; accept exposed-gateway "r"',
+        ),
+    ],
+)
+def test_a_way_to_the_control_ui_is_a_way_round(body, gateway):
+    rest = f"gateway {{ {gateway} }}\n"
+    assert (errors(body, rest), errors(body, rest + NEVER)) == ([], ["assertion-undecided"])
+
+
+@pytest.mark.parametrize(
+    ("body", "claim", "code"),
+    [
+        ("allow /bin/df -h", "runs /bin/df -h", "assertion-undecided"),
+        ("exec deny; tools write; sandbox all workspace ro", "uses write", "assertion-failed"),
+        ('accept other-runtime "r"', "never uses browser", "assertion-undecided"),
+        ('accept other-runtime "r"', "refuses /usr/bin/rm ...", "assertion-undecided"),
+        ('accept other-runtime "r"', "never runs /usr/bin/rm ...", "assertion-undecided"),
+    ],
+)
+def test_a_claim_that_the_host_may_contradict(body, claim, code):
+    assert errors(body, f"assert a {claim}") == [code]
+
+
+@pytest.mark.parametrize(
+    "reach", [f'folder "{WORKSPACE_B}" ro', 'files anywhere; accept host-files "r"']
+)
+def test_forbid_shared_workspace_sees_the_policys_own_lines(reach):
+    found = errors(f"tools read; {reach}", beside("") + "forbid shared-workspace")
+    assert found == ["shared-workspace"]
+
+
+def test_a_delegate_may_do_more_by_its_workspace():
+    moved = 'gateway { set agents.entries.b.workspace = "/srv/secret" }'
+    assert errors("tools read; delegate b", beside("tools read") + moved) == ["delegation"]
