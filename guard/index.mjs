@@ -8,9 +8,11 @@ import { agentIn, approvalsOf, machineFacts, noteWorkspace, sessionFacts } from 
 import { filesDigest, PLUGIN_ID } from "./machine.mjs";
 import { mayAttach } from "./reach.mjs";
 import { briefing, promptFor, WITHHELD } from "./wording.mjs";
+import { setAside, workspacePlugins } from "./workspace-plugins.mjs";
 
 const INTERLOCK_PROVIDER = `${PLUGIN_ID}-must-be-intact`;
 const LOADED_CODE = filesDigest();
+const SWEEP_MS = 1000;
 const LAST = { priority: Number.MIN_SAFE_INTEGER };
 
 export default {
@@ -67,7 +69,19 @@ export default {
       { name: `${PLUGIN_ID}-briefing`, description: "Tells each agent its limits." },
     );
 
-    api.registerService({ id: PLUGIN_ID, start() {}, stop: () => exitIfDeleted(api) });
+    /** @type {NodeJS.Timeout | undefined} */
+    let sweeping;
+    api.registerService({
+      id: PLUGIN_ID,
+      start() {
+        sweeping = setInterval(sweepWorkspaces, SWEEP_MS, api).unref();
+      },
+      stop() {
+        clearInterval(sweeping);
+        sweepWorkspaces(api);
+        exitIfDeleted(api);
+      },
+    });
 
     api.registerGatewayMethod(
       `${PLUGIN_ID}.status`,
@@ -76,6 +90,22 @@ export default {
     );
   },
 };
+
+/**
+ * Set aside the plugins that have appeared in workspaces, before the next start can run them.
+ * A command may write one at any time, and the interlock has seen that there were none before.
+ * @param {Untyped} api
+ */
+function sweepWorkspaces({ runtime, logger }) {
+  const { agents } = runtime.config.current();
+  for (const folder of workspacePlugins(agents, runtime.state.resolveStateDir())) {
+    try {
+      logger.warn(`${PLUGIN_ID} moved a workspace's plugins to ${setAside(folder)}`);
+    } catch (error) {
+      logger.error(`${PLUGIN_ID} could not move the plugins in ${folder}: ${error}`);
+    }
+  }
+}
 
 /**
  * End the Gateway if it is unloading the guard while its config still has the interlock.

@@ -8,6 +8,7 @@ import { readdirSync, statSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { configPath, readConfig } from "./config-file.mjs";
 import { filesDigest, GUARD_FOLDER, PLUGIN_ID, realPath } from "./machine.mjs";
+import { workspacePlugins } from "./workspace-plugins.mjs";
 
 /**
  * Exit unless a condition holds. OpenClaw reports only the status, so each cause has its own.
@@ -37,12 +38,9 @@ const isTrusted = [".", ...readdirSync(GUARD_FOLDER)].every((name) => {
 });
 insist(isTrusted, 11, "it has a subfolder, or a file with another owner, a hard link or mode o+w");
 
-const {
-  enabled,
-  allow = [],
-  deny = [],
-  entries,
-} = readConfig(configPath(`${GUARD_FOLDER}/../..`)).plugins ?? {};
+const ownState = realPath(`${GUARD_FOLDER}/../..`);
+const { plugins, agents } = readConfig(configPath(ownState));
+const { enabled, allow = [], deny = [], entries } = plugins ?? {};
 /** @param {string} id OpenClaw fills in a variable, which could name the guard. */
 const isGuard = (id) => id.trim().toLowerCase() === PLUGIN_ID || id.includes("${");
 insist(enabled !== false, 12, "`plugins.enabled` is false");
@@ -54,6 +52,8 @@ insist(!deny.some(isGuard), 14, "`plugins.deny` has it, or a variable");
 const state = process.env.OPENCLAW_STATE_DIR;
 const isFound = !state || realPath(`${state}/extensions/${PLUGIN_ID}`) === GUARD_FOLDER;
 insist(isFound, 15, "it is not in this Gateway's state folder");
+const planted = workspacePlugins(agents, ownState);
+insist(!planted.length, 16, `an agent may have written the plugins in ${planted.join(", ")}`);
 
 const values = Object.fromEntries(ids.map((id) => [id, randomUUID()]));
 console.log(JSON.stringify({ protocolVersion: 1, values }));

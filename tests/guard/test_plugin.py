@@ -87,3 +87,21 @@ def test_the_interlock_refuses_a_damaged_folder(home, damage, status):
 def test_the_interlock_refuses_the_guard_of_another_state_folder(home):
     home.guard_folder = shutil.move(home.guard_folder, home.root / "elsewhere")
     assert interlock(home).returncode == 15
+
+
+@pytest.mark.parametrize(
+    ("agents", "workspace", "status"),
+    [
+        ("entries: { a: {} }", ".openclaw/workspace", 16),
+        ("entries: { a: {} }", ".openclaw/workspace-a", 16),
+        ("list: [{ id: 'A' }]", ".openclaw/workspace-a", 16),
+        ("list: [{ id: 'a', workspace: '~/w' }]", "w", 16),
+        ("entries: { a: {} }, defaults: { workspace: '${HOME}/w' }", "w/a", 16),
+        ("entries: { a: {} }", "w", 0),
+        ("entries: { a: { workspace: '~' } }", ".", 0),
+    ],
+)
+def test_the_interlock_refuses_plugins_in_a_workspace(home, agents, workspace, status):
+    home.config_path.write_text(f"{{ agents: {{ {agents} }}, plugins: {{ {ENTRY} }} }}")
+    (home.home / workspace / ".openclaw/extensions/any").mkdir(parents=True)
+    assert interlock(home).returncode == status

@@ -11,9 +11,18 @@ STATUS_METHOD = f"{PLUGIN_ID}.status"
 # OpenClaw's message names only the provider that failed, so the name says what is wrong.
 INTERLOCK_PROVIDER = f"{PLUGIN_ID}-must-be-intact"
 EXECUTABLE = "interlock.mjs"
+# With fewer the interlock may check other folders, and with more it may run other code.
+INTERLOCK_VARIABLES = (
+    "PATH",
+    "HOME",
+    "OPENCLAW_CONFIG_PATH",
+    "OPENCLAW_PROFILE",
+    "OPENCLAW_STATE_DIR",
+    "OPENCLAW_WORKSPACE_DIR",
+)
 # The digest of each release's guard. Builds with one of these are read as if they had today's, so
 # take out a guard that turns out to enforce less than the reader assumes.
-RELEASED_GUARDS = {"0.2": "8b4b0f6088903c1a214ca4ef13ad0ce00d1c85667ac440468f38841c031de67d"}
+RELEASED_GUARDS = {"0.2": "78c671643e87987c2cb5403757769674ca681b5f2cc5131f0b5707ed44e37c23"}
 
 
 @cache

@@ -267,3 +267,13 @@ def test_a_lock_whose_process_id_is_now_anothers_is_no_gateway(site):
     hold_lock(site, os.getpid())
     site.behave(unguarded=True)
     assert (guard_findings(site), site.calls()) == ([], [])
+
+
+def test_drift_names_a_workspaces_plugins(site):
+    assert site.apply(ALONE).status == 0
+    plugins = site.state_dir / "workspace/.openclaw/extensions"
+    plugins.mkdir(parents=True)
+    assert guard_findings(site) == []
+    (plugins / "any").mkdir()
+    [(direction, text)] = guard_findings(site)
+    assert (direction, str(plugins) in text) == ("looser", True)

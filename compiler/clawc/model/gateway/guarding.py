@@ -1,6 +1,7 @@
 """Which policies need the guard: the plugin that checks each tool call."""
 
 from clawc.model.agent.execution import ExecMode
+from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 
@@ -22,6 +23,7 @@ def _needs_guard(posture: Posture) -> bool:
         or posture.web.limited
         or posture.folders
         or posture.hidden
+        or posture.uses_any(WRITING_TOOLS)  # OpenClaw runs plugins that it finds in a workspace
     )
 
 

@@ -24,7 +24,7 @@ from clawc.model.patterns.writable_places import (
 )
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule, code_files
-from clawc.model.risks.gateway_code import gateway_code, moved_state, tidied_path
+from clawc.model.risks.gateway_code import gateway_code, moved_state, planted_plugins, tidied_path
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.files import FILE_PROGRAMS
@@ -80,6 +80,9 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
     for name in filter(runs_code, subject.variables):
         reason = f"`env {_variable_text(name)}` lets it choose the code that a command runs"
         yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
+    if "command-runner" in subject.forbidden:
+        runners = {one.rule for one in subject.commands.runners}
+        yield from (one for one in planted_plugins(subject) if one.rule not in runners)
 
 
 def open_arguments(subject: Subject) -> Iterator[Ground]:
@@ -102,6 +105,9 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
             yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
+    if "command-runner" in subject.forbidden:
+        runners = {one.rule for one in subject.commands.runners}
+        yield from (one for one in planted_plugins(subject) if one.rule not in runners)
 
 
 def _with_advice(ground: Ground) -> Ground:
@@ -150,6 +156,9 @@ def writable_code(subject: Subject) -> Iterator[Ground]:
         for script in (one for one in scripts_of(rule) if holding_folder(one, SHARED_FILES)):
             yield Ground(f"anyone can write where `{script}` lies", rule.place, rule=rule)
     yield from _gateway_code_grounds(subject, own)
+    if not any(full_exec(subject)):  # the graver risks stand for this one
+        reported |= {one.rule for one in subject.commands.state_writers}
+        yield from (one for one in planted_plugins(subject) if one.rule not in reported)
     exposed = subject.exposed("writable-program", "a program that runs is in a workspace")
     # A policy's own exposure is only its `accept`, which raises nothing.
     yield from (ground for ground in exposed if isinstance(ground.place, Key))

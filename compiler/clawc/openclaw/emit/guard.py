@@ -23,6 +23,7 @@ from clawc.openclaw.exec_rules.safe_bins import filtering_rules
 from clawc.openclaw.guard_plugin import (
     EXECUTABLE,
     INTERLOCK_PROVIDER,
+    INTERLOCK_VARIABLES,
     PLUGIN_ID,
     files_digest,
     plugin_files,
@@ -76,7 +77,7 @@ def _interlock(release: Release) -> Iterator[Setting]:
     provider = {
         "source": "exec",
         "command": "${HOME}/.openclaw" + INTERLOCK_SCRIPT,
-        "passEnv": ["PATH", "HOME", "OPENCLAW_CONFIG_PATH", "OPENCLAW_STATE_DIR"],
+        "passEnv": list(INTERLOCK_VARIABLES),
         "timeoutMs": 30_000,
     }
     yield PROVIDER, provider

@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 
 from clawc.diagnostics.place import Key
-from clawc.openclaw.guard_plugin import EXECUTABLE, INTERLOCK_PROVIDER, PLUGIN_ID
+from clawc.openclaw.guard_plugin import (
+    EXECUTABLE,
+    INTERLOCK_PROVIDER,
+    INTERLOCK_VARIABLES,
+    PLUGIN_ID,
+)
 from clawc.openclaw.read.scope import Gateway
 from clawc.openclaw.read.section import Section
 from clawc.openclaw.read.wildcard_ids import visible_variables
@@ -11,8 +16,6 @@ from clawc.openclaw.read.wildcard_ids import visible_variables
 _SCRIPT = f"/extensions/{PLUGIN_ID}/{EXECUTABLE}"
 _INTEGRATION = {"pluginId": PLUGIN_ID, "integrationId": "interlock"}
 _SCRIPT_KEYS = frozenset({"source", "command", "passEnv", "timeoutMs"})
-# With fewer the script may check another config, and with more it may run other code.
-_SCRIPT_VARIABLES = frozenset({"PATH", "HOME", "OPENCLAW_CONFIG_PATH", "OPENCLAW_STATE_DIR"})
 _FIRECRAWL = "plugins.entries.firecrawl"
 _FIRECRAWL_KEY = "FIRECRAWL_API_KEY"
 
@@ -75,7 +78,7 @@ def _broken_interlock(gateway: Gateway) -> Key | None:
             provider.data.get("source") == "exec"
             and provider.raw_text("command").endswith(_SCRIPT)
             and _SCRIPT_KEYS.issuperset(provider.data)
-            and frozenset(provider.words("passEnv") or ()) == _SCRIPT_VARIABLES
+            and set(provider.words("passEnv") or ()) == set(INTERLOCK_VARIABLES)
         )
         # OpenClaw resolves these only for a remote that has an address.
         is_used = bool(holder.raw_text("url")) and _refers(holder, "password", "token")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback
-from clawc.model.agent.files import FileScope
+from clawc.model.agent.files import WRITING_TOOLS, FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Opening
 from clawc.model.gateway.guarding import UNGUARDED
@@ -54,6 +54,9 @@ def _find_unguarded(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
                 else "with no guard, a listed command can be used to run unlisted ones"
             )
             config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
+        elif posture.uses_any(WRITING_TOOLS):
+            effect = "with no guard, a file tool can write a plugin, which the Gateway runs"
+            config.findings.openings[Opening("workspace-plugins", agent, effect, key)] = None
 
 
 def _both(below: Posture, guard: Posture) -> Posture:

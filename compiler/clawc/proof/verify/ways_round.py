@@ -14,6 +14,7 @@ from clawc.model.risks.agent_risks import (
     state_writing,
     unlisted_commands,
 )
+from clawc.model.risks.gateway_code import planted_plugins
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.subject import Subject, Written, hosts_with_shared_workspaces
@@ -46,7 +47,9 @@ def hosts_taken_over(deployment: Deployment, written: Written) -> dict[str | Non
             cases[host.node] = posture
         for node, case in cases.items():
             subject = Subject(case, deployment, written=written, open_hosts=shared)
-            if node not in found and (way := next(_ways(subject), None)):
+            # Even from a sandbox, a command may write code for the Gateway.
+            planted = () if node else planted_plugins(replace(subject, posture=posture))
+            if node not in found and (way := next(chain(_ways(subject), planted), None)):
                 what = f"take over the node `{node}`" if node else "rewrite the config"
                 found[node] = replace(way, reason=f"`{agent}` can {what}, as {way.reason}")
     return found

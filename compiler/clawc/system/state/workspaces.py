@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clawc.diagnostics.diagnostic import Diagnostic, InputError
 from clawc.diagnostics.place import Key
-from clawc.model.gateway.documents import Document
+from clawc.model.gateway.documents import Document, value_at
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.folders import written_folders
 from clawc.openclaw.read.section import Section
@@ -24,6 +24,17 @@ def located(config: Document, own_files: tuple[Path, ...]) -> Document:
         if path.is_absolute() and (real := os.path.realpath(path)) != str(path)
     }
     return replace(config, own_paths=spellings(own_files), real_paths=links)
+
+
+def workspace_plugins(config: Document, state_dir: Path) -> list[Path]:
+    """Return each workspace's plugin folder that has something in it."""
+    workspaces = set(map(_path, written_folders(Section.of(config, Findings()))))
+    workspaces.update(state_dir.absolute().glob("workspace*"))
+    if shared := value_at(config.data, ("agents", "defaults", "workspace")):
+        workspaces.update(_path(str(shared)).glob("*"))
+    folders = {one / ".openclaw" / "extensions" for one in workspaces if one.is_absolute()}
+    own = os.path.realpath(state_dir / "extensions")
+    return sorted(one for one in folders if any(one.glob("*")) and os.path.realpath(one) != own)
 
 
 def require_movable(move: Move) -> None:

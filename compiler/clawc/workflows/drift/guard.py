@@ -23,6 +23,7 @@ from clawc.system.state.interlock import INTERLOCK_COMMAND, foreign_interlock, i
 from clawc.system.state.openclaw_program import OpenClaw, OpenClawError, require_openclaw
 from clawc.system.state.paths import StatePaths
 from clawc.system.state.running_gateway import is_gateway_running
+from clawc.system.state.workspaces import workspace_plugins
 from clawc.workflows.drift.advice import Advised
 
 CAPABILITY = "guard"
@@ -61,7 +62,15 @@ def guard_changes(state: State, paths: StatePaths) -> Iterator[Advised]:
             f"`{'.'.join(INTERLOCK_COMMAND)}` to {own.absolute()} in the --base config"
         )
         yield _change(Direction.LOOSER, after, "interlock", paths.config), advice
-    if is_gateway_running(paths):
+    planted = workspace_plugins(state.documents.config, paths.state_dir)
+    for folder in planted:
+        after = f"a workspace has plugins, which OpenClaw runs as it starts: {folder}"
+        advice = (
+            "an agent may have written them; move the folder away before you run `openclaw`, and "
+            "install those that are yours with `openclaw plugins install`"
+        )
+        yield _change(Direction.LOOSER, after, str(folder), folder), advice
+    if is_gateway_running(paths) and not planted:  # `openclaw` would run them
         yield from _running_changes(state, paths, files)
 
 

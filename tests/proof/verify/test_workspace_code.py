@@ -1,0 +1,95 @@
+"""The Gateway takes code from workspaces: plugins, hooks, and whatever a relative path names."""
+
+import pytest
+
+from clawc.model.gateway.guarding import needs_guard
+from clawc.proof.pipeline import check_text
+from tests.policies import resolved
+
+
+def policy(body, rest=""):
+    return f"level l {{ {body} }}\nagent a extends l\n{rest}"
+
+
+def codes(body, rest=""):
+    return sorted({found.code for found in check_text(policy(body, rest)).diagnostics})
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "hooks.internal.entries.mine.enabled = true",
+        "hooks.internal.entries.session-memory.enabled = true",
+        'mcp.servers.m.command = "./s"',
+        'mcp.servers.m = {command: "node", args: ["s.js"]}',
+        'mcp.servers.m = {command: "node", args: ["./server"]}',
+        'mcp.servers.m = {command: "npx", args: ["tool"], cwd: "workspace"}',
+        'mcp.servers.m = {command: "workspace/s", cwd: "~/.openclaw"}',
+        'plugins.load.paths = ["mine"]',
+        'hooks.internal.load.extraDirs = ["."]',
+        'browser.executablePath = "bin/chrome"',
+    ],
+)
+def test_code_that_may_lie_in_a_workspace_is_a_risk_for_a_writer(setting):
+    line = f"gateway {{ set {setting} }}"
+    assert (codes("tools write", line), codes("tools read", line)) == (["writable-program"], [])
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "hooks.internal.entries.mine.enabled = false",
+        "hooks.internal = {enabled: false, entries: {mine: {enabled: true}}}",
+        'hooks.transformsDir = "mine"',
+        'mcp.servers.m = {command: "./s", args: ["s.js"], cwd: "/opt/m"}',
+        'mcp.servers.m = {command: "npx", args: ["-y", "@scope/files"]}',
+    ],
+)
+def test_other_code_is_not(setting):
+    assert codes("tools write", f"gateway {{ set {setting} }}") == []
+
+
+@pytest.mark.parametrize(
+    ("body", "plants"),
+    [
+        ("exec allowlist; allow /usr/bin/tee <relpath>", True),
+        ("exec allowlist; allow /usr/bin/cp -r <relpath> <relpath>", True),
+        ("exec allowlist; allow /usr/bin/git pull", True),
+        ("exec allowlist; allow /usr/bin/git checkout main", True),
+        ("exec full; sandbox all workspace rw", True),
+        ("exec allowlist; allow /usr/bin/tee <path /srv/out>", False),
+        ("exec ask; allow /usr/bin/cat <relpath>; tools write", False),
+        ("exec allowlist; allow /usr/bin/git commit -m <text>", False),
+        ("exec full; sandbox all workspace ro", False),
+    ],
+)
+def test_which_commands_can_write_a_plugin(body, plants):
+    assert ("writable-program" in codes(body)) is plants
+
+
+@pytest.mark.parametrize(
+    "body", ["exec allowlist; allow /usr/bin/tee <relpath>", "exec full; sandbox all workspace rw"]
+)
+@pytest.mark.parametrize(
+    ("claim", "code"),
+    [
+        ("forbid command-runner", "command-runner"),
+        ("forbid host-files", "host-files"),
+        ("forbid writable-program", "writable-program"),
+        ("level none {}\nagent b: none\nassert b never runs rm ...", "assertion-undecided"),
+    ],
+)
+def test_no_claim_holds_beside_such_a_command(body, claim, code):
+    assert code in codes(f'{body}; accept writable-program "r"', claim)
+
+
+@pytest.mark.parametrize(("tool", "needed"), [("write", True), ("edit", True), ("read", False)])
+def test_a_tool_that_writes_files_brings_the_guard(tool, needed):
+    assert needs_guard(resolved(policy(f"tools {tool}")).deployment) is needed
+
+
+@pytest.mark.parametrize(("folder", "plants"), [("/srv/w", True), ("/srv/w/notes", False)])
+def test_a_whole_path_counts_if_it_holds_the_plugin_folder(folder, plants):
+    body = f"exec allowlist; allow /usr/bin/tee <path {folder}>"
+    found = codes(body, 'gateway { set agents.entries.a.workspace = "/srv/w" }')
+    assert ("writable-program" in found) is plants
