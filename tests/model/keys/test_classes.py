@@ -167,6 +167,25 @@ def test_a_key_that_loads_code_or_sign_ins_is_a_risk(key, risk):
         ("agents.defaults.sandbox.docker.gpus", "all", "weak-sandbox"),
         ("plugins.entries.memory-lancedb.config.autoCapture", True, "unattended-work"),
         ("plugins.entries.other-memory.config.dreaming.enabled", True, "unattended-work"),
+        *(
+            ("agents.defaults.sandbox.docker.binds", [f"{source}:/x:rw"], risk)
+            for source, risk in {
+                "/var/spool/cron": "weak-sandbox",
+                "/opt/homebrew/bin": "weak-sandbox",
+                "/var/lib/docker/volumes": "weak-sandbox",
+                "/srv/lxd/unix.socket": "weak-sandbox",
+                "/home/me/bin": "weak-sandbox",
+                "/srv/../root": "weak-sandbox",
+                "/home/me/notes": None,
+                "/mnt/photos": None,
+            }.items()
+        ),
+        ("hooks.internal.enabled", True, "unattended-work"),
+        ("hooks.internal.entries.session-memory.enabled", True, "unattended-work"),
+        ("hooks.internal.entries.session-memory.enabled", False, None),
+        ("plugins.entries.webhooks.config.routes.ci.path", "/ci", "exposed-gateway"),
+        ("plugins.entries.voice-call.config.tunnel.provider", "ngrok", "exposed-gateway"),
+        ("env.vars.NODE_TLS_REJECT_UNAUTHORIZED", "0", "policy-bypass"),
         ("env.vars.OPENCLAW_STATE_DIR", "/srv/state", "policy-bypass"),
         ("browser.extraArgs", ["--host-resolver-rules=MAP * wiki.lan"], "policy-bypass"),
         ("browser.extraArgs", ["--window-size=800,600", "--disable-gpu"], None),

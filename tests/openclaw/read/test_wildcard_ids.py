@@ -22,7 +22,8 @@ POLICY = "level l {}\nagent a: l\nchannel telegram { dm allowlist ${WHO} }\n"
 )
 def test_a_wildcard_in_the_configs_own_env(env, verdict, tmp_path):
     policy, build = tmp_path / "p.clawpolicy", tmp_path / "build"
-    declared = f"gateway {{ set env = {json.dumps(env)} }}" if verdict == "same" else ""
+    accept = 'accept policy-bypass "r"'
+    declared = f"gateway {{ set env = {json.dumps(env)}; {accept} }}" if verdict == "same" else ""
     policy.write_text(POLICY + declared)
     assert clawc("build", policy, "-o", build, "--json").status == 0
     config = tmp_path / "openclaw.json"

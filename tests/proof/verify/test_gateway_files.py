@@ -21,9 +21,8 @@ GATEWAY_CODE = [
     'gateway { set mcp.servers.m = {command: "node", workingDirectory: "/srv/w"} }',
     'gateway { set mcp.servers.m = {command: "timeout", args: ["600", "/srv/w/server"]} }',
     'gateway { set mcp.servers.m = {command: "npx", args: ["tsx", "/srv/w/src"]} }',
-    'gateway { set env.vars.CURL_HOME = "/srv/w" }',
     'gateway { set plugins.load.paths = ["/srv/w/plugin"] }',
-    'gateway { set hooks.internal.load.extraDirs = ["/srv"] }',
+    'gateway { set hooks.internal.load.extraDirs = ["/srv"]; accept unattended-work "r" }',
     'gateway { set browser.executablePath = "/srv/w/chrome" }',
     'gateway { automation "j" command /srv/w/job; accept unattended-work "r" }',
     'gateway { automation "j" command /bin/sh /srv/w/job.sh; accept unattended-work "r" }',
@@ -39,8 +38,9 @@ def test_the_gateways_code_in_a_written_folder_is_a_risk_and_a_way_round(line):
     assert codes('tools write; folder "/srv/w" ro; folder "/data" rw', rest) == []
 
 
-def test_so_is_code_on_a_search_path_of_the_gateways():
-    line = 'gateway { set env.vars.PYTHONPATH = "/opt/lib:/srv/w"; accept policy-bypass "r" }'
+@pytest.mark.parametrize("variable", ['PYTHONPATH = "/opt/lib:/srv/w"', 'CURL_HOME = "/srv/w"'])
+def test_so_is_code_on_a_search_path_of_the_gateways(variable):
+    line = f'gateway {{ set env.vars.{variable}; accept policy-bypass "r" }}'
     assert codes('tools write; folder "/srv/w" rw', line) == ["writable-program"]
     assert codes('tools write; folder "/data" rw', line) == []
 

@@ -289,3 +289,21 @@ def test_the_words_of_a_secret_reference_are_no_secrets(tmp_path):
     reference = {"source": "env", "provider": "default", "id": "TOKEN"}
     lines = 'set mcp.servers.m.command = "/opt/default/m"'
     assert drifted(tmp_path, lines, **{"gateway.auth.token": reference}) == {}
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_a_build_pins_the_address_that_a_container_would_open(tmp_path, line):
+    deployed = Deployed(tmp_path, line, TWO_SENDERS)
+    assert deployed.config["gateway"].pop("bind") == "loopback"
+    deployed.save()
+    status, result = deployed.drift()
+    assert (status, [change["item"] for change in result["changes"]]) == (3, ["gateway.bind"])
+
+
+def test_import_leaves_out_folders_that_the_config_closes(tmp_path):
+    deployed = Deployed(tmp_path, LINES[0], 'level l { tools read; folder "/srv" ro }\nagent a: l')
+    put(deployed.config, "agents.entries.a.tools.fs.workspaceOnly", True)
+    deployed.save()
+    imported = tmp_path / "imported.clawpolicy"
+    assert clawc("import", "--state-dir", deployed.state_dir, "-o", imported).status == 0
+    assert 'folder "/srv"' not in imported.read_text()

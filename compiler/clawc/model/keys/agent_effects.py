@@ -47,7 +47,7 @@ _HOW_IT_WORKS = Keys(
     talk.agentId|providers talk.realtime.providers heartbeat cron.store|failureAlert
     mcp.servers plugins.allow|deny|bundledDiscovery plugins.entries.memory-core
     plugins.entries.{"|".join(SERVES_OTHER_KEYS.split())}
-    hooks.internal.enabled hooks.internal.entries.command-logger|session-memory
+    hooks.internal.entries.command-logger|compaction-notifier
     skills.entries.*.env browser.executablePath|extraArgs browser.profiles.*.executablePath
     memory.backend memory.search.remote|store memory.qmd.command|mcporter
     tools.media|links|codeMode|toolSearch tools.web.search tools.web.fetch.firecrawl

@@ -31,19 +31,22 @@ from clawc.model.keys.classes import (
     owned,
     secret,
 )
-from clawc.model.state_paths import is_private_folder, normal_path
+from clawc.model.state_paths import folded_path, is_private_folder, normal_path
+
+_DATA_PLACE = re.compile(
+    r"/(srv|data|mnt|media|volumes|workspaces?|var/www)(/.*)?|/(tmp|home/~)/.+"
+)
+_CODE_OR_SOCKET = re.compile(r"\$\{|/s?bin(/|$)|/(docker|podman|containerd|lxd)(/|$)|\.sock(et)?$")
 
 
 def _mounts_something_sensitive(binds: Any) -> bool:
-    """Return whether a mount is sensitive. Even a read-only socket can be written to."""
+    """Return whether a mount lies outside the places for data. A read-only socket takes writes."""
     sources = (normal_path(str(bind).partition(":")[0].strip()) for bind in _items(binds))
     return any(
         is_private_folder(source)
-        or not source.startswith("/")
-        or source.startswith(("/run/", "/var/run/"))
-        or source.endswith(".sock")
-        or "${" in source
-        for source in sources
+        or _CODE_OR_SOCKET.search(source)
+        or not _DATA_PLACE.fullmatch(source)
+        for source in map(folded_path, sources)
     )
 
 

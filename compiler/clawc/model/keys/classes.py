@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from clawc.model.change import Direction
 from clawc.model.keys import orders
 from clawc.model.keys.orders import Order
-from clawc.model.variables import runs_code
+from clawc.model.variables import is_harmless_variable, runs_code
 
 ANY_NAME = "*"
 
@@ -17,6 +17,7 @@ _SECRET_NAME = re.compile(
     r"|_(pat|pwd?)|(api|access|encrypt|private|secret|signing)[_-]?key|^headers)$",
     re.IGNORECASE,
 )
+_DATA_VARIABLE = re.compile(r"(\w+_)?(REGION|ID|USER|USERNAME|ACCOUNT|EMAIL|PROJECT|ORG|MODEL)")
 _FREE_NAME = re.compile(
     r"model|primary|fallbacks|[tT]imeout(Ms|Sec|Seconds)?|.*[a-z](Model|TimeoutMs)"
 )
@@ -133,13 +134,15 @@ RECORDS = "prompts and tool calls are recorded outside the session"
 
 
 def _changes_programs(variable: str) -> bool:
-    return runs_code(variable) or variable.upper().startswith("OPENCLAW_")
+    """Return whether a variable may change what OpenClaw or a program does, as most may."""
+    is_data = is_harmless_variable(variable) or _DATA_VARIABLE.fullmatch(variable)
+    return not is_data or runs_code(variable) or variable.upper().startswith("OPENCLAW_")
 
 
 # The environment of the Gateway, and of the programs that it starts.
 VARIABLES: Table = {
     ANY_NAME: GRANT._replace(risky_names=_changes_programs).raising(
-        BYPASS, "it may load code that no rule names, or override OpenClaw's config"
+        BYPASS, "this variable may load code that no rule names, or override OpenClaw's config"
     ),
     **{
         f"OPENCLAW_{name}": GRANT.raising(WEAK_LOGGING, RECORDS)

@@ -17,6 +17,7 @@ from clawc.model.keys.classes import (
     GRANTS,
     OFF,
     ON,
+    RECORDS,
     SAFEGUARD,
     SECRET,
     UNATTENDED,
@@ -84,6 +85,7 @@ _OVERRIDES: Table = {
     **each("allowedModels allowedCompletionModels", ALLOW_LIST),
 }
 _REWRITES_MEMORY = OFF.raising(UNATTENDED, "agents rewrite their memory by themselves")
+_OWN_ROUTE = "this plugin takes HTTP requests without the Gateway's own authentication"
 _EXPORTS = "conversations are published to another Gateway"
 # OpenClaw reads `dreaming` from whichever plugin fills the memory slot.
 _CONFIG: Table = {"*": DETAIL, "dreaming": {"*": DETAIL, "enabled": _REWRITES_MEMORY}}
@@ -138,6 +140,25 @@ PLUGINS: Table = {
         "beam": _plugin_with("mirror", {"endpoint": GRANT.raising(WEAK_LOGGING, _EXPORTS)}),
         "session-share": _plugin_with("share", {"groups": GRANTS.raising(WEAK_LOGGING, _EXPORTS)}),
         "memory-wiki": _plugin_with("unsafeLocal", {"paths": SEARCHED_FOLDERS}),
+        "webhooks": _plugin_with("routes", {"*": DETAIL.raising(EXPOSED, _OWN_ROUTE)}),
+        "voice-call": {
+            **_PLUGIN,
+            "config": {
+                **_CONFIG,
+                **each(
+                    "serve tunnel tailscale skipSignatureVerification",
+                    DETAIL.raising(EXPOSED, _OWN_ROUTE),
+                ),
+            },
+        },
+        "logbook": {
+            **_PLUGIN,
+            "enabled": _ENABLED.raising(UNATTENDED, "a model reads a node's screen by itself"),
+        },
+        "active-memory": {
+            **_PLUGIN,
+            "config": {**_CONFIG, "persistTranscripts": OFF.raising(WEAK_LOGGING, RECORDS)},
+        },
         "memory-lancedb": {
             **_PLUGIN,
             "config": {**_CONFIG, "autoCapture": _REWRITES_MEMORY},
@@ -182,7 +203,8 @@ SKILLS: Table = {
 }
 
 _TRUSTS_CALLERS = "what a webhook sends is not marked as untrusted"
-_HOOK: Table = {"enabled": _ENABLED, "*": DETAIL}
+_HOOKS_ACT = "a hook may start a turn or write memory by itself, as `boot-md` does"
+_STARTS_HOOKS = _ENABLED.raising(UNATTENDED, _HOOKS_ACT)
 HOOKS: Table = {
     # The risk `webhook` belongs to each agent that a hook can start.
     "enabled": OFF,
@@ -216,15 +238,15 @@ HOOKS: Table = {
         },
     },
     "internal": {
-        "enabled": _ENABLED,
-        "load": {"extraDirs": GRANTS},
+        "enabled": _STARTS_HOOKS,
+        "load": {"extraDirs": GRANTS.raising(UNATTENDED, _HOOKS_ACT)},
         "installs": {"*": {"*": FREE, **each("source spec sourcePath installPath", DETAIL)}},
         "entries": {
-            "*": _HOOK,
-            "boot-md": {
-                **_HOOK,
-                "enabled": _ENABLED.raising(UNATTENDED, "each start of the Gateway starts a turn"),
-            },
+            "*": {"enabled": _STARTS_HOOKS, "*": DETAIL.raising(UNATTENDED, _HOOKS_ACT)},
+            **each(
+                "bootstrap-extra-files command-logger compaction-notifier",
+                {"enabled": _ENABLED, "*": DETAIL},
+            ),
         },
     },
 }

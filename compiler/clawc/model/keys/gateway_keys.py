@@ -112,7 +112,7 @@ _GATEWAY: Table = {
     **free("port reload handshakeTimeoutMs channelHealthCheckMinutes channelMaxRestartsPerHour"),
     **free("channelStaleEventThresholdMinutes"),
     "bind": choice("loopback", "tailnet", ("lan", "auto", "custom"), closed="loopback").raising(
-        EXPOSED, "the Gateway listens on an address that other hosts can reach"
+        EXPOSED, "other hosts can reach the Gateway (by default, only in a container)"
     ),
     **each("customBindHost publicOrigin", GRANT),
     "trustedProxies": GRANTS.raising(

@@ -23,6 +23,7 @@ from clawc.releases.channels import KeyPath
 from clawc.releases.config_schema import Rejection, Schema, schemas_of
 
 ROSTER = ("agents", "entries")
+BIND = ("gateway", "bind")
 CODE_MODE = ("tools", "codeMode")
 DM_SCOPE = ("session", "dmScope")
 VISIBILITY = ("tools", "sessions", "visibility")

@@ -6,6 +6,7 @@ from itertools import chain
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.gateway.documents import Document, Documents, JsonObject
+from clawc.model.keys.table import BIND
 from clawc.model.policy import Policy
 from clawc.openclaw.emit.agents import distinct_postures, per_agent, roster_keys, roster_settings
 from clawc.openclaw.emit.browser import browser_keys, browser_settings, shared_browser
@@ -42,7 +43,7 @@ def owned_keys(deployment: Deployment) -> tuple[OwnedKey, ...]:
     """Return the config keys that the emitters own. A key comes before those below it."""
     release = RELEASES[deployment.target]
     return (
-        *owning((), "meta.lastTouchedVersion gateway.mode", Merge.DEFAULT),
+        *owning((), "meta.lastTouchedVersion gateway.mode gateway.bind", Merge.DEFAULT),
         *floor_keys(release),
         *roster_keys(release),
         *channel_keys(deployment.channels, release),
@@ -63,6 +64,7 @@ def _config(deployment: Deployment) -> JsonObject:
     config = nest(
         chain(
             against_rollback,
+            [(BIND, "loopback")],  # in a container, OpenClaw would listen on every address
             floor_settings(postures, release),
             talk_settings(deployment),
             roster_settings(deployment, release),

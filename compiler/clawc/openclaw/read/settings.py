@@ -17,6 +17,7 @@ from clawc.model.keys.settings import (
     without_secrets,
 )
 from clawc.model.keys.table import (
+    BIND,
     DM_SCOPE,
     FOLDER_NAMES,
     FORWARDING_MODES,
@@ -174,6 +175,8 @@ def _open_defaults(gateway: Gateway) -> Iterator[tuple[KeyPath, Any]]:
             yield path, absent[".".join(path)]
     if gateway.defaults.session_visibility != "tree":
         yield VISIBILITY, gateway.defaults.session_visibility
+    if gateway.config["gateway.tailscale"].data.get("mode", "off") == "off":
+        yield BIND, "auto"  # every address in a container, and loopback elsewhere
     yield DM_SCOPE, "main"
     yield MODEL_LIST, []
 

@@ -7,6 +7,7 @@ from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.language.resolve.identifiers import OPENCLAW_ID, RESERVED_AGENTS
 from clawc.model.agent.browser import BrowserProfile
 from clawc.model.agent.execution import ExecMode, Fallback, HostKind
+from clawc.model.agent.files import FILE_TOOLS, FileScope, Folders
 from clawc.model.agent.posture import SELF, Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment, Node
@@ -125,12 +126,22 @@ def _really_had(
         posture = with_real_plugins(posture, scope, original, said)
         if guard := original.reading.guard:
             posture = within_guard(posture, guard.of(agent), said)
+        posture = _within_its_config(posture, original.reading.unguarded[agent], said)
         posture = with_reachable_browser(posture, scope, said)
         posture = without_wider_lift(posture, scope, gateway.of(agent).execution.mode, said)
         posture = _within_its_node(posture, agent, original, said)
         remarks.adopt(said, agent)
         had[agent] = posture
     return had
+
+
+def _within_its_config(posture: Posture, unguarded: Posture, said: Remarks) -> Posture:
+    """Return the posture less the guard's folders, if the config keeps the file tools from them."""
+    if posture.folders and posture.uses_any(FILE_TOOLS) and unguarded.files is FileScope.WORKSPACE:
+        why = "the config confines the file tools to the workspace"
+        said.left_out("the guard's folders", why, place_of(unguarded.places, "files"))
+        return replace(posture, folders=Folders())
+    return posture
 
 
 def _within_its_node(posture: Posture, agent: str, original: Original, said: Remarks) -> Posture:
