@@ -69,7 +69,7 @@ def test_stored_jobs_are_read(scratch, line):
     for job in jobs:
         rpc.call("cron.remove", id=job.id)
     assert sorted(job.text for job in jobs) == [
-        'automation "brief" agent main',
+        'automation "brief" agent main every 24h',
         'automation "check" command /usr/bin/uname -a',
     ]
 
