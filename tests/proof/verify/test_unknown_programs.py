@@ -54,7 +54,7 @@ def codes(body, rest=""):
     ],
 )
 def test_a_table_that_lacks_a_use_does_not_make_it_harmless(rule):
-    assert codes(f"allow /usr/bin/{rule}") == ["open-arguments"]
+    assert set(codes(f"allow /usr/bin/{rule}")) - {"writable-program"} == {"open-arguments"}
 
 
 @pytest.mark.parametrize("claim", CLAIMS)

@@ -32,7 +32,8 @@ def codes(body, rest=""):
 )
 def test_code_that_may_lie_in_a_workspace_is_a_risk_for_a_writer(setting):
     line = f"gateway {{ set {setting} }}"
-    assert (codes("tools write", line), codes("tools read", line)) == (["writable-program"], [])
+    assert "writable-program" in codes("tools write", line)
+    assert "writable-program" not in codes("tools read", line)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_code_that_may_lie_in_a_workspace_is_a_risk_for_a_writer(setting):
     ],
 )
 def test_other_code_is_not(setting):
-    assert codes("tools write", f"gateway {{ set {setting} }}") == []
+    assert set(codes("tools write", f"gateway {{ set {setting} }}")) <= {"unattended-work"}
 
 
 @pytest.mark.parametrize(
@@ -54,8 +55,10 @@ def test_other_code_is_not(setting):
     [
         ("exec allowlist; allow /usr/bin/tee <relpath>", True),
         ("exec allowlist; allow /usr/bin/cp -r <relpath> <relpath>", True),
-        ("exec allowlist; allow /usr/bin/git pull", True),
-        ("exec allowlist; allow /usr/bin/git checkout main", True),
+        ("exec allowlist; allow /usr/bin/git mv <relpath> <relpath>", True),
+        ("exec allowlist; allow /usr/bin/git checkout <word>", True),
+        ("exec allowlist; allow /usr/bin/git pull", False),
+        ("exec allowlist; allow /usr/bin/tee notes.txt", False),
         ("exec full; sandbox all workspace rw", True),
         ("exec allowlist; allow /usr/bin/tee <path /srv/out>", False),
         ("exec ask; allow /usr/bin/cat <relpath>; tools write", False),

@@ -361,7 +361,8 @@ def test_with_plugins_off_commands_stay_and_only_the_guard_loads():
 
 
 def test_plugins_stay_off_where_nothing_needs_the_guard():
-    result = kept({"plugins": {"enabled": False}, "tools": {"exec": {"mode": "deny"}}})
+    tools = {"exec": {"mode": "deny"}, "deny": ["write", "edit", "apply_patch"]}
+    result = kept({"plugins": {"enabled": False}, "tools": tools})
     assert "gateway { set plugins.enabled = false }" in result.lines
 
 

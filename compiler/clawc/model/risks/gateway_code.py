@@ -35,10 +35,12 @@ _CODE_FOLDERS = (("plugins", "load", "paths"), ("hooks", "internal", "load", "ex
 _START_KEYS = ("cwd", "workingDirectory")
 _HOOKS = ("hooks", "internal")
 _ANYWHERE = "/**"
-_CHECKING_OUT = (
-    "^(?:-[Cc]\0[^\0]*\0|-[^\0]*\0)*"
+_CHECKOUT = (
+    "^(?:-[Cc]\0[^\0]*\0|-[-Pp][^\0]*\0)*"
     "(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|clone|worktree|mv)\0"
 )
+_NAMING_A_PLUGIN = "(?:^|\0)(?:\\.|\\.openclaw|openclaw\\.plugin\\.json)\0"
+_TO_A_RELATIVE_PATH = "\0[^/~\0][^\0]*\0$|(?:^|\0)(?:-[a-zA-Z]*t|--t)"
 _PLANTS = "can write a plugin in a workspace's `.openclaw/extensions`, which the Gateway runs"
 
 
@@ -89,20 +91,31 @@ def planted_plugins(subject: Subject) -> Iterator[Ground]:
     commands = subject.commands
     writers = {one.rule for one in commands.writers}
     relative = {one.rule for one in commands.in_start_folder(writes=True)} if writers else set()
-    for rule in commands.rules:
-        is_writer = rule in writers and (rule in relative or reaches(*named_paths(rule)))
-        if is_writer or _checks_out_files(rule):
+    checkouts = {
+        rule for rule in commands.rules if program_name(rule) == "git" and _takes(rule, _CHECKOUT)
+    }
+    unknown = {one.rule for one in commands.unknown} if writers or checkouts else set()
+    for rule in (rule for rule in commands.rules if rule in writers or rule in checkouts):
+        # A known use writes only the files that it names, or those of a fixed revision.
+        is_free = rule in unknown or (rule in writers and _may_name_a_plugin(rule))
+        if (is_free and (rule in relative or rule in checkouts)) or (
+            rule in writers and reaches(*named_paths(rule))
+        ):
             way_out = "have it `ask` first, or let it write only in a `<path /dir>`"
             yield Ground(f"this command {_PLANTS}", rule.place, rule=rule, way_out=way_out)
 
 
+def _may_name_a_plugin(rule: Rule) -> bool:
+    """Return whether the rule may write a plugin's file, or its folder, by a relative path."""
+    is_copy = program_name(rule) in ("cp", "mv", "ln", "install")
+    return _takes(rule, _NAMING_A_PLUGIN) and (not is_copy or _takes(rule, _TO_A_RELATIVE_PATH))
+
+
 @run_cache
-def _checks_out_files(rule: Rule) -> bool:
-    """Return whether the rule lets git write a commit's files, which may lie at any path."""
-    if program_name(rule) != "git":
-        return False
+def _takes(rule: Rule, arguments: str) -> bool:
+    """Return whether the rule may admit arguments that the regex matches."""
     try:
-        required = argument_bounds(rule).at_most, regex_bounds(_CHECKING_OUT).at_most
+        required = argument_bounds(rule).at_most, regex_bounds(arguments).at_most
         return shared_arguments(*required) is not None
     except OverBudgetError:
         return True

@@ -56,7 +56,7 @@ def _find_unguarded(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
             config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
         elif posture.uses_any(WRITING_TOOLS):
             effect = "with no guard, a file tool can write a plugin, which the Gateway runs"
-            config.findings.openings[Opening("workspace-plugins", agent, effect, key)] = None
+            config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
 
 
 def _both(below: Posture, guard: Posture) -> Posture:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from clawc.model.agent.browser import Browser
+from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import (
     ANY_EXTERNAL,
@@ -45,6 +46,13 @@ def with_real_plugins(
     release, plugins = scope.gateway.release, scope.gateway.config["plugins"]
     off = [name for name in release.plugin_tools if _is_off(name, plugins)]
     builtin = posture.tools.builtin.difference(*(release.plugin_tools[name] for name in off))
+    if builtin & WRITING_TOOLS and PLUGIN_ID in map(str.lower, plugins.words("deny") or ()):
+        remarks.tightened(
+            "tools that write files are denied: they need the guard, which the config denies",
+            plugins.key("deny"),
+            f"take `{PLUGIN_ID}` out of this list, and import again",
+        )
+        builtin -= WRITING_TOOLS
     external, excluded = posture.tools.external, posture.tools.excluded
     servers = frozenset(_server_entries(scope.gateway.config["mcp.servers"]))
     if ANY_EXTERNAL in external:
@@ -70,7 +78,7 @@ def with_guard_admitted(meant: Deployment, original: Original, remarks: Remarks)
     if not needs_guard(meant) or config["plugins"].data.get("enabled") is not False:
         return meant
     remarks.caution(
-        "plugins were off, but commands need the guard, which is a plugin. "
+        "plugins were off, but the policy needs the guard, which is a plugin. "
         "The `set plugins.…` lines allow the guard, and block every other plugin that the config "
         "names",
         config.key("plugins.enabled"),
