@@ -165,7 +165,7 @@ def test_the_gateways_code_in_a_workspace_is_a_risk_for_a_writer(line):
 def test_commands_start_in_a_workspace_that_the_policy_sets():
     moved = 'gateway { set agents.entries.a.workspace = "/srv/app" }\n'
     other = "level e { exec ask }\nagent b extends e { default; allow tee <path /srv/app> }"
-    assert codes("allow git status", moved + other) == ["command-runner"]
+    assert codes("allow git status", moved + other) == ["command-runner", "writable-program"]
     assert codes("allow rm db", moved + "assert a never runs rm /srv/app/db") == [
         "assertion-undecided"
     ]

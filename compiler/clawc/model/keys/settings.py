@@ -17,7 +17,7 @@ from clawc.releases.channels import KeyPath
 _REFERENCE = re.compile(r"(\w+ )?\$\{[A-Z_][A-Z0-9_]*\}")
 _DIGEST = re.compile(r"(?<=sha256:)[0-9a-f]{64}\b")
 # What `enabled: false` turns off, with all that is below it.
-_SWITCHED = re.compile(r"(mcp\.servers|(plugins|skills|hooks\.internal)\.entries|channels)")
+_SWITCHED = re.compile(r"(mcp\.servers|(plugins|skills|hooks\.internal)\.entries|channels|hooks)")
 
 
 @dataclass(frozen=True, slots=True)
