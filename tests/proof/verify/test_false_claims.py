@@ -190,3 +190,10 @@ def test_forbid_shared_workspace_sees_the_policys_own_lines(reach):
 def test_a_delegate_may_do_more_by_its_workspace():
     moved = 'gateway { set agents.entries.b.workspace = "/srv/secret" }'
     assert errors("tools read; delegate b", beside("tools read") + moved) == ["delegation"]
+
+
+def test_an_accepted_bypass_breaks_the_gateways_other_forbids():
+    option = 'set browser.extraArgs = ["--host-resolver-rules=MAP * a.lan"]'
+    rest = f'gateway {{ {option}; accept policy-bypass "r" }}\n'
+    found = [errors("browser isolated", rest + more) for more in ("", "forbid private-network")]
+    assert found == [[], ["private-network"]]

@@ -42,7 +42,7 @@ _CONTROL_PLANE_PLUGINS = frozenset(
     for name in names(
         """
         lobster crabbox file-transfer file_fetch file_write dir_fetch dir_list
-        codex codex-supervisor codex_session_send
+        codex codex-supervisor codex_session_send codex_threads
         """
     )
 )

@@ -33,6 +33,8 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
     )
     on_gateway = gateway_risks(policy.deployment)
     unneeded = [accept for risk, accept in policy.accepts.items() if risk not in on_gateway]
+    if bypasses := on_gateway.get(Risk.POLICY_BYPASS):  # it may do whatever else is forbidden
+        on_gateway = {**{risk: bypasses for risk in forbids if risk.gateway_wide}, **on_gateway}
     return [
         *gathered(policy, by_agent),
         *(
