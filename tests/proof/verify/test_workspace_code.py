@@ -57,6 +57,7 @@ def test_other_code_is_not(setting):
         ("exec allowlist; allow /usr/bin/cp -r <relpath> <relpath>", True),
         ("exec allowlist; allow /usr/bin/git mv <relpath> <relpath>", True),
         ("exec allowlist; allow /usr/bin/git checkout <word>", True),
+        ("exec allowlist; allow /usr/bin/cp -r a .openclaw/extensions", True),
         ("exec allowlist; allow /usr/bin/git pull", False),
         ("exec allowlist; allow /usr/bin/tee notes.txt", False),
         ("exec full; sandbox all workspace rw", True),

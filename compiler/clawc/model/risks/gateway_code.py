@@ -39,7 +39,7 @@ _CHECKOUT = (
     "^(?:-[Cc]\0[^\0]*\0|-[-Pp][^\0]*\0)*"
     "(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|clone|worktree|mv)\0"
 )
-_NAMING_A_PLUGIN = "(?:^|\0)(?:\\.|\\.openclaw|openclaw\\.plugin\\.json)\0"
+_NAMING_A_PLUGIN = "(?:^|\0)(?:\\.|\\.openclaw(?:/[^\0]*)?|openclaw\\.plugin\\.json)\0"
 _TO_A_RELATIVE_PATH = "\0[^/~\0][^\0]*\0$|(?:^|\0)(?:-[a-zA-Z]*t|--t)"
 _PLANTS = "can write a plugin in a workspace's `.openclaw/extensions`, which the Gateway runs"
 
@@ -86,23 +86,25 @@ def planted_plugins(subject: Subject) -> Iterator[Ground]:
             way_out = "write `workspace none` or `workspace ro`"
             reason = f"a command in its sandbox {_PLANTS}"
             yield Ground(reason, subject.place("sandbox"), "plugins", way_out=way_out)
-    if host.kind is HostKind.NODE:
-        return
-    commands = subject.commands
-    writers = {one.rule for one in commands.writers}
-    relative = {one.rule for one in commands.in_start_folder(writes=True)} if writers else set()
-    checkouts = {
-        rule for rule in commands.rules if program_name(rule) == "git" and _takes(rule, _CHECKOUT)
-    }
-    unknown = {one.rule for one in commands.unknown} if writers or checkouts else set()
-    for rule in (rule for rule in commands.rules if rule in writers or rule in checkouts):
-        # A known use writes only the files that it names, or those of a fixed revision.
-        is_free = rule in unknown or (rule in writers and _may_name_a_plugin(rule))
-        if (is_free and (rule in relative or rule in checkouts)) or (
-            rule in writers and reaches(*named_paths(rule))
-        ):
+    if host.kind is not HostKind.NODE:
+        commands = subject.commands
+        whole = {one.rule for one in commands.writers if reaches(*named_paths(one.rule))}
+        planting = whole | _writing_where_they_start(commands)
+        for rule in (rule for rule in commands.rules if rule in planting):
             way_out = "have it `ask` first, or let it write only in a `<path /dir>`"
             yield Ground(f"this command {_PLANTS}", rule.place, rule=rule, way_out=way_out)
+
+
+def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
+    """Return the rules that may write a plugin below the folder in which they start."""
+    writers = {one.rule for one in commands.writers}
+    if writers:
+        writers &= {one.rule for one in commands.in_start_folder(writes=True)}
+    git = (rule for rule in commands.rules if program_name(rule) == "git")
+    suspects = writers | {rule for rule in git if _takes(rule, _CHECKOUT)}
+    # A known use writes only the files that it names, or those of a fixed revision.
+    unknown = {one.rule for one in commands.unknown} if suspects else set()
+    return (suspects & unknown) | set(filter(_may_name_a_plugin, writers))
 
 
 def _may_name_a_plugin(rule: Rule) -> bool:
