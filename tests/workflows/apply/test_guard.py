@@ -277,3 +277,11 @@ def test_drift_names_a_workspaces_plugins(site):
     (plugins / "any").mkdir()
     [(direction, text)] = guard_findings(site)
     assert (direction, str(plugins) in text) == ("looser", True)
+
+
+def test_apply_changes_nothing_beside_a_workspaces_plugins(site):
+    (site.state_dir / "workspace/.openclaw/extensions/any").mkdir(parents=True)
+    before = site.config.read_bytes()
+    outcome = site.apply(ALONE)
+    assert (outcome.status, "workspace/.openclaw/extensions" in outcome.stderr) == (1, True)
+    assert (site.config.read_bytes(), folder(site).exists()) == (before, False)

@@ -10,6 +10,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.change import widenings
 from clawc.model.gateway.documents import Document, Documents, value_at
 from clawc.model.policy import Policy
+from clawc.openclaw.emit.files import guard_files
 from clawc.openclaw.emit.keys import literal
 from clawc.openclaw.guard_plugin import EXECUTABLE
 from clawc.openclaw.read.reading import read
@@ -23,7 +24,7 @@ from clawc.system.state.base_config import workspace_folders
 from clawc.system.state.guard_folder import files_in
 from clawc.system.state.interlock import INTERLOCK_COMMAND
 from clawc.system.state.paths import StatePaths
-from clawc.system.state.workspaces import require_movable
+from clawc.system.state.workspaces import require_movable, workspace_plugins
 from clawc.workflows.apply.config_text import rewritten
 from clawc.workflows.apply.config_writing import mode_of, unpadded
 from clawc.workflows.apply.guard_choice import guard_for
@@ -55,6 +56,8 @@ def plan_apply(
     config, file, warnings, moves = (
         untouched if approvals_only else _merged_config(installation, policy, built)
     )
+    if guard_files(config.data):
+        _require_no_workspace_plugins(config, installation.paths)
     nodes = {name: node for name, node in built.nodes.items() if name not in skipped}
     old = replace(state.documents, nodes=installation.ask_nodes(nodes))
     gateway = _holding_back(installation, policy, built, skipped) if skipped else built.gateway
@@ -90,6 +93,16 @@ def left_alone(plan: Plan, policy: Policy) -> Comparison:
     kinds = AUTOMATION, BOUND_CHAT, PAIRING, PLUGIN_GRANT
     stored = (one for one in widenings(found.changes) if one.capability in kinds)
     return replace(found, changes=tuple(stored), diagnostics=())
+
+
+def _require_no_workspace_plugins(config: Document, paths: StatePaths) -> None:
+    """Refuse before `openclaw` runs them, and before the interlock keeps the Gateway down."""
+    if planted := workspace_plugins(config, paths.state_dir):
+        message = "this workspace has plugins, which an agent may have written"
+        hint = "move the folder away, and install your own with `openclaw plugins install`"
+        raise InputError(
+            *(Diagnostic("writable-program", message, Key(str(one)), hint) for one in planted)
+        )
 
 
 def _require_no_gain(old: Documents, new: Documents, release: Release) -> None:
