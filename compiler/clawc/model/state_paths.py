@@ -26,7 +26,12 @@ def normal_path(written: str) -> str:
     path = re.sub(r"^\$\{OPENCLAW_STATE_DIR\}", "~/.openclaw", written.replace("\0", ""))
     path = re.sub(r"^(~|\$\{HOME\})(?=/|$)", _HOME, path.replace("\\", "/"))
     path = re.sub(r"^[A-Za-z]:/", "/", path)
-    return path if "${" in path else posixpath.normpath(re.sub("/+", "/", path))
+    return path if "${" in path else plain_path(path)
+
+
+def plain_path(path: str) -> str:
+    """Return a path with no `.`, `..` or doubled slash, not even at its start."""
+    return posixpath.normpath(re.sub("/+", "/", path))
 
 
 def folded_path(path: str) -> str:

@@ -5,6 +5,7 @@ import pytest
 from clawc.proof.pipeline import check_text
 
 NEVER = "assert a never runs /usr/bin/touch ..."
+JOB = 'accept unattended-work "r"; automation "x" command'
 WORKSPACE_B = "/home/me/.openclaw/workspace-b"
 
 
@@ -24,6 +25,14 @@ def beside(body):
         ('allow /usr/bin/tee matching "^/srv/[a-z]+[.]sh$"; allow /srv/s.sh', ""),
         ('allow /usr/bin/python3.11 /srv/a/main.py; tools write; folder "/srv/a/json" rw', ""),
         ("allow /usr/bin/bash /tmp/x.sh", ""),
+        ('allow /usr/bin/bash //srv/w/x.sh; tools write; folder "/srv/w" rw', ""),
+        ('allow /usr/bin/zcat /srv/a.gz; tools write; folder "/opt/t/bin" rw', ""),
+        ("allow /usr/bin/cp <relpath> /opt/t/bin/df; allow df", ""),
+        ("allow /usr/bin/cp <relpath> /opt/a/__main__.py; allow python3.11 /opt/a", ""),
+        ("allow /usr/bin/gunzip -k /opt/x.sh.z; allow /usr/bin/bash /opt/x.sh", ""),
+        ('allow /usr/bin/cp <relpath> "/opt/my app/r"<word>; allow "/opt/my app/r2.sh"', ""),
+        ("allow /opt/run.sh", f"gateway {{ {JOB} /usr/bin/cp /srv/drop/run.sh /opt/run.sh }}"),
+        ("tools write", f"gateway {{ {JOB} /usr/bin/make }}"),
         (
             "allow /usr/bin/zcat /srv/x.gz; tools write",
             'gateway { set tools.exec.pathPrepend = ["node_modules/.bin"] }',
@@ -68,6 +77,9 @@ def test_a_writer_in_a_shared_workspace_chooses_what_git_runs():
         "/usr/bin/lua5.4 /srv/a.lua; tools write",
         "/usr/bin/java /srv/A.java; tools write",
         "/usr/bin/jshell /srv/a.jsh",
+        "/usr/bin/bash ~/backup.sh; tools write",
+        "/usr/bin/bash /./dev/stdin",
+        "/usr/bin/bash /./proc/self/cwd/x.sh",
     ],
 )
 def test_few_interpreters_keep_to_their_script(rule):
@@ -104,6 +116,9 @@ def test_a_plain_filter_or_script_needs_no_accept(rule):
         "/u*/b*/run-mailcap x",
         "/usr/bin/php /opt/a.php",
         "/usr/bin/xzcat -f --files",
+        "/usr/bin/bash ~/backup.sh",
+        '/usr/bin/jq ".[env.TOKEN]"',
+        "/usr/bin/git tag main dev",
     ],
 )
 def test_only_a_script_is_taken_for_the_authors_own(rule):
@@ -120,6 +135,9 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
         ("docker restart db", "docker start db ..."),
         ("rm /srv/data", "rm /srv/./data"),
         ("cat /usr/lib/os-release", "cat /lib/os-release"),
+        ('unlink <relpath>; folder "/srv/data" ro', "rm <path /srv/data>"),
+        ("git log --format=<word>", "gpg ..."),
+        ("git push <word>", "/usr/bin/dash ..."),
         ("cat /run/a", "cat /var/run/a"),
         (
             "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "
@@ -197,3 +215,13 @@ def test_an_accepted_bypass_breaks_the_gateways_other_forbids():
     rest = f'gateway {{ {option}; accept policy-bypass "r" }}\n'
     found = [errors("browser isolated", rest + more) for more in ("", "forbid private-network")]
     assert found == [[], ["private-network"]]
+
+
+@pytest.mark.parametrize("arguments", ["--web.<word>", 'matching "^--([a-h]|[i-p]|[q-x])+$"'])
+def test_the_model_chooses_an_option_by_any_part_of_its_name(arguments):
+    assert errors(f"allow /usr/bin/tool {arguments}") == ["open-arguments"]
+
+
+def test_a_home_in_an_argument_is_a_warning():
+    text = "level l { exec ask; allow /usr/bin/ls ~/notes }\nagent a: l"
+    assert [one.code for one in check_text(text).diagnostics] == ["literal-argument"]

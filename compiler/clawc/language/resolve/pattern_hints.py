@@ -88,6 +88,9 @@ def literal_arguments(syntax: PatternSyntax) -> Iterator[Diagnostic]:
             hint = "move the date into a comment, and delete the rule on that day"
             message = "rules do not expire, so these words are read as arguments"
             yield _warning(message, word.span.to(after.span), hint)
+        elif word.text.startswith("~/") and not (before and before.text in ("-c", "-lc")):
+            message = "a listed line has this in quotes, where it is not the home folder"
+            yield _warning(message, word.span, "write the whole path, such as `/home/NAME/…`")
 
 
 def _warning(message: str, span: Span, hint: str) -> Diagnostic:

@@ -104,7 +104,10 @@ class KnownUse:
 
 _SED_TEXT = "[^/[\\\\\n\0]*"
 _GIT = "--no-pager -P="
-_GIT_TRANSPORT = "ssh, git-upload-pack, git-receive-pack, git gc"
+_SHELL = "sh, dash, bash"
+_GIT_TRANSPORT = f"""
+    {_SHELL}, ssh, git-upload-pack, git-receive-pack, git-remote-http, git-remote-https, git gc
+"""
 _GH_HELPERS = "git remote, git config, ssh"
 _COMPRESSORS = "gzip, bzip2, xz, zstd, lzip, lzma, lzop, compress"
 _DOCKER_CONTAINER = "ps logs stats port start stop restart kill rm pause unpause wait"
@@ -137,7 +140,11 @@ KNOWN_USES = (
     KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --include --exclude --exclude-dir"),
     KnownUse("grep egrep fgrep", _GREP_OPTIONS, "(?:-[EFinrv]+\0)*-e"),
     KnownUse("rg", "-ABCFHSchilmnoqtvwx --glob --type --hidden --json --files --no-heading"),
-    KnownUse("jq", "-c= -e= -r= -S= --raw-output --compact-output", r"(?:\.[\w.[\]]*|length|keys)"),
+    KnownUse(
+        "jq",
+        "-c= -e= -r= -S= --raw-output --compact-output",
+        r"(?:\.(?:[\w.]|\[[0-9]*\])*|length|keys)",
+    ),
     KnownUse("sed gsed", "-E= -n=", f"[0-9]+(?:,[0-9$]+)?p, s/{_SED_TEXT}/{_SED_TEXT}/[gip]*"),
     KnownUse("awk gawk mawk", "", r"\{\s?print\s\$[0-9]+\s?\}", operand=_RELATIVE),
     KnownUse("sort", "-MVbdfghknrstu --reverse --unique --numeric-sort"),
@@ -148,7 +155,9 @@ KNOWN_USES = (
     KnownUse("tree", "-Ladfhps"),
     KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
     KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
-    KnownUse("tar gtar bsdtar", "-v", "-?[vz]*[ct][vz]*f", starts=f"ssh, rsh, {_COMPRESSORS}"),
+    KnownUse(
+        "tar gtar bsdtar", "-v", "-?[vz]*[ct][vz]*f", starts=f"{_SHELL}, ssh, rsh, {_COMPRESSORS}"
+    ),
     KnownUse("unzip", "", "-l"),
     KnownUse(
         "find gfind",
@@ -191,7 +200,7 @@ KNOWN_USES = (
         "service",
         verbs="[^-/\0][^/\0]* (?:start|stop|restart|reload|status)",
         operand="",
-        starts="basename, env, sed",
+        starts="basename, env, sed, systemctl show",
     ),
     KnownUse(
         "systemctl",
@@ -235,10 +244,13 @@ KNOWN_USES = (
         "-bnpsw -- --short --porcelain --branch --oneline --stat --shortstat --numstat --graph "
         "--all --decorate --cached --staged --name-only --name-status --show-toplevel --abbrev-ref "
         "--since --until --author --grep --format --pretty --max-count --no-color --count --tags",
-        starts="git status, git log, git diff",
+        starts="git status, git log, git diff, gpg, gpgsm, ssh-keygen",
     ),
-    _git("branch", "-Dadlrv --list --all --show-current --merged --delete"),
-    _git("tag", "-dl --list"),
+    # A second operand would put a fixed revision's name on any other.
+    _git(
+        f"branch, branch {_RELATIVE}", "-Dadlrv --list --all --show-current --merged --delete", ""
+    ),
+    _git(f"tag, tag {_RELATIVE}", "-dl --list", ""),
     _git("remote", "-v", ""),
     _git("add, restore, reset --, checkout --", "-Au -- --all --staged"),
     _git("reset", "--soft --hard", _FIXED_REVISION),

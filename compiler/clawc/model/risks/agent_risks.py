@@ -14,7 +14,6 @@ from clawc.model.gateway.channel import Channel, DirectMessages
 from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
-from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.writable_places import (
     SHARED_FILES,
     WORKSPACES,
@@ -23,7 +22,7 @@ from clawc.model.patterns.writable_places import (
     writable_place,
 )
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule, code_files
+from clawc.model.risks.command_risks import RiskyRule, code_files, obeys_where_it_starts
 from clawc.model.risks.gateway_code import gateway_code, moved_state, planted_plugins, tidied_path
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
@@ -136,21 +135,24 @@ def writable_code(subject: Subject) -> Iterator[Ground]:
     reported = {one.rule for one in subject.commands.writable}
     own = folders_written_by(subject.posture)
     folders = subject.written_here or own
-    searched = [one for one in folders if posixpath.basename(one) in ("bin", "sbin", ".bin")]
+    searched = [one for one in folders if _is_bin(one) or _is_bin(posixpath.dirname(one))]
     packages = tuple(one for one in folders if "." not in posixpath.basename(one))  # no `out.log`
     # A relative one lies wherever the command starts.
     paths = map(tidied_path, subject.path_folders)
     prepended = [f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths]
     for rule in subject.commands.rules if folders else ():
-        is_bare = searched and read_program(rule.program).kind is ProgramKind.NAME
-        on_path = [f"{folder}/{rule.program}" for folder in searched if is_bare]
-        # Any program may start another from a folder that comes first on PATH.
-        for file in () if rule in reported else (*on_path, *code_files(rule), *prepended):
+        # Any program may start another from a folder on PATH.
+        for file in () if rule in reported else (*code_files(rule), *prepended):
             if folder := holding_folder(file, packages if "/*/**." in file else folders):
                 writer = "it" if holding_folder(file, own) else "another agent"
                 reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
                 yield Ground(reason, rule.place, rule=rule)
+                reported.add(rule)
                 break
+    if searched and subject.commands.rules and not reported:
+        reason = f"an agent can write in `{searched[0]}`, where any program may look for another"
+        first = subject.commands.rules[0]
+        yield Ground(reason, first.place, rule=first)
     reported |= {one.rule for one in subject.commands.runners}
     for rule in (rule for rule in subject.commands.rules if rule not in reported):
         for script in (one for one in scripts_of(rule) if holding_folder(one, SHARED_FILES)):
@@ -164,6 +166,10 @@ def writable_code(subject: Subject) -> Iterator[Ground]:
     yield from (ground for ground in exposed if isinstance(ground.place, Key))
 
 
+def _is_bin(folder: str) -> bool:
+    return posixpath.basename(folder) in ("bin", "sbin", ".bin")
+
+
 def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterator[Ground]:
     """Yield the Gateway's own code that the agent can write."""
     for file, place in gateway_code(subject.deployment) if folders else ():
@@ -175,6 +181,9 @@ def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterato
         if found := next(filter(None, map(writable_place, files)), None):
             reason = f"the automation `{job.name}` runs `{found[0]}`, which is in {found[1]}"
             yield Ground(reason, job.place, found[0])
+        elif job.rule and obeys_where_it_starts(job.rule):
+            reason = f"the automation `{job.name}` obeys files where it starts, as in a workspace"
+            yield Ground(reason, job.place, job.name)
 
 
 def host_files(subject: Subject) -> Iterator[Ground]:

@@ -47,6 +47,7 @@ from clawc.model.risks.rule_contents import (
     has_choice,
     literals_of,
     named_paths,
+    obeyed_paths,
     plainly_fixes_options,
     program_name,
     scripts_of,
@@ -159,6 +160,13 @@ def _less_exceptions(execution: Execution) -> Sequence[Rule]:
 
 def command_runners(rules: Iterable[Rule], *, can_write: bool) -> list[RiskyRule]:
     return _risky(rules, partial(_runner, can_write=can_write), "it runs nothing else")
+
+
+def obeys_where_it_starts(rule: Rule) -> bool:
+    """Return whether files in its start folder choose what the rule runs, and it names no other."""
+    names_a_folder = any(path.startswith("/") for path in obeyed_paths(rule))
+    by_writing = [bool(command_runners([rule], can_write=writes)) for writes in (False, True)]
+    return by_writing == [False, True] and not (names_a_folder or scripts_of(rule))
 
 
 def may_write(rules: Iterable[Rule]) -> bool:
@@ -334,7 +342,8 @@ def code_files(rule: Rule) -> tuple[str, ...]:
     name = program_name(rule)
     is_bare = read_program(rule.program).kind is ProgramKind.NAME
     programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
-    files = (*programs, *scripts_of(rule))
+    # A script may also be a folder, as in `node /opt/app`.
+    files = (*programs, *(f"{one}{below}" for one in scripts_of(rule) for below in ("", "/**")))
     # An interpreter looks for modules and packages beside the script.
     scripts = filter(_MODULE.search, files)
     return (*files, *(_MODULE.sub(rf"/{at}\1", one) for one in scripts for at in ("*", "*/**")))

@@ -2,12 +2,21 @@
 
 import posixpath
 import re
+from collections.abc import Iterable, Iterator
 
 from clawc.model.patterns.arguments import argument_bounds
 from clawc.model.patterns.heads import heads
 from clawc.model.patterns.matching import is_hashed
-from clawc.model.patterns.pattern import Choice, Item, Literal, Repeat, Slot, SlotKind, parts_in
-from clawc.model.patterns.printing import pattern_text
+from clawc.model.patterns.pattern import (
+    Choice,
+    Item,
+    Joined,
+    Literal,
+    Repeat,
+    Slot,
+    SlotKind,
+    parts_in,
+)
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
@@ -16,7 +25,10 @@ from clawc.model.risks.programs.runners import (
     files_run,
     obeys_its_paths,
 )
+from clawc.model.state_paths import plain_path
 
+# A compressor adds or removes these itself.
+COMPRESSED = r"[._-](?:gz|[zZ]|bz2?|xz|lzma|zst)$"
 _WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]+|file:|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
 
 
@@ -35,12 +47,25 @@ def named_paths(rule: Rule) -> list[str]:
         return ["/"]
     parts = list(parts_in(pattern.items))
     texts = [one.text if isinstance(one, Literal) else one.directory for one in parts]
-    starts = re.findall(r"([^\s<>]+)<", pattern_text(pattern))  # as in `/srv/a-<int>`
+    starts = list(_joined_texts(pattern.items))  # as in `/srv/a-<int>`
     found = [path for text in texts for path in _WHOLE_PATH.findall(text)]
     found += (text for text in texts if text.startswith(("/", "~/")))
-    found += [re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path) for path in found]
+    found += [re.sub(COMPRESSED, "", path) for path in found]
     found += (posixpath.dirname(path) for text in starts for path in _WHOLE_PATH.findall(text))
-    return list(dict.fromkeys(posixpath.normpath(re.sub("/+", "/", path)) for path in found))
+    found += (posixpath.dirname(text) for text in starts if text.startswith("/"))
+    return list(dict.fromkeys(map(plain_path, found)))
+
+
+def _joined_texts(items: Iterable[Item]) -> Iterator[str]:
+    """Yield each text that is joined to a placeholder after it."""
+    for item in items:
+        match item:
+            case Joined(parts):
+                yield from (part.text for part in parts[:-1] if isinstance(part, Literal))
+            case Repeat(repeated):
+                yield from _joined_texts([repeated])
+            case Choice(branches):
+                yield from _joined_texts(each for branch in branches for each in branch)
 
 
 def slots_of(rule: Rule, *kinds: SlotKind) -> list[Slot]:
@@ -76,7 +101,7 @@ def scripts_of(rule: Rule) -> list[str]:
         found = set(files_run(program_name(rule), argument_bounds(rule).at_most))
     except OverBudgetError:
         return []  # such a rule raises `command-runner`
-    return sorted(map(posixpath.normpath, found))
+    return sorted(map(plain_path, found))
 
 
 @run_cache

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from clawc.diagnostics.place import Place
-from clawc.model.agent.execution import Execution, HostKind
+from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.files import WRITING_TOOLS, Folder, Folders
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import PLUGIN_PREFIX
@@ -74,6 +74,11 @@ def written_folders(deployment: Deployment) -> Written:
     for posture in distinct:
         found[None].update(_written_by_tools(posture))
         found[posture.execution.host.node].update(_written_by_rules(posture))
+    jobs = Execution(
+        ExecMode.ALLOWLIST, tuple(job.rule for job in deployment.automations if job.rule)
+    )
+    if may_write(jobs.rules):
+        found[None].update(UnaskedCommands(jobs, has_writing_tool=False).written_folders())
     for agent, _, folder in set_folders(deployment):
         users = [deployment.agents[agent]] if agent and agent in deployment.agents else distinct
         if folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):

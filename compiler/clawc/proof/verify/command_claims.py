@@ -72,6 +72,7 @@ def judge_commands(
     execution, own = posture.execution, branches(assertion.commands)
     synonyms = [other for branch in own for other in with_synonyms(branch)[1:]]
     relative = [one for branch in own for one in from_folders(branch, posture.folders)]
+    synonyms += [one for other in synonyms for one in from_folders(other, posture.folders)]
     spelt = chain(
         (_other_spelling(one, execution, vouched, listed=False) for one in (*own, *relative)),
         (_other_spelling(one, execution, vouched, listed=True) for one in synonyms),

@@ -3,7 +3,6 @@
 Regexes here read arguments as rules do: each one is followed by a NUL.
 """
 
-import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,6 +37,8 @@ from clawc.model.risks.programs.runner_kinds import (
     short,
 )
 from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
+from clawc.model.risks.rule_contents import COMPRESSED
+from clawc.model.state_paths import plain_path
 
 # Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
 WORD = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
@@ -403,14 +404,14 @@ def _anywhere(item: Item, command: str, *, is_exact: bool) -> str | None:
 
 def _path(path: str) -> str:
     """Return a regex for a path, a folder above it or a file below it, however it is spelt."""
-    path = re.sub(r"\.(?:gz|bz2|xz|zst)$", "", path)  # a compressor adds these itself
-    plain = re.sub(_LINKED_ROOT, "", posixpath.normpath(path))
+    path = re.sub(COMPRESSED, "", path)
+    plain = re.sub(_LINKED_ROOT, "", plain_path(path))
     linked = (f"{root}{plain}" for root, tops in _LINKED_FOLDERS.items() if re.match(tops, plain))
     return either(*map(_at_or_around, (plain, *linked)), "[^\0]*\\.\\.(?:/[^\0]*)?")
 
 
 def _at_or_around(path: str) -> str:
-    below = "(?:\\.(?:gz|bz2|xz|zst)|/[^\0]*)?"
+    below = f"(?:{COMPRESSED.removesuffix('$')}|/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
         below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
     return below.removesuffix("?")

@@ -15,8 +15,8 @@ FILE_PROGRAMS = ProgramNames(_USES)
 _ALTERING = {name: use for use in ALTERING_USES for name in use.names.split()}
 ALTERING_PROGRAMS = ProgramNames(_ALTERING)
 _PARENT = "\\.\\."
-_RELATIVE_FILE = "[0-9]*[^-/~0-9\0][^\0]*"  # a number alone is an option's value
-_NO_WHOLE_PATH = "^(?:(?:[^/~\0][^\0]*)?\0)*$"
+_RELATIVE_FILE = "[0-9]*[^-/0-9\0][^\0]*"  # a number alone is an option's value
+_NO_WHOLE_PATH = "^(?:(?:[^/\0][^\0]*)?\0)*$"
 
 
 def writing(name: str, arguments: State) -> Danger | None:

@@ -1,7 +1,8 @@
 """Finds options and paths that a rule leaves to the model."""
 
 import string
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 from clawc.model.patterns.arguments import (
     argument_lists,
@@ -19,7 +20,7 @@ from clawc.model.risks.programs.paths import PRIVATE_PATH
 from clawc.model.risks.programs.runner_kinds import other_than
 
 _LETTERS = one_of(string.ascii_letters)
-_IN_NAME = _LETTERS | one_of(string.digits + "_-")
+_IN_NAME = _LETTERS | one_of(string.digits + "_.-")
 _DASH = one_of("-")
 _MOST_LISTED_LETTERS = 8  # as in `-[abc]`; a wider class is the model's choice
 
@@ -43,11 +44,12 @@ def chosen_option(arguments: State) -> Argv | None:
             continue
         seen.add(key)
         budget.spend(len(state.moves))
+        classes = (characters & _LETTERS for characters, _ in state.moves)
+        letters = reduce(or_, (one for one in classes if one.bit_count() > 1), 0)
+        is_open = name and letters.bit_count() > _MOST_LISTED_LETTERS
+        if is_open and (found := _with_option(arguments, name or "")) is not None:
+            return found
         for characters, target in state.moves:
-            letters = characters & _LETTERS
-            is_open = name and letters.bit_count() > _MOST_LISTED_LETTERS
-            if is_open and (found := _with_option(arguments, name or "")) is not None:
-                return found
             pending.append((target, None))
             if characters & NUL:
                 pending.append((target, ""))

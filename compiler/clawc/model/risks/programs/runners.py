@@ -1,6 +1,5 @@
 """Decides, by the table of runners, whether some arguments let the agent choose what is run."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from clawc.model.patterns.writable_places import writable_place
 from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.runner_kinds import Forms, Interpreter, Runner, Wrapper, verb
 from clawc.model.risks.programs.runner_table import OBEY_WORKING_DIRECTORY, ONLY_REPORTS, RUNNERS
+from clawc.model.state_paths import plain_path
 
 _INLINE_CODE = frozenset({"-c", "-e", "-r", "-lc"})
 _OBEYS = "obeys files in its working directory, and the agent can write them"
@@ -88,7 +88,8 @@ def always_runs_a_file(file_name: str, arguments: State) -> bool:
     if not any(isinstance(one, Interpreter) and one.keeps_to_its_script for one in runners):
         return False
     commands = (Head((file_name, *head.fixed), head.rest) for head in heads(arguments))
-    return all(any(files_run(file_name, _arguments_of(one))) for one in commands)
+    scripts = (next(files_run(file_name, _arguments_of(one)), "") for one in commands)
+    return all(script.startswith("/") for script in scripts)
 
 
 def has_inline_code(file_name: str, arguments: State) -> bool:
@@ -178,7 +179,7 @@ def _fixed_code(interpreter: Interpreter, head: Head) -> _Code | None:
     if is_closed and len(head.fixed) == 2 and head.fixed[0] in _INLINE_CODE:
         return _Code(head.fixed[1], is_inline=True)
     code = _after_lead(interpreter.lead, head)
-    if code is None or code.fixed[0].startswith(("/dev/", "/proc/")):
+    if code is None or plain_path(code.fixed[0]).startswith(("/dev/", "/proc/")):
         return None
     script = code.fixed[0]
     if not interpreter.filter:
@@ -193,10 +194,9 @@ def _is_planted(path: str, *, relative: bool) -> bool:
     """Return whether the agent could have written the file at this path.
 
     The agent picks the working directory, so a `relative` path may lead into its workspace.
+    That includes `~/a`: a listed line has it in quotes, where no shell expands it.
     """
-    return (
-        writable_place(posixpath.normpath(path)) is not None if _is_whole_path(path) else relative
-    )
+    return writable_place(plain_path(path)) is not None if path.startswith("/") else relative
 
 
 def _is_whole_path(path: str) -> bool:
