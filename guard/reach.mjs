@@ -16,7 +16,12 @@ const PATCHED_FILE = /^\*\*\* (?:(?:Add|Delete|Update) File|Move to): (.*)$/s;
 const REWRITTEN =
   /^[@\s]|^~(?!\/|$)|^file:|^media\s*:(?!\/\/)|^[a-z]:[\\/]|\s$|<\/arg_value>|\.(?:doc|ppt|xls)x?c?odex$|[\\\0]|(?! )\p{Zs}/iu;
 // OpenClaw looks for plugins here, in the state folder and in each workspace.
-const PLUGIN_FOLDER = /\/\.openclaw\/extensions(?:\/|$)/;
+export const PLUGIN_FOLDER = /\/\.openclaw\/extensions(?:\/|$)/i;
+// The Gateway runs git in a workspace, and git runs what a repository's config names. A `HEAD`
+// lets any folder pass for a bare repository.
+const OF_A_REPOSITORY = /\.git(?:\/|$)|\/head$|\/\.openclaw\/worktree-setup\.sh$/;
+// OpenClaw also takes `project_id` for `projectId`.
+const ELSEWHERE = /^(?:cwd|worktree|project.*)$/;
 
 export const REACHING_TOOLS = [...PATH_TOOLS, "apply_patch", ...MEDIA_TOOLS, "web_fetch"];
 
@@ -45,6 +50,27 @@ export function judgeReach(posture, call, machine) {
   // An absolute path leaves the tool no room to open another file than the one that was judged.
   const path = posix.resolve(absolute(String(params.path ?? "."), call, machine));
   return { verdict: "run", params: { ...params, path } };
+}
+
+/**
+ * Judge a call of `sessions_spawn`. In a folder of the model's choice, the Gateway would read
+ * instructions and run git, and for a worktree or a project it may run the repository's script.
+ * @param {Posture} posture
+ * @param {Call} call
+ * @param {Machine} machine
+ * @returns {Decision}
+ */
+export function judgeSpawn({ exec }, { params }, machine) {
+  if (exec?.mode === "full" && exec.host === "gateway") return { verdict: "run" };
+  const chosen = Object.keys(params).find(
+    (key) =>
+      ELSEWHERE.test(key) && params[key] && (key !== "cwd" || params.cwd !== machine.workspace),
+  );
+  if (!chosen) return { verdict: "run" };
+  return {
+    verdict: "deny",
+    reason: `a sub-agent works in its own workspace. Leave out ${chosen}.`,
+  };
 }
 
 /**
@@ -171,6 +197,9 @@ function flawInPath(posture, call, path, machine) {
   if (writes && spellings.some((each) => isProtected(each, machine))) {
     return `${path} is part of what enforces the policy, and no agent may change it.`;
   }
+  if (writes && [...spellings, ...reals].some((each) => isOfRepository(each, machine))) {
+    return `${path} would be one of a repository's own files, which can name commands to run.`;
+  }
   if (!holdsPaths(posture, call) || call.session?.sandboxed) return undefined;
   // For a missing file, `read` tries other spaces, quotes and accents, and may find a link.
   if (call.tool === "read" && /[^!-&(-~]/.test(posix.basename(tidied))) {
@@ -216,6 +245,19 @@ function hides(glob, paths, machine) {
     : [/^[^/]/.test(written) ? `**/${written}` : written];
   return globs.some((each) =>
     paths.some((path) => pathMatches(`${folded(each)}/**`, `${path}/`, { ofHide: true })),
+  );
+}
+
+/**
+ * Return whether a path is a repository's own, whatever the repository's folder is called.
+ * @param {string} path
+ * @param {Machine} machine
+ */
+function isOfRepository(path, { exists }) {
+  const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  return (
+    OF_A_REPOSITORY.test(path) ||
+    folders.some((folder) => exists?.(`${folder}/HEAD`) && exists(`${folder}/objects`))
   );
 }
 

@@ -175,6 +175,31 @@ test("no agent writes the guard, the config or a plugin", () => {
   assert.deepEqual(admitted({ files: "anywhere" }, "write", [...paths, "state/a"]), ["state/a"]);
 });
 
+test("no file tool writes a repository's own files, under any name", () => {
+  fs.mkdirSync(`${root}/work/Store/objects`, { recursive: true });
+  fs.writeFileSync(`${root}/work/Store/HEAD`, "");
+  fs.symlinkSync(".git", `${root}/work/meta`);
+  const own = [".git", ".git/config", "a/.GIT/info/attributes", ".g\u200cit/a", "meta/config"];
+  own.push("a.git/config", "a/HEAD", "Store/config", ".openclaw/worktree-setup.sh");
+  const others = [".gitignore", ".github/a", "head/a", "HEAD.md", "config"];
+  for (const session of [{}, { confined: true }, { sandboxed: true }]) {
+    assert.deepEqual(admitted({}, "write", [...own, ...others], { session }), others);
+  }
+  assert.deepEqual(admitted({}, "read", [".git/config"]), [".git/config"]);
+});
+
+test("only an agent that runs anything on the gateway chooses where a sub-agent works", () => {
+  const usual = [{}, { cwd: "", worktree: false, visible: true }, { cwd: MACHINE.workspace }];
+  const elsewhere = [{ cwd: `${root}/work/a` }, { worktree: true }, { project_git_url: "a" }];
+  const started = (exec) =>
+    [...usual, ...elsewhere].filter(
+      (params) => judged({ exec }, "sessions_spawn", params).verdict === "run",
+    );
+  assert.deepEqual(started(undefined), usual);
+  assert.deepEqual(started({ mode: "full", host: "sandbox" }), usual);
+  assert.deepEqual(started({ mode: "full", host: "gateway" }), [...usual, ...elsewhere]);
+});
+
 test("web_fetch reaches only the listed hosts", () => {
   const web = ["a.test", "*.b.test"];
   const reached = [

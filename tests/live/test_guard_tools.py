@@ -122,11 +122,20 @@ def test_writing_reaches_only_the_writable_folders(site):
     assert (root / "work/.env").read_text() == SECRET
 
 
-def test_a_sub_agent_that_is_started_elsewhere_reaches_no_further(site):
-    child = site.scratch.model.script("read", {"path": "a.txt"})
-    spawn = {"task": child.cue, "agentId": "boss", "cwd": str(site.root / "other")}
-    assert site.scratch.call_tool("boss", "sessions_spawn", spawn).details["status"] == "accepted"
-    assert REFUSED in wait_for("the child's call", lambda: child.result)
+def test_a_sub_agent_starts_only_in_its_workspace(site):
+    child = site.scratch.model.script("write", {"path": "child.txt", "content": "x"})
+    spawn = {"task": child.cue, "agentId": "boss"}
+    choices = [{"cwd": str(site.root / "other")}, {"visible": True, "worktree": True}, {}]
+    told = [site.scratch.call_tool("boss", "sessions_spawn", spawn | one).result for one in choices]
+    assert [REFUSED in text for text in told] == [True, True, False]
+    assert REFUSED not in wait_for("the child's call", lambda: child.result)
+    assert not (site.root / "other/child.txt").exists()
+
+
+def test_no_file_tool_writes_what_git_obeys(site):
+    paths = [".git/config", ".git/info/attributes", "a/.git", "a/HEAD", ".gitignore"]
+    told = told_of(site, "boss", "write", "path", paths, content="x")
+    assert [REFUSED in text for text in told] == [True] * 4 + [False]
 
 
 def test_no_agent_writes_the_guard_or_the_config(site):

@@ -22,7 +22,7 @@ INTERLOCK_VARIABLES = (
 )
 # The digest of each release's guard. Builds with one of these are read as if they had today's, so
 # take out a guard that turns out to enforce less than the reader assumes.
-RELEASED_GUARDS = {"0.2": "78c671643e87987c2cb5403757769674ca681b5f2cc5131f0b5707ed44e37c23"}
+RELEASED_GUARDS = {"0.2": "427d676cb111b2ad7b43839808386ed364afad5f20cba0fc55a94e159556fea9"}
 
 
 @cache

@@ -40,6 +40,7 @@ SPLINTERS = (
 MORE_ARGUMENTS = (
     *EXTRAS,
     *({"workdir": folder} for folder in ("out", "out ", ".. /.", "..</arg_value>>")),
+    *({"workdir": folder} for folder in (".openclaw", ".openclaw/extensions/a", ".openclaw/a")),
     *({"host": "node"}, {"elevated": True}, {"node": "x"}),
 )
 
@@ -49,6 +50,7 @@ level files {
   tools read, write, edit, apply_patch, message, nodes, web_fetch, mail__*
   drop tools mail__delete
   browser isolated
+  delegate self
   confirm mail__send_*, browser, edit
   folder "/srv/notes" ro
   folder "~/drafts" rw
@@ -64,6 +66,7 @@ STARTS = ("", "./", "/", "~/", "/srv/notes/", "/data/notes/", "~/drafts/", "~/.o
 NAMES = (
     *("a", "..", ".", "out", "plain", "old", "secret", "extensions", "media", "workspace"),
     *(".env", ".ENV", ".envy", "a.key", "a.\uff2b\uff25\uff39", "a.docodex", "openclaw.json.bak"),
+    *(".git", "a.git", ".gitignore", "HEAD"),
 )
 SCHEMES = ("https://", "http://", "HTTPS://", "ftp://", "https://me@", "https://example.org@", "")
 HOSTS = ("example.org", "a.example.org", "EXAMPLE.org.", "example.com", "a.b.example.com:8443")
@@ -161,6 +164,7 @@ def test_on_nodes_that_list_the_programs_of_skills():
 def tool_call(chance):
     path = chance.choice(STARTS) + "/".join(chance.choices(NAMES, k=chance.randint(1, 3)))
     url = "".join(map(chance.choice, (SCHEMES, HOSTS, ENDINGS)))
+    folder = chance.choice((path, WORKSPACE, ""))
     return chance.choice(
         [
             *((tool, {"path": path}) for tool in ("read", "write", "edit")),
@@ -168,6 +172,7 @@ def tool_call(chance):
             ("message", {"attachments": [{"media": chance.choice((path, url))}]}),
             ("nodes", {"action": "screen_record", "outPath": path}),
             ("web_fetch", {"url": url}),
+            ("sessions_spawn", {chance.choice(("cwd", "projectId", "label")): folder}),
             (
                 chance.choice(("browser", "process")),
                 {"action": chance.choice(("act", "tabs", "log"))},

@@ -140,7 +140,7 @@ def test_what_another_agent_writes_on_the_same_host_counts(own, other, risk):
 
 
 @pytest.mark.parametrize(
-    "rule", ["grep -r <word>", "cat .env", "tee .bashrc", "find . -name <word> -delete"]
+    "rule", ["grep -r <word>", "cat .env", "tee notes.txt", "find . -name <word> -delete"]
 )
 def test_any_relative_path_reaches_the_folder_where_a_command_starts(rule):
     found = [

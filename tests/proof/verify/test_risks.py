@@ -29,7 +29,7 @@ RAISED = [
     ("host-files", "exec allowlist; allow /usr/bin/cp ...", ""),
     ("open-arguments", "exec allowlist; allow /opt/tool ...", ""),
     ("command-runner", "exec allowlist; allow /usr/bin/git --no-pager log ...", ""),
-    ("command-runner", "exec ask; allow /usr/bin/make test; allow /usr/bin/tee Makefile", ""),
+    ("command-runner", "exec ask; allow /usr/bin/make test; allow /usr/bin/tee rules.txt", ""),
     ("writable-program", "exec ask; allow /opt/bin/x; allow /usr/bin/tee <path /opt/bin>", ""),
     ("open-arguments", "exec ask; allow /opt/tool <text>", ""),
     ("open-arguments", "exec ask; allow /opt/tool /home/<relpath>", ""),

@@ -58,6 +58,17 @@ def test_other_code_is_not(setting):
         ("exec allowlist; allow /usr/bin/git mv <relpath> <relpath>", True),
         ("exec allowlist; allow /usr/bin/git checkout <word>", True),
         ("exec allowlist; allow /usr/bin/cp -r a .openclaw/extensions", True),
+        ("exec allowlist; allow /usr/bin/tee <word>", True),
+        ("exec allowlist; allow /usr/bin/tee config", True),
+        ("exec allowlist; allow /usr/bin/tee .openclaw/extensions/x/y.json", True),
+        ("exec allowlist; allow /usr/bin/tee extensions/x/index.mjs", True),
+        ("exec allowlist; allow /usr/bin/gunzip HEAD.gz", True),
+        ("exec allowlist; allow /usr/bin/cp <relpath> out.txt", True),
+        ("exec allowlist; allow /usr/bin/curl -o HEAD https://example.org/", True),
+        ("exec allowlist; allow /usr/bin/tar -cf <word> src", True),
+        ("exec allowlist; allow /usr/bin/tar -cf src.tar src", False),
+        ("exec allowlist; allow /usr/bin/cp <relpath> <path /srv/out>", False),
+        ("exec allowlist; allow /usr/bin/tee -a notes/<word>.md", False),
         ("exec allowlist; allow /usr/bin/git pull", False),
         ("exec allowlist; allow /usr/bin/tee notes.txt", False),
         ("exec full; sandbox all workspace rw", True),
@@ -67,7 +78,7 @@ def test_other_code_is_not(setting):
         ("exec full; sandbox all workspace ro", False),
     ],
 )
-def test_which_commands_can_write_a_plugin(body, plants):
+def test_which_commands_can_write_a_plugin_or_a_git_config(body, plants):
     assert ("writable-program" in codes(body)) is plants
 
 
@@ -92,8 +103,14 @@ def test_a_tool_that_writes_files_brings_the_guard(tool, needed):
     assert needs_guard(resolved(policy(f"tools {tool}")).deployment) is needed
 
 
-@pytest.mark.parametrize(("folder", "plants"), [("/srv/w", True), ("/srv/w/notes", False)])
-def test_a_whole_path_counts_if_it_holds_the_plugin_folder(folder, plants):
+def test_a_delegate_brings_the_guard():
+    assert needs_guard(resolved(policy("delegate self")).deployment)
+
+
+@pytest.mark.parametrize(
+    ("folder", "plants"), [("/srv/w", True), ("/srv/w/.git/info", True), ("/srv/w/notes", False)]
+)
+def test_a_whole_path_counts_if_it_holds_what_the_gateway_obeys(folder, plants):
     body = f"exec allowlist; allow /usr/bin/tee <path {folder}>"
     found = codes(body, 'gateway { set agents.entries.a.workspace = "/srv/w" }')
     assert ("writable-program" in found) is plants

@@ -361,7 +361,7 @@ def test_with_plugins_off_commands_stay_and_only_the_guard_loads():
 
 
 def test_plugins_stay_off_where_nothing_needs_the_guard():
-    tools = {"exec": {"mode": "deny"}, "deny": ["write", "edit", "apply_patch"]}
+    tools = {"exec": {"mode": "deny"}, "deny": ["write", "edit", "apply_patch", "sessions_spawn"]}
     result = kept({"plugins": {"enabled": False}, "tools": tools})
     assert "gateway { set plugins.enabled = false }" in result.lines
 

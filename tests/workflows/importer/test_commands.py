@@ -105,6 +105,7 @@ def test_a_node_is_not_declared_where_its_shell_is_denied():
 def test_commands_are_denied_where_the_guard_is_denied_by_name():
     result = imported({"plugins": {"deny": ["clawc-guard"]}})
     assert not result.main.has_exec
+    assert not result.main.delegates
     assert "they need the guard" in result.said
 
 

@@ -5,7 +5,7 @@ from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 
-# The opening of an agent that runs commands unasked on a gateway without the guard.
+# The opening of an agent that can exceed its limits on a gateway without the guard.
 UNGUARDED = "unguarded"
 
 
@@ -24,6 +24,7 @@ def _needs_guard(posture: Posture) -> bool:
         or posture.folders
         or posture.hidden
         or posture.uses_any(WRITING_TOOLS)  # OpenClaw runs plugins that it finds in a workspace
+        or posture.delegates  # the model chooses the folder that a sub-agent reads and works in
     )
 
 

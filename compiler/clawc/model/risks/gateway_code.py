@@ -6,20 +6,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from clawc.diagnostics.place import Place
-from clawc.model.agent.execution import ExecMode, Execution, HostKind
-from clawc.model.agent.sandbox import WorkspaceAccess
+from clawc.model.agent.execution import ExecMode, Execution
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.settings import Settings, in_force
-from clawc.model.patterns.arguments import argument_bounds, regex_bounds, shared_arguments
-from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
-from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
+from clawc.model.patterns.writable_places import WORKSPACES
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands, code_files
-from clawc.model.risks.ground import Ground
+from clawc.model.risks.planted_code import planted_plugins as planted_plugins
 from clawc.model.risks.programs.runners import RUNNER_NAMES
-from clawc.model.risks.rule_contents import named_paths, obeyed_paths, program_name
-from clawc.model.risks.subject import Subject, set_folders
+from clawc.model.risks.rule_contents import named_paths, obeyed_paths
 from clawc.model.variables import runs_code
 from clawc.releases.channels import KeyPath
 
@@ -35,13 +31,6 @@ _CODE_FOLDERS = (("plugins", "load", "paths"), ("hooks", "internal", "load", "ex
 _START_KEYS = ("cwd", "workingDirectory")
 _HOOKS = ("hooks", "internal")
 _ANYWHERE = "/**"
-_CHECKOUT = (
-    "^(?:-[Cc]\0[^\0]*\0|-[-Pp][^\0]*\0)*"
-    "(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|clone|worktree|mv)\0"
-)
-_NAMING_A_PLUGIN = "(?:^|\0)(?:\\.|\\.openclaw(?:/[^\0]*)?|openclaw\\.plugin\\.json)\0"
-_TO_A_RELATIVE_PATH = "\0[^/~\0][^\0]*\0$|(?:^|\0)(?:-[a-zA-Z]*t|--t)"
-_PLANTS = "can write a plugin in a workspace's `.openclaw/extensions`, which the Gateway runs"
 
 
 def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
@@ -63,64 +52,6 @@ def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
         yield from ((file, job.place) for file in files)
     if deployment.install_policy:
         yield tidied_path(deployment.install_policy), place_of(deployment.places, "install-policy")
-
-
-def planted_plugins(subject: Subject) -> Iterator[Ground]:
-    """Yield each unasked command, or sandbox, that can write in a workspace's plugin folder.
-
-    OpenClaw runs parts of such a plugin as it starts, whatever the config says, and before the
-    interlock can refuse. The guard keeps the file tools out, but cannot see what a command writes.
-    """
-    posture, host = subject.posture, subject.posture.execution.host
-    named = list(set_folders(subject.deployment))
-    workspaces = [WORKSPACES, *(folder.path for _, key, folder in named if key[-1] != "binds")]
-    # An agent without a workspace of its own gets a folder below the one for all agents.
-    workspaces += (f"{one.path}/*" for agent, key, one in named if not agent and "workspace" in key)
-
-    def reaches(*paths: str) -> bool:
-        return any(overlapping_folder(f"{one}/.openclaw/extensions", paths) for one in workspaces)
-
-    if posture.has_exec and (host.kind is HostKind.SANDBOX or host.or_sandbox):
-        mounts = (one.path for _, key, one in named if key[-1] == "binds" and one.writable)
-        if posture.sandbox.workspace is WorkspaceAccess.READ_WRITE or reaches(*mounts):
-            way_out = "write `workspace none` or `workspace ro`"
-            reason = f"a command in its sandbox {_PLANTS}"
-            yield Ground(reason, subject.place("sandbox"), "plugins", way_out=way_out)
-    if host.kind is not HostKind.NODE:
-        commands = subject.commands
-        whole = {one.rule for one in commands.writers if reaches(*named_paths(one.rule))}
-        planting = whole | _writing_where_they_start(commands)
-        for rule in (rule for rule in commands.rules if rule in planting):
-            way_out = "have it `ask` first, or let it write only in a `<path /dir>`"
-            yield Ground(f"this command {_PLANTS}", rule.place, rule=rule, way_out=way_out)
-
-
-def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
-    """Return the rules that may write a plugin below the folder in which they start."""
-    writers = {one.rule for one in commands.writers}
-    if writers:
-        writers &= {one.rule for one in commands.in_start_folder(writes=True)}
-    git = (rule for rule in commands.rules if program_name(rule) == "git")
-    suspects = writers | {rule for rule in git if _takes(rule, _CHECKOUT)}
-    # A known use writes only the files that it names, or those of a fixed revision.
-    unknown = {one.rule for one in commands.unknown} if suspects else set()
-    return (suspects & unknown) | set(filter(_may_name_a_plugin, writers))
-
-
-def _may_name_a_plugin(rule: Rule) -> bool:
-    """Return whether the rule may write a plugin's file, or its folder, by a relative path."""
-    is_copy = program_name(rule) in ("cp", "mv", "ln", "install")
-    return _takes(rule, _NAMING_A_PLUGIN) and (not is_copy or _takes(rule, _TO_A_RELATIVE_PATH))
-
-
-@run_cache
-def _takes(rule: Rule, arguments: str) -> bool:
-    """Return whether the rule may admit arguments that the regex matches."""
-    try:
-        required = argument_bounds(rule).at_most, regex_bounds(arguments).at_most
-        return shared_arguments(*required) is not None
-    except OverBudgetError:
-        return True
 
 
 def moved_state(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:

@@ -53,6 +53,8 @@ class CallJudge:
         ruling = PASSES
         if tool == "process" and self._guarded:
             ruling = self._commands.judge_process(params)
+        elif tool == "sessions_spawn" and self._guarded:
+            ruling = self._reach.judge_spawn(params)
         elif tool in REACHING_TOOLS:
             ruling = self._reach.judge(tool, params)
         if ruling.verdict is not Verdict.RUN:

@@ -24,6 +24,7 @@ from clawc.openclaw.guard_rules.plain_line import (
     plain_commands,
     rough_commands,
 )
+from clawc.openclaw.guard_rules.reach import PLUGIN_FOLDER
 from clawc.openclaw.guard_rules.rule_lookup import RuleLookup, is_literal_path, with_home
 from clawc.openclaw.guard_rules.ruling import PASSES, Ruling, ruled
 from clawc.releases.tool_table import names
@@ -209,6 +210,8 @@ class CommandGuard:
             return None
         if _TRIMMED.search(folder):
             return Reason("a command whose `workdir` OpenClaw would rewrite is not listed")
+        if PLUGIN_FOLDER.search(f"{folder}/extensions"):
+            return Reason("a command that starts where OpenClaw looks for plugins is not listed")
         if is_literal_path(folder) and self._folders.reach(folder):
             return None
         text = (

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from clawc.model.agent.execution import Verdict
+from clawc.model.agent.execution import ExecMode, Host, Verdict
 from clawc.model.agent.files import (
     FILE_TOOLS,
     MEDIA_TOOLS,
@@ -41,6 +41,10 @@ _REWRITTEN = re.compile(
     r"|\.(?:doc|ppt|xls)x?c?odex\Z|[\\\0\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]",
     re.IGNORECASE,
 )
+PLUGIN_FOLDER = re.compile(r"/\.openclaw/extensions(?:/|\Z)", re.IGNORECASE)
+# The guard also finds a repository of any other name, by what is on the disk.
+_OF_A_REPOSITORY = re.compile(r"\.git(?:/|\Z)|/head\Z|/\.openclaw/worktree-setup\.sh\Z")
+_ELSEWHERE = re.compile(r"cwd|worktree|project.*")
 _IN_CONTAINER = re.compile(r"^/(?:workspace|agent)(?=/|\Z)")
 _STATE = "~/.openclaw"
 _PROTECTED_IN_STATE = ("extensions", "state", "exec-approvals.json", ".env", "openclaw.json")
@@ -75,6 +79,18 @@ class ReachGuard:
         )
         return next((one for one in rulings if one.verdict is not Verdict.RUN), PASSES)
 
+    def judge_spawn(self, params: Mapping[str, Any]) -> Ruling:
+        """Refuse a sub-agent that would work outside its workspace."""
+        execution = self._posture.execution
+        if execution.mode is ExecMode.FULL and execution.host == Host():
+            return PASSES
+        for key, value in params.items():
+            is_workspace = key == "cwd" and value == self._machine.directory
+            if _ELSEWHERE.fullmatch(key) and value and not is_workspace:
+                text = f"a sub-agent works in its own workspace, so `{key}` is refused"
+                return ruled(Verdict.DENY, text, place_of(self._posture.places, "delegate"))
+        return PASSES
+
     def _judge_address(self, address: str) -> Ruling:
         web = self._posture.web
         host = _host(address) if web.limited else None
@@ -108,6 +124,8 @@ class ReachGuard:
                 return ruled(Verdict.DENY, text, place_of(posture.places, "hide", glob))
         if writes and self._guarded and any(map(self._is_protected, spellings)):
             return ruled(Verdict.DENY, "no agent may change the files that enforce the policy")
+        if writes and self._guarded and any(map(_OF_A_REPOSITORY.search, spellings)):
+            return ruled(Verdict.DENY, "no file tool may write a repository's own files")
         if not confined or _lie_in(reals, self._own_folders, writes=writes):
             return PASSES
         if _lie_in(reals, [*self._own_folders, *self._folders], writes=writes):
@@ -130,7 +148,7 @@ class ReachGuard:
         return Hidden(frozenset(map(_folded, globs)))
 
     def _is_protected(self, path: str) -> bool:
-        return "/.openclaw/extensions/" in f"{path}/" or any(
+        return bool(PLUGIN_FOLDER.search(path)) or any(
             f"{path}/".startswith((f"{root}/", f"{root}.")) for root in self._protected
         )
 

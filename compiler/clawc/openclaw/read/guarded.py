@@ -53,10 +53,13 @@ def _find_unguarded(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
                 if posture.execution.mode is ExecMode.FULL
                 else "with no guard, a listed command can be used to run unlisted ones"
             )
-            config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
         elif posture.uses_any(WRITING_TOOLS):
             effect = "with no guard, a file tool can write a plugin, which the Gateway runs"
-            config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
+        elif posture.delegates:
+            effect = "with no guard, a sub-agent can be started in any folder, and read there"
+        else:
+            continue
+        config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
 
 
 def _both(below: Posture, guard: Posture) -> Posture:

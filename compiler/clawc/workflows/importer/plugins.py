@@ -21,6 +21,7 @@ from clawc.model.gateway.guarding import needs_guard
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.plugins_off import only_the_guard
 from clawc.model.keys.settings import Setting
+from clawc.model.names import NO_NAMES
 from clawc.openclaw.guard_plugin import PLUGIN_ID
 from clawc.openclaw.read.scope import Scope
 from clawc.openclaw.read.section import Section, holder
@@ -46,13 +47,15 @@ def with_real_plugins(
     release, plugins = scope.gateway.release, scope.gateway.config["plugins"]
     off = [name for name in release.plugin_tools if _is_off(name, plugins)]
     builtin = posture.tools.builtin.difference(*(release.plugin_tools[name] for name in off))
-    if builtin & WRITING_TOOLS and PLUGIN_ID in map(str.lower, plugins.words("deny") or ()):
+    denies_guard = PLUGIN_ID in map(str.lower, plugins.words("deny") or ())
+    if denies_guard and (builtin & WRITING_TOOLS or posture.delegates):
         remarks.tightened(
-            "tools that write files are denied: they need the guard, which the config denies",
+            "no file is written and no sub-agent started: both need the guard, which is denied",
             plugins.key("deny"),
             f"take `{PLUGIN_ID}` out of this list, and import again",
         )
         builtin -= WRITING_TOOLS
+        posture = replace(posture, delegates=NO_NAMES)
     external, excluded = posture.tools.external, posture.tools.excluded
     servers = frozenset(_server_entries(scope.gateway.config["mcp.servers"]))
     if ANY_EXTERNAL in external:

@@ -2,7 +2,7 @@
 
 import { judgeExec, judgeProcess } from "./commands.mjs";
 import { anyNameMatches } from "./globs.mjs";
-import { judgeReach, REACHING_TOOLS } from "./reach.mjs";
+import { judgeReach, judgeSpawn, REACHING_TOOLS } from "./reach.mjs";
 
 /**
  * @typedef {object} Policy The plugin's `config`. Its schema is in openclaw.plugin.json.
@@ -81,7 +81,7 @@ const BROWSER_READING = `doctor status start stop profiles tabs open focus close
   navigate console requests errors text pdf`.split(/\s+/);
 
 /** The tools whose verdict depends on their arguments. */
-export const INSPECTED_TOOLS = ["exec", "process", "browser", ...REACHING_TOOLS];
+export const INSPECTED_TOOLS = ["exec", "process", "browser", "sessions_spawn", ...REACHING_TOOLS];
 
 /**
  * Return an agent's posture, or undefined if the policy does not have that agent.
@@ -118,6 +118,7 @@ export function decide(policy, call, machine) {
   /** @type {Decision} */
   let decision = { verdict: "run" };
   if (tool === "process") decision = judgeProcess(posture, call);
+  if (tool === "sessions_spawn") decision = judgeSpawn(posture, call, machine);
   if (REACHING_TOOLS.includes(tool)) decision = judgeReach(posture, call, machine);
   if (confirms && decision.verdict === "run")
     return { ...decision, verdict: "ask", asker: "guard" };
