@@ -1,6 +1,5 @@
 """The detectors of an agent's risks. Each yields the grounds on which its risk is raised."""
 
-import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -15,21 +14,24 @@ from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.writable_places import (
-    SHARED_FILES,
     WORKSPACES,
-    holding_folder,
     overlapping_folder,
-    writable_place,
 )
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule, code_files, obeys_where_it_starts
-from clawc.model.risks.gateway_code import gateway_code, moved_state, planted_plugins, tidied_path
+from clawc.model.risks.command_risks import RiskyRule
+from clawc.model.risks.gateway_code import moved_state, planted_plugins
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name, scripts_of
+from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
+from clawc.model.risks.writable_code import (
+    folders_on_path,
+    gateway_files,
+    replaceable_files,
+    shared_scripts,
+)
 from clawc.model.variables import is_harmless_variable, runs_code
 from clawc.releases.tool_table import names
 
@@ -131,59 +133,26 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
 
 def writable_code(subject: Subject) -> Iterator[Ground]:
     """Yield each program or script that runs, and that some agent can write."""
-    yield from _rule_grounds(subject.commands.writable)
-    reported = {one.rule for one in subject.commands.writable}
-    own = folders_written_by(subject.posture)
-    folders = subject.written_here or own
-    searched = [one for one in folders if _is_bin(one) or _is_bin(posixpath.dirname(one))]
-    packages = tuple(one for one in folders if "." not in posixpath.basename(one))  # no `out.log`
-    # A relative one lies wherever the command starts.
-    paths = map(tidied_path, subject.path_folders)
-    prepended = [f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths]
-    for rule in subject.commands.rules if folders else ():
-        # Any program may start another from a folder on PATH.
-        for file in () if rule in reported else (*code_files(rule), *prepended):
-            if folder := holding_folder(file, packages if "/*/**." in file else folders):
-                writer = "it" if holding_folder(file, own) else "another agent"
-                reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
-                yield Ground(reason, rule.place, rule=rule)
-                reported.add(rule)
-                break
-    if searched and subject.commands.rules and not reported:
-        reason = f"an agent can write in `{searched[0]}`, where any program may look for another"
-        first = subject.commands.rules[0]
-        yield Ground(reason, first.place, rule=first)
-    reported |= {one.rule for one in subject.commands.runners}
-    for rule in (rule for rule in subject.commands.rules if rule not in reported):
-        for script in (one for one in scripts_of(rule) if holding_folder(one, SHARED_FILES)):
-            yield Ground(f"anyone can write where `{script}` lies", rule.place, rule=rule)
-    yield from _gateway_code_grounds(subject, own)
-    if not any(full_exec(subject)):  # the graver risks stand for this one
-        reported |= {one.rule for one in subject.commands.state_writers}
-        yield from (one for one in planted_plugins(subject) if one.rule not in reported)
+    commands = subject.commands
+    own = list(_rule_grounds(commands.writable))
+    own += _for_other_rules(replaceable_files(subject), own)
+    yield from own or folders_on_path(subject)
+    # The graver risks stand for this one.
+    yield from _for_other_rules(shared_scripts(subject), [*own, *commands.runners])
+    yield from gateway_files(subject)
+    if not any(full_exec(subject)):
+        graver: list[Ground | RiskyRule] = [*own, *commands.runners, *commands.state_writers]
+        yield from _for_other_rules(planted_plugins(subject), graver)
     exposed = subject.exposed("writable-program", "a program that runs is in a workspace")
     # A policy's own exposure is only its `accept`, which raises nothing.
     yield from (ground for ground in exposed if isinstance(ground.place, Key))
 
 
-def _is_bin(folder: str) -> bool:
-    return posixpath.basename(folder) in ("bin", "sbin", ".bin")
-
-
-def _gateway_code_grounds(subject: Subject, folders: tuple[str, ...]) -> Iterator[Ground]:
-    """Yield the Gateway's own code that the agent can write."""
-    for file, place in gateway_code(subject.deployment) if folders else ():
-        if folder := holding_folder(file, folders):
-            yield Ground(f"it can write in `{folder}`, where the Gateway runs code", place, file)
-    jobs = [job for job in subject.deployment.automations if job.rule]
-    for job in jobs if jobs and (subject.writing_tools or subject.commands.writers) else ():
-        files = (file for file in code_files(job.rule) if "/" in file) if job.rule else ()
-        if found := next(filter(None, map(writable_place, files)), None):
-            reason = f"the automation `{job.name}` runs `{found[0]}`, which is in {found[1]}"
-            yield Ground(reason, job.place, found[0])
-        elif job.rule and obeys_where_it_starts(job.rule):
-            reason = f"the automation `{job.name}` obeys files where it starts, as in a workspace"
-            yield Ground(reason, job.place, job.name)
+def _for_other_rules(
+    grounds: Iterable[Ground], reported: Iterable[Ground | RiskyRule]
+) -> list[Ground]:
+    rules = {one.rule for one in reported}
+    return [ground for ground in grounds if ground.rule not in rules]
 
 
 def host_files(subject: Subject) -> Iterator[Ground]:

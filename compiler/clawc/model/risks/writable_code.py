@@ -1,0 +1,63 @@
+"""Finds the programs, scripts and modules that run, and that some agent can write."""
+
+import posixpath
+from collections.abc import Iterator
+
+from clawc.model.patterns.writable_places import SHARED_FILES, holding_folder, writable_place
+from clawc.model.risks.command_risks import code_files, obeys_where_it_starts
+from clawc.model.risks.gateway_code import gateway_code, tidied_path
+from clawc.model.risks.ground import Ground
+from clawc.model.risks.rule_contents import scripts_of
+from clawc.model.risks.subject import Subject, folders_written_by
+
+_ON_PATH = frozenset({"bin", "sbin", ".bin"})
+
+
+def replaceable_files(subject: Subject) -> Iterator[Ground]:
+    """Yield each rule that may run a file from a folder in which some agent writes."""
+    own = folders_written_by(subject.posture)
+    folders = subject.written_here or own
+    packages = tuple(one for one in folders if "." not in posixpath.basename(one))  # no `out.log`
+    # Any program may start another from these. A relative one lies wherever the command starts.
+    paths = map(tidied_path, subject.path_folders)
+    prepended = [f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths]
+    for rule in subject.commands.rules if folders else ():
+        for file in (*code_files(rule), *prepended):
+            if folder := holding_folder(file, packages if "/*/**." in file else folders):
+                writer = "it" if holding_folder(file, own) else "another agent"
+                reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
+                yield Ground(reason, rule.place, rule=rule)
+                break
+
+
+def folders_on_path(subject: Subject) -> Iterator[Ground]:
+    """Yield the first rule, if some agent writes where any program may look for another."""
+    folders = subject.written_here or folders_written_by(subject.posture)
+    searched = next((one for one in folders if _ON_PATH & {*one.split("/")[-2:]}), None)
+    for rule in subject.commands.rules[:1] if searched else ():
+        reason = f"an agent can write in `{searched}`, where any program may look for another"
+        yield Ground(reason, rule.place, rule=rule)
+
+
+def shared_scripts(subject: Subject) -> Iterator[Ground]:
+    """Yield each rule for a script in a folder such as `/tmp`."""
+    for rule in subject.commands.rules:
+        for script in (one for one in scripts_of(rule) if holding_folder(one, SHARED_FILES)):
+            yield Ground(f"anyone can write where `{script}` lies", rule.place, rule=rule)
+
+
+def gateway_files(subject: Subject) -> Iterator[Ground]:
+    """Yield the Gateway's own code that the agent can write."""
+    folders = folders_written_by(subject.posture)
+    for file, place in gateway_code(subject.deployment) if folders else ():
+        if folder := holding_folder(file, folders):
+            yield Ground(f"it can write in `{folder}`, where the Gateway runs code", place, file)
+    jobs = [job for job in subject.deployment.automations if job.rule]
+    for job in jobs if jobs and (subject.writing_tools or subject.commands.writers) else ():
+        files = (file for file in code_files(job.rule) if "/" in file) if job.rule else ()
+        if found := next(filter(None, map(writable_place, files)), None):
+            reason = f"the automation `{job.name}` runs `{found[0]}`, which is in {found[1]}"
+            yield Ground(reason, job.place, found[0])
+        elif job.rule and obeys_where_it_starts(job.rule):
+            reason = f"the automation `{job.name}` obeys files where it starts, as in a workspace"
+            yield Ground(reason, job.place, job.name)
