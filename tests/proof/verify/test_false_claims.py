@@ -25,6 +25,8 @@ def beside(body):
         ('allow /usr/bin/tee matching "^/srv/[a-z]+[.]sh$"; allow /srv/s.sh', ""),
         ('allow /usr/bin/python3.11 /srv/a/main.py; tools write; folder "/srv/a/json" rw', ""),
         ("allow /usr/bin/bash /tmp/x.sh", ""),
+        ('allow python3.11 /opt/s/report; tools write; folder "/opt/s/json" rw', ""),
+        ("allow /usr/bin/tee /opt/s/json.pyc; allow python3.11 /opt/s/a.py", ""),
         ('allow /usr/bin/bash //srv/w/x.sh; tools write; folder "/srv/w" rw', ""),
         ('allow /usr/bin/zcat /srv/a.gz; tools write; folder "/opt/t/bin" rw', ""),
         ("allow /usr/bin/cp <relpath> /opt/t/bin/df; allow df", ""),
@@ -77,6 +79,7 @@ def test_a_writer_in_a_shared_workspace_chooses_what_git_runs():
         "/usr/bin/lua5.4 /srv/a.lua; tools write",
         "/usr/bin/java /srv/A.java; tools write",
         "/usr/bin/jshell /srv/a.jsh",
+        "/usr/bin/git -C <path /tmp> status; browser isolated",
         "/usr/bin/bash ~/backup.sh; tools write",
         "/usr/bin/bash /./dev/stdin",
         "/usr/bin/bash /./proc/self/cwd/x.sh",
@@ -95,15 +98,25 @@ def test_few_interpreters_keep_to_their_script(rule):
         "python3.11 (/srv/a.py | -c 1)",
         "sed -i s/a/b/ <path /srv>",
         "sed s/a/b/e",
+        "git push <relpath> main",
+        "git -C /opt/app checkout pr-<int>",
+        "git -C /opt/app push . <word>",
+        "systemctl --state status <word>...",
         "xzcat -f --files <word>",
     ],
 )
-def test_inline_code_must_be_a_known_use(rule):
+def test_inline_code_or_a_placeholder_must_be_in_a_known_use(rule):
     assert set(errors(f"allow /usr/bin/{rule}")) - {"writable-program"} == {"open-arguments"}
 
 
 @pytest.mark.parametrize(
-    "rule", ["sed s/a/<word>/g", 'mawk "{print $2}"', "bash /opt/a.sh; tools write"]
+    "rule",
+    [
+        "sed s/a/<word>/g",
+        'mawk "{print $2}"',
+        "bash /opt/a.sh; tools write",
+        "ps -eo pid,comm --sort=-pcpu",
+    ],
 )
 def test_a_plain_filter_or_script_needs_no_accept(rule):
     assert errors(f"allow /usr/bin/{rule}", NEVER) == []
@@ -137,7 +150,11 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
         ("cat /usr/lib/os-release", "cat /lib/os-release"),
         ('unlink <relpath>; folder "/srv/data" ro', "rm <path /srv/data>"),
         ("git log --format=<word>", "gpg ..."),
-        ("git push <word>", "/usr/bin/dash ..."),
+        ("git push origin", "/usr/bin/dash ..."),
+        ("git fetch origin", "/usr/lib/git-core/git-fetch ..."),
+        ("service nginx stop", "/etc/init.d/nginx ..."),
+        ("git push --tags origin dev", "git push origin v1 ..."),
+        ("systemctl try-restart db", "systemctl stop db ..."),
         ("cat /run/a", "cat /var/run/a"),
         (
             "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "

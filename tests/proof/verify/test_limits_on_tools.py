@@ -6,7 +6,7 @@ from clawc.proof.pipeline import check_text
 from clawc.proof.verify.checks import verify
 from tests.policies import resolved
 
-GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push <word>)"
+GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push (dev | main))"
 MAIL = "tools mail__*; confirm mail__send_*"
 
 
@@ -153,7 +153,7 @@ def test_another_form_gets_past_an_exception_until_the_hint_is_followed(body, ex
     "body",
     [
         "exec ask; ask git push ...",
-        "exec allowlist; allow /usr/bin/git (status | push <word>); deny git push main ...",
+        "exec allowlist; allow /usr/bin/git (status | push (dev | main)); deny git push main ...",
         "exec allowlist; allow /usr/bin/git --no-pager log <word>; deny git push ...",
     ],
 )

@@ -22,6 +22,8 @@ HARMLESS = names(
     """
 )
 ANY_OPTION = "*"
+# Any other option before a verb may take that verb as its value.
+SWITCHES = names("--no-pager --user --system --all --failed --full --quiet --no-legend --plain")
 
 _ANYTHING = "[^-\0][^\0]*"
 _DOCKER_ACTIONS = """
@@ -78,9 +80,10 @@ RESOURCE_TYPES = (
 _RELATIVE = "[^-/~\0][^\0]*"
 # No whole path and no `KEY=/path`, for a program that might open one.
 _NAME = "[^-/~=\0](?:[^=\0]|=+[^=/~\0])*=*"
-_FIXED_NAME = "[A-Za-z][\\w.-]*"
-# No placeholder fits in this. To choose a revision is to choose the scripts and hooks in the tree.
-_FIXED_REVISION = "[A-Za-z.][\\w./~^-]*"
+# No placeholder fits in these, as none has a limit on its length. To choose a revision or a remote
+# is to choose the scripts and hooks that run.
+_FIXED_NAME = "[A-Za-z][\\w.-]{0,39}"
+_FIXED_REVISION = "[A-Za-z.][\\w./~^-]{0,39}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +91,8 @@ class KnownUse:
     """Some programs, with the subcommands and options that they may be given.
 
     In `options`, `-abc` stands for those letters in any bundle, and `-e=` for that option alone.
-    `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. Only long
-    and lone options may come before the verb, and those in `lead` with a value.
+    `verbs` are separated by commas; a word of one is a regex, and `*` is any operand. Before
+    the verb may come lone options, `SWITCHES`, long options with `=`, and `lead` with a value.
     `operand` is a regex for each other argument. `starts` are the helpers that the use may run.
     A pager is none, as it needs a terminal, and no listed command has one.
     """
@@ -104,6 +107,7 @@ class KnownUse:
 
 _SED_TEXT = "[^/[\\\\\n\0]*"
 _GIT = "--no-pager -P="
+_PUSH_OPTIONS = "-fu --set-upstream --tags --force --force-with-lease --delete"
 _SHELL = "sh, dash, bash"
 _GIT_TRANSPORT = f"""
     {_SHELL}, ssh, git-upload-pack, git-receive-pack, git-remote-http, git-remote-https, git gc
@@ -175,7 +179,11 @@ KNOWN_USES = (
         operand="[0-9,]+|[afjluwx]+",
     ),
     KnownUse(
-        "ps", "--sort --no-headers --forest", "-e[Ffl]?, -eo [\\w%,=]+, -e -o [\\w%,=]+", "", ""
+        "ps",
+        "--no-headers --forest --sort=[^\0]+=",
+        "-e[Ffl]?, -eo [\\w%,=]+, -e -o [\\w%,=]+",
+        "",
+        "",
     ),
     KnownUse("top", "-bcdnopu"),
     KnownUse("pgrep pkill", "-acfilnoux"),
@@ -266,11 +274,8 @@ KNOWN_USES = (
         _FIXED_NAME,
         f"{_GIT_TRANSPORT}, git fetch, git merge, git rebase, git stash, git reset",
     ),
-    _git(
-        "push",
-        "-fu --set-upstream --tags --force --force-with-lease --delete",
-        starts=_GIT_TRANSPORT,
-    ),
+    _git("push", _PUSH_OPTIONS, "", _GIT_TRANSPORT),
+    _git(f"push {_FIXED_NAME}", _PUSH_OPTIONS, starts=_GIT_TRANSPORT),
     KnownUse(
         "gh",
         "-LR --repo --limit --state --label --author --json --comments --log --log-failed",
@@ -321,5 +326,11 @@ KNOWN_USES = (
         _NAME,
     ),
     KnownUse("helm", "-An --namespace --all-namespaces", "list, status, history", "-n", _NAME),
-    KnownUse("aws", "--region --profile --recursive", "s3 ls, sts get-caller-identity", "", _NAME),
+    KnownUse(
+        "aws",
+        "--region --profile --recursive",
+        "s3 ls, sts get-caller-identity",
+        "",
+        "s3://[^\0]*|\\w[\\w.:@%+=,-]*",
+    ),
 )

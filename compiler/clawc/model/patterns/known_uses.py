@@ -2,15 +2,24 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 
 from clawc.model.patterns.arguments import argument_lists, regex_bounds, spelt_arguments
 from clawc.model.patterns.inclusion import Argv
-from clawc.model.patterns.known_table import ACTIONS, ANY_OPTION, HARMLESS, KNOWN_USES, KnownUse
+from clawc.model.patterns.known_table import (
+    ACTIONS,
+    ANY_OPTION,
+    HARMLESS,
+    KNOWN_USES,
+    SWITCHES,
+    KnownUse,
+)
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import Budget, run_cache
 from clawc.model.patterns.regex.search import Union, find_word
 
 _ARGUMENT = "[^\0]*\0"
+_IN_A_SUBCOMMAND = re.compile(r"[a-z][a-z-]*|\*")
 _ONLY_REPORTS = "^--(?:version|help)\0$"
 # Elsewhere, a file of one of those names may be any program.
 _SYSTEM_FOLDER = re.compile(r"|(?:/usr)?/s?bin|/usr/lib/cargo/bin/coreutils")
@@ -60,7 +69,8 @@ def subcommand_length(name: str, first: str) -> int:
     That is 2 for `kubectl get pods`, and 0 for `make a`, whose targets come in any order.
     """
     verbs = [verb.split() for use in KNOWN_PROGRAMS.get(name, ()) for verb in use.verbs.split(", ")]
-    lengths = (len(verb) for verb in verbs if verb[:1] == [first])
+    words = (takewhile(_IN_A_SUBCOMMAND.fullmatch, verb) for verb in verbs if verb[:1] == [first])
+    lengths = (len(list(some)) for some in words)
     return 0 if name == "make" else max(lengths, default=1)
 
 
@@ -73,8 +83,12 @@ def use_regex(use: KnownUse) -> str:
     rest = f"(?:{'|'.join([*options, operand])})*$"
     if not use.verbs:
         return f"^{rest}"
-    # Only long options may precede a verb: a short one may mean something else there.
-    before = _options([one for one in use.options.split() if re.match("--.|.*=", one)], operand)
+    # A short option may mean something else before a verb.
+    before = [
+        f"{one.removesuffix('=')}\0" if one in SWITCHES or one[-1] == "=" else f"{one}={operand}"
+        for one in use.options.split()
+        if re.match("--.|.*=", one)
+    ]
     if use.lead:
         before.append(f"(?:{'|'.join(use.lead.split())})\0[^-\0]{_ARGUMENT}")
     between = f"(?:{'|'.join(options)})*" if options else ""
@@ -88,8 +102,8 @@ def use_regex(use: KnownUse) -> str:
 def _options(options: list[str], operand: str) -> list[str]:
     """Return a regex for each kind of option, with a value that is joined to it."""
     forms = []
-    if long := [one for one in options if one.startswith("--")]:
+    if long := [one for one in options if one.startswith("--") and one[-1] != "="]:
         forms.append(f"(?:{'|'.join(long)})(?:\0|={operand})")
-    for one in (one for one in options if not one.startswith("--")):
+    for one in (one for one in options if one not in long):
         forms.append(f"{one[:-1]}\0" if one.endswith("=") else f"-[{one[1:]}]+[0-9]*\0")
     return [*forms, "-[0-9]+\0"]

@@ -1,5 +1,6 @@
 """The detectors of an agent's risks. Each yields the grounds on which its risk is raised."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -19,12 +20,13 @@ from clawc.model.patterns.writable_places import (
 )
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule
-from clawc.model.risks.gateway_code import moved_state, planted_plugins
+from clawc.model.risks.gateway_code import SCRIPT, moved_state
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
+from clawc.model.risks.rule_contents import has_choice, has_free_text, named_paths, program_name
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.risks.writable_code import (
     folders_on_path,
@@ -82,8 +84,7 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
         reason = f"`env {_variable_text(name)}` lets it choose the code that a command runs"
         yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
     if "command-runner" in subject.forbidden:
-        runners = {one.rule for one in subject.commands.runners}
-        yield from (one for one in planted_plugins(subject) if one.rule not in runners)
+        yield from _for_other_rules(planted_plugins(subject), subject.commands.runners)
 
 
 def open_arguments(subject: Subject) -> Iterator[Ground]:
@@ -106,9 +107,6 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
             yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
-    if "command-runner" in subject.forbidden:
-        runners = {one.rule for one in subject.commands.runners}
-        yield from (one for one in planted_plugins(subject) if one.rule not in runners)
 
 
 def _with_advice(ground: Ground) -> Ground:
@@ -117,7 +115,10 @@ def _with_advice(ground: Ground) -> Ground:
         return ground
     if has_free_text(ground.rule):
         return replace(ground, way_out="write `<word>` or `<path /dir>` in place of free text")
-    return replace(ground, way_out=f"have it ask first, with `ask {shown_rule(ground.rule)}`")
+    way_out = f"have it ask first, with `ask {shown_rule(ground.rule)}`"
+    if re.search(SCRIPT, ground.rule.program) and not has_choice(ground.rule):
+        way_out = f"keep a script of your own in a folder such as `/opt/scripts`, or {way_out}"
+    return replace(ground, way_out=way_out)
 
 
 def _variable_text(name: str) -> str:

@@ -58,7 +58,14 @@ _Finding = tuple[str, Argv | None]
 _Find = Callable[[Rule], _Finding | None]
 
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
-_MODULE = re.compile(r"/[^/]+(\.(?:py|[cm]?js|rb|pl|php))$")
+# By an interpreter's name or a script's suffix, the files that it may load as modules.
+_MODULES = {
+    **dict.fromkeys(("python", "py"), (".py*", ".so")),
+    **dict.fromkeys(("node", "nodejs", "js", "cjs", "mjs"), (".*js*", ".node")),
+    **dict.fromkeys(("ruby", "rb"), (".rb", ".so")),
+    **dict.fromkeys(("perl", "pl"), (".pl", ".pm", ".so")),
+    "php": (".php",),
+}
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
 _INSTALLED = re.compile(
     r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|[*?].*/|\*\*"
@@ -345,8 +352,15 @@ def code_files(rule: Rule) -> tuple[str, ...]:
     # A script may also be a folder, as in `node /opt/app`.
     files = (*programs, *(f"{one}{below}" for one in scripts_of(rule) for below in ("", "/**")))
     # An interpreter looks for modules and packages beside the script.
-    scripts = filter(_MODULE.search, files)
-    return (*files, *(_MODULE.sub(rf"/{at}\1", one) for one in scripts for at in ("*", "*/**")))
+    kinds = [(one, posixpath.splitext(one)[1][1:]) for one in (*programs, *scripts_of(rule))]
+    kinds += ((one, RUNNER_NAMES.of(name) or "") for one in scripts_of(rule))
+    modules = (
+        f"{posixpath.dirname(script).rstrip('/')}/{at}{suffix}"
+        for script, kind in kinds
+        for suffix in _MODULES.get(kind, ())
+        for at in ("*", "*/**")
+    )
+    return tuple(dict.fromkeys((*files, *modules)))
 
 
 def _by_table(

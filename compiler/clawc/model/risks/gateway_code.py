@@ -13,7 +13,6 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import WORKSPACES
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands, code_files
-from clawc.model.risks.planted_code import planted_plugins as planted_plugins
 from clawc.model.risks.programs.runners import RUNNER_NAMES
 from clawc.model.risks.rule_contents import named_paths, obeyed_paths
 from clawc.model.variables import runs_code

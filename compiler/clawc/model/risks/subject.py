@@ -30,7 +30,7 @@ from clawc.releases.tool_table import names
 # Folders by the node that they are on. None is the Gateway's host.
 Written = Mapping[str | None, tuple[str, ...]]
 
-
+_DOWNLOADS = "/tmp/openclaw"
 _PART_OF_A_PROJECT = re.compile(
     r"/(?:\.git|\.hg|node_modules|\.?venv|lib/[^/]*/site-packages)(/.*)?$"
 )
@@ -73,6 +73,7 @@ def written_folders(deployment: Deployment) -> Written:
     found: dict[str | None, set[str]] = defaultdict(set)
     for posture in distinct:
         found[None].update(_written_by_tools(posture))
+        found[None].update([_DOWNLOADS] if posture.browser.enabled else [])
         found[posture.execution.host.node].update(_written_by_rules(posture))
     jobs = Execution(
         ExecMode.ALLOWLIST, tuple(job.rule for job in deployment.automations if job.rule)

@@ -80,8 +80,8 @@ _ANY_NAME = "[\\w.-]*[*?][^\0]*"
 _HOST = re.compile(r"://(?:[^/@]*@)?([\w.-]*\w)", re.ASCII)
 _EXPANDED_HOST = "://[^/\0]*[{[%]"
 _SYMBOL = "[@:.%]+"
-# An operand that is no plain name may stand for any: `+:`, `db[12]`, or a target that reboots.
-_NO_PLAIN_NAME = "(?:[\\w./@][\\w./@-]*)?(?:[^\\w./@\0-][^\0]*|\\.target)"
+# These may stand for any name: `+:`, `db[12]`, `--all`, or a target that reboots.
+_NO_PLAIN_NAME = "(?:[\\w./@][\\w./@-]*)?(?:[^\\w./@\0-][^\0]*|\\.target)|--(?:tags|all|mirror)"
 # Folders at the root that are also found below another.
 _LINKED_FOLDERS = {
     "/usr": "/(?:s?bin|lib\\d*)(?:/|$)",
@@ -366,7 +366,7 @@ def _subcommand(program: str, words: list[Item], name: str, *others: str) -> str
     for word in reversed(spelt[length:-1]):
         cut_short = f"(?:{word}{options}{cut_short})?"
     rest = f"(?:{among}|{options}{cut_short}$)" if among and name != _PLAIN else among
-    odd = f"|(?:{ARGUMENT})*{_NO_PLAIN_NAME}\0" if among and name != _PLAIN else ""
+    odd = f"|(?:{ARGUMENT})*(?:{_NO_PLAIN_NAME})\0" if among and name != _PLAIN else ""
     # `TYPE/NAME` holds the name in the type's place.
     joined = f"|(?:{ARGUMENT})*[^\0]*/{spelt[-1]}" if odd and program in _KUBERNETES else ""
     return f"^{options}{optional}(?:{first})\0(?:{placed}(?:{rest}{odd}){joined})"

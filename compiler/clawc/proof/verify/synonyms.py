@@ -48,9 +48,12 @@ _ROWS = (
     "< systemctl restart poweroff",
     "systemctl start | service ... start < systemctl enable --now | systemctl restart "
     "| systemctl reload-or-restart | service ... restart",
-    "systemctl stop | service ... stop | systemctl kill | systemctl disable --now",
+    "systemctl stop | service ... stop | systemctl kill | systemctl disable --now "
+    "< systemctl restart | systemctl try-restart | systemctl reload-or-restart",
     "systemctl restart | service ... restart | systemctl try-restart | systemctl reload-or-restart",
 )
+# Any use of these programs may start the files that the glob matches.
+_PARTS = {"git-*": ("git",), "*/git-*": ("git",), "/etc/init.d/*": ("service", "systemctl")}
 # A synonym has its own, as in `reboot`, `systemctl start reboot`, `systemctl restart reboot`.
 _LONGEST_CHAIN = 2
 
@@ -75,6 +78,8 @@ def with_synonyms(rule: Rule) -> list[Rule]:
 def starters(rule: Rule) -> Iterator[Rule]:
     """Yield each known use of a program that may start one of the rule's commands as a helper."""
     name = plain_name(rule.program)
+    for parts, programs in _PARTS.items():
+        yield from (Rule(one, None) for one in programs if fnmatchcase(rule.program, parts))
     for use in (use for use in KNOWN_USES if use.starts):
         helpers = map(str.split, use.starts.split(","))
         named = [words for program, *words in helpers if fnmatchcase(program, name)]

@@ -14,8 +14,8 @@ from clawc.model.risks.agent_risks import (
     state_writing,
     unlisted_commands,
 )
-from clawc.model.risks.gateway_code import planted_plugins
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.subject import Subject, Written, hosts_with_shared_workspaces
 
