@@ -6,7 +6,8 @@ from clawc.proof.pipeline import check_text
 from clawc.proof.verify.checks import verify
 from tests.policies import resolved
 
-GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push (dev | main))"
+GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push <word>)"
+GIT += '; accept open-arguments "r"'
 MAIL = "tools mail__*; confirm mail__send_*"
 
 
