@@ -158,6 +158,8 @@ def drifted(tmp_path, lines, **edits):
 SERVER = 'set mcp.servers.m = {command: "/m", args: ["--read-only", "--token", "***"]}'
 ORIGINS = "gateway.controlUi.allowedOrigins"
 NETWORK = "sandbox.docker.network"
+PLUGINS = 'set plugins.entries = {p: {}, "file-transfer": {}}'
+DREAMING = "plugins.entries.m.config.dreaming.enabled"
 
 
 @pytest.mark.parametrize(
@@ -200,7 +202,7 @@ NETWORK = "sandbox.docker.network"
         ("", {ORIGINS: ["http://localhost:18789"]}, {}),
         ("", {ORIGINS: ["http://localhost.example.org"]}, {ORIGINS: "looser"}),
         *(
-            ("", {key: value}, {key: "looser"})
+            (PLUGINS, {key: value}, {key: "looser"})
             for key, value in {
                 "plugins.entries.p.config.requireToken": False,
                 "plugins.entries.p.config.model.command": "/bin/sh",
@@ -211,7 +213,19 @@ NETWORK = "sandbox.docker.network"
                 "channels.telegram.defaultTo": "9",
             }.items()
         ),
-        ("", {"plugins.entries.p.config": {"model": {"primary": "a/b"}, "token": "t"}}, {}),
+        (PLUGINS, {"plugins.entries.p.config": {"model": {"primary": "a/b"}, "token": "t"}}, {}),
+        ("", {"plugins.entries.p.config.token": "t"}, {"plugins.entries.p": "looser"}),
+        ("", {"hooks.internal.entries.boot-md": {}}, {"hooks.internal.entries.boot-md": "looser"}),
+        (
+            "",
+            {"plugins.entries.Memory-Core.enabled": True},
+            {"plugins.entries.Memory-Core": "unknown"},
+        ),
+        (
+            f'set plugins.slots.memory = "m"; set {DREAMING} = false',
+            {DREAMING: None},
+            {DREAMING: "looser"},
+        ),
         ("", {"session": None}, {"session.dmScope": "looser"}),
         ("", {"gateway.bind": "${BIND}"}, {"gateway.bind": "unknown"}),
         ("", {"gateway.invented": 1}, {"gateway.invented": "unknown"}),

@@ -15,12 +15,14 @@ from clawc.language.syntax.tree import Statement, Word, settings_of
 from clawc.model.gateway.automation import Automation
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.classes import ANY_NAME, DETAIL, FREE, SECRET, KeyClass, Owned, Table, Watched
+from clawc.model.keys.implied import with_implied
 from clawc.model.keys.settings import Setting, is_readable, is_reference, leaves, without_secrets
 from clawc.model.keys.table import (
     MODEL_LIST,
     ROSTER,
     entry_at,
     entry_below,
+    entry_of,
     key_text,
     schema_at,
     table_for,
@@ -50,6 +52,7 @@ class GatewayBlock:
             for statement in settings_of(block.statement.block):
                 with scope.problems.collecting():
                     readers[statement.keyword.text](statement)
+        self.settings = with_implied(self.settings, self._line)
 
     def _accept(self, statement: Statement) -> None:
         values = Values(statement, "gateway", self._scope.problems)
@@ -192,8 +195,11 @@ class GatewayBlock:
         return Diagnostic("unknown-key", message, statement.span, hint)
 
     def _add(self, path: KeyPath, setting: Setting, span: Span) -> None:
+        if entry_of(path) == path:  # it says only that the entry exists, as any key below it does
+            self.settings[path] = setting
+            return
         above = [path[:end] for end in range(1, len(path))]
-        clashes = [path, *(key for key in above if key in self.settings)]
+        clashes = [path, *(key for key in above if key in self.settings and key != entry_of(path))]
         if first := next((self._touched[key] for key in clashes if key in self._touched), None):
             raise InputError(
                 written_twice("set-twice", f"`{key_text(path)}` is set twice", span, first)

@@ -37,6 +37,12 @@ _DATA_PLACE = re.compile(
     r"/(srv|data|mnt|media|volumes|workspaces?|var/www)(/.*)?|/(tmp|home/~)/.+"
 )
 _CODE_OR_SOCKET = re.compile(r"\$\{|/s?bin(/|$)|/(docker|podman|containerd|lxd)(/|$)|\.sock(et)?$")
+# Sockets and logs in /tmp, and a whole system or its users' homes on a mounted disk, as under WSL.
+_NOT_DATA = re.compile(
+    r"/tmp/(\.|(openclaw|tmux|ssh|systemd|dbus|pulse|runtime|krb5|vscode|snap|com\.apple))[^/]*.*"
+    r"|/(mnt|media|volumes)(/[a-z]|/(wslg?|host)(/.*)?|/[a-z]/(windows|program).*|/macintosh hd.*)?"
+    r"|/(mnt|media|volumes)/(.*/)?(users|home)(/[^/]+(/(\.|appdata|library).*)?)?"
+)
 
 
 def _mounts_something_sensitive(binds: Any) -> bool:
@@ -45,6 +51,7 @@ def _mounts_something_sensitive(binds: Any) -> bool:
     return any(
         is_private_folder(source)
         or _CODE_OR_SOCKET.search(source)
+        or _NOT_DATA.fullmatch(source)
         or not _DATA_PLACE.fullmatch(source)
         for source in map(folded_path, sources)
     )
@@ -411,7 +418,12 @@ _AGENT: Table = {
         "activeHours": owned("start end timezone", "heartbeat"),
         **free("model timeoutSeconds includeReasoning includeSystemPromptSection ackMaxChars"),
         **free("suppressToolErrorWarnings skipWhenBusy"),
-        **each("session accountId", EXACT),
+        "accountId": EXACT,
+        "session": EXACT.raising(
+            SHARED_CONTEXT,
+            "the heartbeat may run in a chat's conversation",
+            lambda key: ":" in str(key),
+        ),
         "directPolicy": choice("block", "allow", closed="allow"),
     },
     "subagents": {

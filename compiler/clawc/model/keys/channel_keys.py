@@ -8,6 +8,7 @@ from clawc.model.keys.classes import (
     BYPASS,
     DETAIL,
     EXACT,
+    EXPOSED,
     EXTRA_SAFEGUARD,
     FREE,
     GRANT,
@@ -34,6 +35,9 @@ ROOM_MAPS = ("groups", "guilds", "channels", "rooms", "teams")
 CHAT_MAPS = ("direct", "dms")
 INNER_MAPS = ("channels", "topics")
 
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+_PUBLISHED = GRANT.raising(EXPOSED, "the channel takes HTTP requests from other hosts")
 _WEAK_CHECK = OFF.raising(UNCHECKED_CHANNEL, "the channel's check on who is writing is weakened")
 _PRESENCE: Table = {
     "enabled": OFF.raising(UNATTENDED, "someone coming online starts a turn"),
@@ -129,17 +133,24 @@ _ACCOUNT: Table = {
     # Where messages and the bot's token go, and what listens or runs for it.
     **each(
         """
-        baseUrl apiBaseUrl apiRoot proxy homeserver host url httpUrl httpHost relayUrl serviceUrl
-        domain webhookUrl webhookHost webhookCertPath webhookPublicUrl publicWebhookUrl upgradeUrl
+        baseUrl apiBaseUrl apiRoot proxy homeserver host url httpUrl relayUrl serviceUrl
+        domain webhookCertPath upgradeUrl
         advertisedUrl cliPath dbPath configPath remoteHost upgradeMode defaultTo
         """,
         GRANT,
     ),
+    **each("webhookUrl webhookPublicUrl publicWebhookUrl", _PUBLISHED),
+    **each(
+        "webhookHost httpHost",
+        GRANT.raising(
+            EXPOSED, "other hosts can reach the channel's port", lambda host: host not in LOOPBACK
+        ),
+    ),
     **each("audienceType audience appPrincipal", EXACT),
     **each("mode connectionMode", GRANT.as_whole(lambda m: None if "socket" in str(m) else m)),
     **each("relay transport nickserv stt activities delegatedAuth sso", DETAIL),
-    "interactions": {"callbackBaseUrl": GRANT, "allowedSourceIps": ALLOW_LIST},
-    "commands": {**free("native nativeSkills callbackPath"), "callbackUrl": GRANT},
+    "interactions": {"callbackBaseUrl": _PUBLISHED, "allowedSourceIps": ALLOW_LIST},
+    "commands": {**free("native nativeSkills callbackPath"), "callbackUrl": _PUBLISHED},
     "network": {
         "dangerouslyAllowPrivateNetwork": PRIVATE_SWITCH,
         **free("autoSelectFamily dnsResultOrder"),

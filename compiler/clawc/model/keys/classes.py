@@ -43,7 +43,8 @@ class Watched(NamedTuple):
     is looser raises the gateway-wide `risk`, where `raises` agrees, and `effect` says why. Every
     build closes a key of the `floor`. An object counts as one value if it is `whole`, and else as
     a key for each member. Only what `view` returns of a value is compared. With
-    `risky_names`, only the members of such a name raise the risk.
+    `risky_names`, only the members of such a name raise the risk. A `hidden` key lies below a
+    secret's name, so its values are masked.
     """
 
     order: Order
@@ -55,6 +56,7 @@ class Watched(NamedTuple):
     whole: bool = False
     view: Callable[[Any], Any] | None = None
     risky_names: Callable[[str], bool] | None = None
+    hidden: bool = False
 
     @property
     def is_opaque(self) -> bool:
@@ -88,15 +90,17 @@ class Watched(NamedTuple):
         """Return the class of a key below this one, which no table lists by name.
 
         A name alone is weak evidence: `requireToken: false` is a switch, `model: {command: …}` a
-        program, and the name of a list of grants may be a person's.
+        program, `ci_token: {…}` a route, and the name of a list of grants may be a person's.
         """
         if self.risky_names and not self.risky_names(name):
             return self._replace(risk=None, effect="", risky_names=None).of_member(name, value)
-        if not self.is_opaque or isinstance(value, bool):
+        if not self.is_opaque or self.hidden or isinstance(value, bool):
             return self
+        parts = value if isinstance(value, list) else [value]
+        is_plain = not any(isinstance(part, dict | list) for part in parts)
         if is_secret_name(name):
-            return SECRET
-        return FREE if _FREE_NAME.fullmatch(name) and not isinstance(value, dict) else self
+            return SECRET if is_plain or is_secret_object(value) else self._replace(hidden=True)
+        return FREE if is_plain and _FREE_NAME.fullmatch(name) else self
 
 
 KeyClass = Owned | Watched | Unwatched
@@ -170,6 +174,12 @@ def secret(names: str) -> dict[str, KeyClass | Table]:
 
 def owned(names: str, setting: str) -> dict[str, KeyClass | Table]:
     return each(names, Owned(setting))
+
+
+def is_secret_object(value: Any) -> bool:
+    """Return whether the value is a secret reference in its long form."""
+    names = value.keys() if isinstance(value, dict) else set()
+    return {"source", "id"} <= names <= {"source", "provider", "id"}
 
 
 def is_secret_name(name: str) -> bool:

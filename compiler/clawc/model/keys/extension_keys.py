@@ -31,9 +31,28 @@ from clawc.model.keys.classes import (
     free,
     secret,
 )
+from clawc.releases.channels import KeyPath
 
 GUARD_ID = "clawc-guard"
 GUARD = Owned("allow")
+DEFAULT_MEMORY = "memory-core"
+MEMORY_SLOT = ("plugins", "slots", "memory")
+# A plugin that one of these names may load without an entry of its own.
+NAMING_PLUGINS = (("plugins", "allow"), MEMORY_SLOT, ("plugins", "slots", "contextEngine"))
+
+
+def dreaming_switch(plugin: str) -> KeyPath:
+    return ("plugins", "entries", plugin, "config", "dreaming", "enabled")
+
+
+def plugin_id(written: str) -> str:
+    """Return the id as OpenClaw folds it."""
+    return written.replace("\ufeff", " ").strip().lower()
+
+
+def is_misspelt_plugin(table: Table, name: str) -> bool:
+    """Return whether the name is another spelling of a known plugin's, whose entry it overrides."""
+    return table is PLUGIN_ENTRIES and name not in table and plugin_id(name) in table
 
 
 def _plugin_list(before: Any, after: Any) -> Direction:
@@ -118,6 +137,53 @@ SERVES_OTHER_KEYS = """
     qwen runway senseaudio sglang signal slack synthetic tavily telegram together venice vllm
     volcengine voyage vydra web-readability whatsapp xai xiaomi zai
 """
+PLUGIN_ENTRIES: Table = {
+    "*": _PLUGIN,
+    GUARD_ID: GUARD,
+    **each(SERVES_OTHER_KEYS, {**_PLUGIN, "enabled": ON, "config": _PROVIDER_CONFIG}),
+    "codex": {**_PLUGIN, "config": _PROVIDER_CONFIG},
+    "admin-http-rpc": {
+        **_PLUGIN,
+        "enabled": OFF.raising(EXPOSED, "it opens an HTTP route to the Gateway's own methods"),
+    },
+    "beam": _plugin_with("mirror", {"endpoint": GRANT.raising(WEAK_LOGGING, _EXPORTS)}),
+    "session-share": _plugin_with("share", {"groups": GRANTS.raising(WEAK_LOGGING, _EXPORTS)}),
+    "memory-wiki": _plugin_with("unsafeLocal", {"paths": SEARCHED_FOLDERS}),
+    "webhooks": _plugin_with("routes", {"*": DETAIL.raising(EXPOSED, _OWN_ROUTE)}),
+    "voice-call": {
+        **_PLUGIN,
+        "config": {
+            **_CONFIG,
+            **each(
+                "serve tunnel tailscale skipSignatureVerification",
+                DETAIL.raising(EXPOSED, _OWN_ROUTE),
+            ),
+        },
+    },
+    "logbook": {
+        **_PLUGIN,
+        "enabled": _ENABLED.raising(UNATTENDED, "a model reads a node's screen by itself"),
+    },
+    "active-memory": {
+        **_PLUGIN,
+        "config": {**_CONFIG, "persistTranscripts": OFF.raising(WEAK_LOGGING, RECORDS)},
+    },
+    "memory-lancedb": {
+        **_PLUGIN,
+        "config": {**_CONFIG, "autoCapture": _REWRITES_MEMORY},
+    },
+    "memory-core": {
+        **_PLUGIN,
+        "enabled": ON,
+        "config": {
+            **_CONFIG,
+            "dreaming": {
+                "*": FREE,
+                "enabled": _REWRITES_MEMORY.on_the_floor(),
+            },
+        },
+    },
+}
 PLUGINS: Table = {
     "enabled": ON,
     "allow": Watched(_plugin_list).as_whole(_without_guard),
@@ -128,53 +194,7 @@ PLUGINS: Table = {
         "memory": GRANT._replace(closed="memory-core").as_whole(_filled),
         "contextEngine": GRANT.as_whole(lambda name: None if name == "legacy" else name),
     },
-    "entries": {
-        "*": _PLUGIN,
-        GUARD_ID: GUARD,
-        **each(SERVES_OTHER_KEYS, {**_PLUGIN, "enabled": ON, "config": _PROVIDER_CONFIG}),
-        "codex": {**_PLUGIN, "config": _PROVIDER_CONFIG},
-        "admin-http-rpc": {
-            **_PLUGIN,
-            "enabled": OFF.raising(EXPOSED, "it opens an HTTP route to the Gateway's own methods"),
-        },
-        "beam": _plugin_with("mirror", {"endpoint": GRANT.raising(WEAK_LOGGING, _EXPORTS)}),
-        "session-share": _plugin_with("share", {"groups": GRANTS.raising(WEAK_LOGGING, _EXPORTS)}),
-        "memory-wiki": _plugin_with("unsafeLocal", {"paths": SEARCHED_FOLDERS}),
-        "webhooks": _plugin_with("routes", {"*": DETAIL.raising(EXPOSED, _OWN_ROUTE)}),
-        "voice-call": {
-            **_PLUGIN,
-            "config": {
-                **_CONFIG,
-                **each(
-                    "serve tunnel tailscale skipSignatureVerification",
-                    DETAIL.raising(EXPOSED, _OWN_ROUTE),
-                ),
-            },
-        },
-        "logbook": {
-            **_PLUGIN,
-            "enabled": _ENABLED.raising(UNATTENDED, "a model reads a node's screen by itself"),
-        },
-        "active-memory": {
-            **_PLUGIN,
-            "config": {**_CONFIG, "persistTranscripts": OFF.raising(WEAK_LOGGING, RECORDS)},
-        },
-        "memory-lancedb": {
-            **_PLUGIN,
-            "config": {**_CONFIG, "autoCapture": _REWRITES_MEMORY},
-        },
-        "memory-core": {
-            **_PLUGIN,
-            "enabled": ON,
-            "config": {
-                **_CONFIG,
-                "dreaming": {
-                    "*": FREE,
-                    "enabled": _REWRITES_MEMORY.on_the_floor(),
-                },
-            },
-        },
-    },
+    "entries": PLUGIN_ENTRIES,
 }
 
 _WRITES_SKILLS = "agents write skills by themselves"
@@ -205,6 +225,13 @@ SKILLS: Table = {
 _TRUSTS_CALLERS = "what a webhook sends is not marked as untrusted"
 _HOOKS_ACT = "a hook may start a turn or write memory by itself, as `boot-md` does"
 _STARTS_HOOKS = _ENABLED.raising(UNATTENDED, _HOOKS_ACT)
+_HOOK_ENTRIES: Table = {
+    "*": {"enabled": _STARTS_HOOKS, "*": DETAIL.raising(UNATTENDED, _HOOKS_ACT)},
+    **each(
+        "bootstrap-extra-files command-logger compaction-notifier",
+        {"enabled": _ENABLED, "*": DETAIL},
+    ),
+}
 HOOKS: Table = {
     # The risk `webhook` belongs to each agent that a hook can start.
     "enabled": OFF,
@@ -241,12 +268,12 @@ HOOKS: Table = {
         "enabled": _STARTS_HOOKS,
         "load": {"extraDirs": GRANTS.raising(UNATTENDED, _HOOKS_ACT)},
         "installs": {"*": {"*": FREE, **each("source spec sourcePath installPath", DETAIL)}},
-        "entries": {
-            "*": {"enabled": _STARTS_HOOKS, "*": DETAIL.raising(UNATTENDED, _HOOKS_ACT)},
-            **each(
-                "bootstrap-extra-files command-logger compaction-notifier",
-                {"enabled": _ENABLED, "*": DETAIL},
-            ),
-        },
+        "entries": _HOOK_ENTRIES,
     },
+}
+
+# OpenClaw may turn on whatever is listed here without `enabled: false`.
+ENTRY_TABLES: dict[KeyPath, Table] = {
+    ("plugins", "entries"): PLUGIN_ENTRIES,
+    ("hooks", "internal", "entries"): _HOOK_ENTRIES,
 }

@@ -248,7 +248,7 @@ _BROWSER: Table = {
 _SHARED = "several senders share one conversation"
 _SESSION: Table = {
     **free("resetTriggers idleMinutes reset resetByType resetByChannel typingIntervalSeconds"),
-    **free("typingMode mainKey writeLock agentToAgent threadBindings notifyOnCreate"),
+    **free("typingMode writeLock agentToAgent threadBindings notifyOnCreate"),
     "dmScope": choice(
         "per-account-channel-peer",
         "per-channel-peer",
@@ -258,6 +258,10 @@ _SESSION: Table = {
     ).raising(SHARED_CONTEXT, _SHARED, lambda scope: scope != "per-peer"),
     "scope": choice("per-sender", "global", closed="per-sender").raising(SHARED_CONTEXT, _SHARED),
     "groupScope": choice("per-group", "main", closed="per-group").raising(SHARED_CONTEXT, _SHARED),
+    # Each chat's key has a colon, so a name without one is only a name.
+    "mainKey": EXACT.as_whole(
+        lambda name: name if re.search(r":|\$\{", str(name)) else None
+    ).raising(SHARED_CONTEXT, "a chat's conversation may become the main one"),
     "identityLinks": GRANTS.raising(SHARED_CONTEXT, "linked senders share one conversation"),
     "store": GRANT,
     "sendPolicy": LIMIT.as_whole(),
@@ -277,7 +281,11 @@ _COMMANDS: Table = {
     "useAccessGroups": SAFEGUARD.raising(
         UNCHECKED_CHANNEL, "slash commands skip the channels' lists of rooms and senders"
     ),
-    "ownerAllowFrom": GRANTS,
+    "ownerAllowFrom": GRANTS.raising(
+        BYPASS,
+        "anyone who can write may give an owner's commands",
+        lambda all_: any("*" in str(one) for one in all_),
+    ),
     "allowFrom": {"*": ALLOW_LIST},
 }
 

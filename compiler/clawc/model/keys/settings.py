@@ -9,7 +9,8 @@ from typing import Any
 from clawc.diagnostics.place import Place
 from clawc.diagnostics.secrets import MASK, masked, without_known
 from clawc.model.change import Direction
-from clawc.model.keys.classes import KeyClass, Table, Watched, is_secret_name
+from clawc.model.keys.classes import KeyClass, Table, Watched, is_secret_name, is_secret_object
+from clawc.model.keys.extension_keys import NAMING_PLUGINS, PLUGIN_ENTRIES, plugin_id
 from clawc.model.keys.table import MODEL_LIST, entry_at, entry_below, key_text
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
@@ -51,7 +52,8 @@ def leaves(value: Any, entry: KeyClass | Table | None, path: KeyPath) -> Iterato
         return
     for name, member in value.items():
         below = entry_below(entry, name, member)
-        if member == {} and below is entry:  # being there may be all that it says
+        is_subtree = isinstance(below, Watched) and (below is entry or below.hidden)
+        if member == {} and is_subtree:  # being there may be all that it says
             yield (*path, name), below, member
         else:
             yield from leaves(member, below, (*path, name))
@@ -70,7 +72,23 @@ def closed_value(path: KeyPath, rule: Watched, line: str) -> Any:
 
 
 def raised_risk(path: KeyPath, value: Any, line: str) -> Watched | None:
-    """Return the key's class if this value raises its risk."""
+    """Return the class of the first risk that this value raises, or None."""
+    return next(risks_raised_by(path, value, line), None)
+
+
+def risks_raised_by(path: KeyPath, value: Any, line: str) -> Iterator[Watched]:
+    """Yield the key's class if this value raises its risk, and those of the plugins it loads."""
+    if own := _own_risk(path, value, line):
+        yield own
+    if path in NAMING_PLUGINS:
+        named = {plugin_id(str(one)) for one in (value if isinstance(value, list) else [value])}
+        is_any = any("${" in one for one in named)
+        for plugin in PLUGIN_ENTRIES if is_any else sorted(named):
+            if rule := _own_risk(("plugins", "entries", plugin, "enabled"), True, line):
+                yield rule
+
+
+def _own_risk(path: KeyPath, value: Any, line: str) -> Watched | None:
     rule = entry_at(path, line, value)
     if not isinstance(rule, Watched) or rule.risk is None:
         return None
@@ -124,13 +142,14 @@ def switched_off(settings: Settings) -> set[KeyPath]:
 def is_reference(value: Any) -> bool:
     """Return whether a value says where a secret is, as `${NAME}` does, and holds none itself."""
     if isinstance(value, dict):
-        is_object = {"source", "id"} <= value.keys() <= {"source", "provider", "id"}
-        return is_object or all(map(is_reference, value.values()))
+        return is_secret_object(value) or all(map(is_reference, value.values()))
     return isinstance(value, str) and _REFERENCE.fullmatch(value) is not None
 
 
 def without_secrets(value: Any, rule: Watched, known: Iterable[str] = ()) -> Any:
     """Return the value with MASK in place of each secret. `known` are those of its config."""
+    if rule.hidden:
+        return _all_masked(value)
     if isinstance(value, dict):
         return {
             name: _all_masked(member)
@@ -148,6 +167,8 @@ def without_secrets(value: Any, rule: Watched, known: Iterable[str] = ()) -> Any
 def _all_masked(secret: Any) -> Any:
     if is_reference(secret) or isinstance(secret, bool):
         return secret
+    if isinstance(secret, list) and any(isinstance(one, dict) for one in secret):
+        return [_all_masked(one) for one in secret]
     return (
         {name: _all_masked(one) for name, one in secret.items()}
         if isinstance(secret, dict)

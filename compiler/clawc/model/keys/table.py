@@ -15,7 +15,8 @@ from clawc.model.keys.channel_keys import (
     UNCHECKED,
     declarable_channel,
 )
-from clawc.model.keys.classes import ANY_NAME, KeyClass, Table, Watched
+from clawc.model.keys.classes import ANY_NAME, GRANT, KeyClass, Table, Watched
+from clawc.model.keys.extension_keys import ENTRY_TABLES, is_misspelt_plugin
 from clawc.model.keys.gateway_keys import CONFIG
 from clawc.model.wording import string_text
 from clawc.releases.catalog import RELEASES
@@ -50,6 +51,10 @@ def entry_below(
 ) -> KeyClass | Table | None:
     """Return what a table, or a class that covers a subtree, has for one of its keys."""
     if isinstance(entry, Mapping):
+        if is_misspelt_plugin(entry, name):
+            return None
+        if value == {} and any(entry is table for table in ENTRY_TABLES.values()):
+            return _bare(entry.get(name, entry[ANY_NAME]))
         if name in entry:
             return entry[name]
         entry = entry.get(ANY_NAME)
@@ -58,11 +63,30 @@ def entry_below(
     return entry
 
 
+def _bare(entry: KeyClass | Table) -> KeyClass | Table:
+    """Return the class of a hook's or plugin's being listed, which may turn it on."""
+    switch = entry.get("enabled") if isinstance(entry, Mapping) else None
+    if not isinstance(switch, Watched) or switch.closed is True:
+        return entry
+    return GRANT.as_whole()._replace(risk=switch.risk, effect=switch.effect)
+
+
+def entry_of(path: KeyPath) -> KeyPath:
+    """Return the key of the hook or plugin that this key is or lies in, or ()."""
+    holders = (one for one in ENTRY_TABLES if path[: len(one)] == one and path != one)
+    return next((path[: len(one) + 1] for one in holders), ())
+
+
+def is_bare_entry(entry: KeyPath, line: str) -> bool:
+    """Return whether merely listing this hook or plugin is watched."""
+    return isinstance(entry_at(entry, line, {}), Watched)
+
+
 def entry_at(path: KeyPath, line: str, value: Any = None) -> KeyClass | Table | None:
     """Return a key's class, or the table of the keys below it. None is a key in no class."""
     entry: KeyClass | Table | None = table_for(line)
     for depth, name in enumerate(path, 1):
-        entry = entry_below(entry, name, value if depth == len(path) else {})
+        entry = entry_below(entry, name, value if depth == len(path) else {path[depth]: None})
     return entry
 
 

@@ -1,30 +1,90 @@
 """The detectors of the risks that belong to the whole gateway."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
-from clawc.model.keys.classes import SHARED_CONTEXT, UNATTENDED
-from clawc.model.keys.settings import in_force, raised_risk, set_line
-from clawc.model.keys.table import DM_SCOPE, key_text
+from clawc.model.agent.sandbox import SandboxMode
+from clawc.model.gateway.channel import DirectMessages
+from clawc.model.gateway.deployment import Deployment
+from clawc.model.keys.agent_effects import Keys
+from clawc.model.keys.channel_keys import LOOPBACK
+from clawc.model.keys.classes import EXPOSED, SHARED_CONTEXT, UNATTENDED
+from clawc.model.keys.settings import in_force, raised_risk, risks_raised_by, set_line
+from clawc.model.keys.table import DM_SCOPE, SANDBOX_VISIBILITY, VISIBILITY, key_text
+from clawc.model.places import place_of
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.subject import Subject
 
+_READING = frozenset({"sessions_history", "sessions_list", "sessions_search"})
+# The other conversation's answer comes back to the caller.
+_ASKING = frozenset({"sessions_send"})
+# These write what was said into the memory that all of an agent's conversations search.
+_REMEMBERING = Keys(
+    """
+    plugins.entries.*.config.dreaming|autoCapture hooks.internal.enabled
+    hooks.internal.entries.session-memory
+    """
+)
+_SIGNED_IN = Keys(
+    """
+    browser.extraArgs|allowSystemProfileImport browser.profiles.*.userDataDir gateway.nodes.browser
+    """
+)
+# By default these have a port of their own on every address.
+_LISTENING_CHANNELS = ("msteams", "nextcloud-talk")
+
 
 def set_keys(risk: str) -> Callable[[Subject], Iterator[Ground]]:
-    """Return the detector of a risk that the tables of keys give to some values."""
+    """Return the detector of a risk that the tables of keys give to some values, or a build has."""
 
     def detect(subject: Subject) -> Iterator[Ground]:
-        deployment = subject.deployment
+        deployment, is_forbidden = subject.deployment, risk in subject.forbidden
         for path, setting in in_force(deployment.settings).items():
-            rule = raised_risk(path, setting.value, deployment.target)
-            if rule is None or rule.risk != risk:
+            rules = risks_raised_by(path, setting.value, deployment.target)
+            rule = next((one for one in rules if one.risk == risk), None)
+            if rule is None:
                 continue
-            is_about_senders = path == DM_SCOPE or "search" in path
-            if risk == SHARED_CONTEXT and is_about_senders and not deployment.has_several_senders:
+            if path == DM_SCOPE and not deployment.has_several_senders:
+                continue
+            if risk == SHARED_CONTEXT and "search" in path and not _has_others(deployment):
                 continue
             item = set_line(path, setting.value).removeprefix("set ")
-            yield Ground(f"with `{key_text(path)}`, {rule.effect}", setting.place, item)
+            if setting.is_default:
+                reason = f"`{key_text(path)}` is on by default, so {rule.effect}"
+                yield Ground(reason, setting.place, item, way_out=f"add `{set_line(path, False)}`")
+            else:
+                yield Ground(f"with `{key_text(path)}`, {rule.effect}", setting.place, item)
+        if risk == SHARED_CONTEXT:
+            yield from _session_tools(deployment, is_forbidden=is_forbidden)
+            if is_forbidden and _has_others(deployment):
+                yield from _risky(subject, _REMEMBERING, "one conversation is recalled in others")
+        if risk == EXPOSED and is_forbidden:
+            yield from _listening_channels(subject)
 
     return detect
+
+
+def signed_in_browsers(subject: Subject) -> Iterator[Ground]:
+    """Yield each `set` that breaks a `forbid shared-browser`. It has a risk of its own too."""
+    if subject.posture.browser.enabled and "shared-browser" in subject.forbidden:
+        yield from _risky(subject, _SIGNED_IN, "its browser may have someone's sign-ins")
+
+
+def _risky(subject: Subject, keys: Keys, effect: str) -> Iterator[Ground]:
+    """Yield each of these keys whose value raises some other risk."""
+    for path, setting in in_force(subject.deployment.settings).items():
+        if path in keys and raised_risk(path, setting.value, subject.deployment.target):
+            reason = f"with `{key_text(path)}`, {effect}"
+            yield Ground(reason, setting.place, key_text(path), way_out="turn that off")
+
+
+def _listening_channels(subject: Subject) -> Iterator[Ground]:
+    deployment = subject.deployment
+    for channel in deployment.ways_in:
+        host = deployment.settings.get(("channels", channel.name, "webhookHost"))
+        if channel.name in _LISTENING_CHANNELS and not (host and host.value in LOOPBACK):
+            reason = f"the channel `{channel.name}` listens on every address"
+            place = place_of(channel.places, "channel") or place_of(channel.places, "dm")
+            yield Ground(reason, place, channel.name, way_out="remove the channel")
 
 
 def unattended_work(subject: Subject) -> Iterator[Ground]:
@@ -37,3 +97,57 @@ def unattended_work(subject: Subject) -> Iterator[Ground]:
         if job.rule:
             reason = f"the automation `{job.name}` runs a command to which no agent's limits apply"
             yield Ground(reason, job.place, job.name, job.rule)
+
+
+def _has_others(deployment: Deployment, agents: Collection[str] | None = None) -> bool:
+    """Return whether a room, or more than one sender, reaches these agents or any agent."""
+    senders: set[tuple[str, str]] = set()
+    for channel in deployment.ways_in:
+        if agents is not None and channel.reached_agents.isdisjoint(agents):
+            continue
+        if channel.groups or channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN):
+            return True
+        if channel.dm is DirectMessages.ALLOWLIST:
+            senders.update((channel.name, sender) for sender in channel.dm_senders)
+    return len(senders) > 1
+
+
+def _session_tools(deployment: Deployment, *, is_forbidden: bool) -> Iterator[Ground]:
+    """Yield each session tool that the build's own visibility lets into another's conversation.
+
+    A `set` of a wider visibility is a ground by itself. Messaging is what `agents-talk` is for, and
+    a lone sender is usually the owner, so those two count only against a `forbid`.
+    """
+    visibility = _value(deployment, VISIBILITY, "all" if deployment.talk else "tree")
+    is_main_a_senders = not deployment.has_several_senders and (
+        _value(deployment, DM_SCOPE, "main") == "main"
+    )
+    if visibility == "all" and deployment.talk:
+        why = "`agents-talk` lets every agent see all its conversations"
+    elif visibility == "tree" and is_forbidden and is_main_a_senders:
+        why = "the main conversation sees all the others of its agent"
+    else:
+        return
+    leaves_sandbox = (
+        _value(deployment, SANDBOX_VISIBILITY, "all" if deployment.talks_from_sandbox else "")
+        == "all"
+    )
+    members = {agent for agent in deployment.agents if agent in deployment.talk}
+    counted = _READING | _ASKING if is_forbidden else _READING
+    for agent, posture in deployment.agents.items():
+        tools = sorted(posture.tools.builtin & counted)
+        if not tools or (posture.sandbox.mode is SandboxMode.ALL and not leaves_sandbox):
+            continue
+        if _has_others(deployment, members if agent in members else {agent}):
+            yield Ground(
+                f"{why}, and `{agent}` has `{tools[0]}`",
+                place_of(posture.places, "tools", tools[0]),
+                agent,
+                way_out='remove the tool, or set `tools.sessions.visibility = "self"`'
+                if visibility == "tree"
+                else "remove the tool, or `agents-talk`",
+            )
+
+
+def _value(deployment: Deployment, path: tuple[str, ...], built: str) -> object:
+    return deployment.settings[path].value if path in deployment.settings else built

@@ -8,8 +8,17 @@ from clawc.model.gateway.documents import JsonObject
 from clawc.model.gateway.guarding import needs_guard
 from clawc.model.keys.agent_keys import NO_MODEL
 from clawc.model.keys.extension_keys import GUARD_ID
+from clawc.model.keys.implied import without_implied
 from clawc.model.keys.settings import Setting
-from clawc.model.keys.table import DM_SCOPE, FORWARDING_MODES, MODEL_LIST, ROSTER, floor_keys, spelt
+from clawc.model.keys.table import (
+    DM_SCOPE,
+    FORWARDING_MODES,
+    MODEL_LIST,
+    ROSTER,
+    entry_of,
+    floor_keys,
+    spelt,
+)
 from clawc.openclaw.emit.keys import Merge, OwnedKey
 from clawc.releases.channels import KeyPath
 from clawc.releases.config_schema import schemas_of
@@ -23,16 +32,17 @@ def setting_keys(deployment: Deployment, release: Release) -> Iterator[OwnedKey]
     for path in _closed(deployment, release):
         if path not in deployment.settings and path != MODEL_LIST:
             yield OwnedKey(path, Merge.CLOSED)
-    for path, setting in deployment.settings.items():
+    for path, setting in without_implied(deployment.settings).items():
         if path != MODEL_LIST:
-            merge = Merge.DEFAULT if setting.is_masked else Merge.REPLACE
+            keeps_base = setting.is_masked or entry_of(path) == path
+            merge = Merge.DEFAULT if keeps_base else Merge.REPLACE
             yield OwnedKey(_on_line(path, release), merge, is_literal=True)
 
 
 def with_settings(config: JsonObject, deployment: Deployment, release: Release) -> JsonObject:
     """Return the config with these keys written. Its blocks are shared, so none is changed."""
     closed = {path: Setting(value) for path, value in _closed(deployment, release).items()}
-    for path, setting in {**closed, **deployment.settings}.items():
+    for path, setting in {**closed, **without_implied(deployment.settings)}.items():
         if path == MODEL_LIST and release.shape.model_list_is_a_map:
             for model in setting.value:
                 config = _with_value(config, ("agents", "defaults", "models", model), None)

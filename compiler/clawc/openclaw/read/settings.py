@@ -8,6 +8,13 @@ from clawc.diagnostics.secrets import secrets_in, without_known
 from clawc.model.keys.agent_keys import AGENT_ENTRY
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.classes import SECRET, Owned, Watched
+from clawc.model.keys.extension_keys import (
+    DEFAULT_MEMORY,
+    ENTRY_TABLES,
+    dreaming_switch,
+    is_misspelt_plugin,
+)
+from clawc.model.keys.implied import with_implied
 from clawc.model.keys.settings import (
     Leaf,
     Setting,
@@ -26,6 +33,7 @@ from clawc.model.keys.table import (
     SANDBOX_VISIBILITY,
     VISIBILITY,
     entry_at,
+    entry_of,
     floor_keys,
     schema_at,
     spelt,
@@ -42,12 +50,12 @@ from clawc.releases.channels import KeyPath
 from clawc.releases.config_schema import Schema
 from clawc.releases.release import Release
 
-_DREAMING = ("plugins", "entries", "memory-core", "config", "dreaming", "enabled")
+_DREAMING = dreaming_switch(DEFAULT_MEMORY)
 
 
 def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
     line, found = gateway.release.name, list(_leaves(gateway))
-    kept = [value for _, entry, value in found if entry is SECRET and not is_reference(value)]
+    kept = [value for _, entry, value in found if _is_secret(entry) and not is_reference(value)]
     known = set(secrets_in(kept, is_secret=True))
     settings = {}
     for path, entry, value in found:
@@ -69,7 +77,20 @@ def read_settings(gateway: Gateway) -> dict[KeyPath, Setting]:
             settings.pop(path, None)
         else:
             settings.setdefault(path, Setting("session", _key(gateway, path)))
-    return settings
+    return with_implied(settings, line, _entry_keys(gateway, found))
+
+
+def _entry_keys(gateway: Gateway, found: Iterable[Leaf]) -> dict[KeyPath, Setting]:
+    """Return each key of a hook or plugin, or the entry itself if it holds only empty objects."""
+    keys = [path for path, _, _ in found if entry_of(path)]
+    filled = set(map(entry_of, keys))
+    entries = ((*one, name) for one in ENTRY_TABLES for name in gateway.config[".".join(one)].data)
+    keys += [entry for entry in entries if entry not in filled]
+    return {path: Setting(None, _key(gateway, entry_of(path))) for path in keys}
+
+
+def _is_secret(entry: object) -> bool:
+    return entry is SECRET or (isinstance(entry, Watched) and entry.hidden)
 
 
 def read_folders(gateway: Gateway, secrets: Iterable[str]) -> dict[KeyPath, Setting]:
@@ -147,8 +168,11 @@ def _report(gateway: Gateway, path: KeyPath, entry: object, value: Any) -> None:
     findings = Findings() if is_agents else gateway.config.findings
     name, place = path[-1], _key(gateway, path[:-1])
     section = Section({name: value}, place.file, place.path, findings)
-    if entry is None:
-        table = entry_at(path[:-1], gateway.release.name)
+    table = entry_at(path[:-1], gateway.release.name)
+    if isinstance(table, dict) and is_misspelt_plugin(table, name):
+        reason = f"`{name}` overrides another entry: write it in lower case, without spaces"
+        findings.unknown(reason, section.key(name))
+    elif entry is None:
         foreign_setting(section, name, frozenset(table if isinstance(table, dict) else ()))
     elif isinstance(entry, dict):
         section.child(name)
@@ -168,9 +192,9 @@ def _expected(path: KeyPath, release: Release) -> str:
 def _open_defaults(gateway: Gateway) -> Iterator[tuple[KeyPath, Any]]:
     """Yield what an absent key means, where that is not its closed value."""
     absent = gateway.defaults.absent_values
-    has_other_memory = gateway.config["plugins.slots"].data.get("memory", "memory-core")
+    memory = str(gateway.config["plugins.slots"].data.get("memory") or "").strip()
     for path in floor_keys():
-        is_moot = path == _DREAMING and has_other_memory != "memory-core"
+        is_moot = path == _DREAMING and memory not in ("", DEFAULT_MEMORY)
         if ".".join(path) in absent and not is_moot:
             yield path, absent[".".join(path)]
     if gateway.defaults.session_visibility != "tree":

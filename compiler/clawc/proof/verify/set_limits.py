@@ -29,6 +29,8 @@ from clawc.releases.channels import KeyPath
 
 _ANY_AGENT = "*"
 _SANDBOX = Keys("sandbox")
+# These put other conversations in the main one, which `sandbox non-main` leaves on the host.
+_MAIN_SESSION = Keys("session.mainKey|scope|groupScope|dmScope")
 _READ_FOLDERS = Keys(
     "memory.search.extraPaths|qmd memory.qmd.paths skills.load.extraDirs|allowSymlinkTargets"
 )
@@ -67,7 +69,11 @@ class GatewayLines:
         self._runs_under = cache(_runs_under)
         changes = widenings(setting_changes(replace(deployment, settings={}), deployment))
         looser = [key_path(change.item) for change in changes]
-        widening = [path for path in looser if widens_agents(path, self._risky[path])]
+        widening = [
+            path
+            for path in looser
+            if widens_agents(path, self._risky[path]) or self._moves_main(path)
+        ]
         self._folders = defaultdict(list)
         for _, path, folder in set_folders(deployment):
             self._folders[path].append(folder)
@@ -78,6 +84,9 @@ class GatewayLines:
         self._jobs: dict[str | None, list[Automation]] = defaultdict(list)
         for job in deployment.automations:
             self._jobs[job.agent].append(job)
+
+    def _moves_main(self, path: KeyPath) -> bool:
+        return path in _MAIN_SESSION and self._risky[path] is not None
 
     def beyond_level(self, agent: str, limit: Posture) -> Iterator[Excess]:
         """Yield each line that names the agent, or sets a default that it uses, and exceeds it.
@@ -90,9 +99,12 @@ class GatewayLines:
         defaults = (
             path
             for path in self._keys.get(None, ())
-            if path[0] in _AGENT_DEFAULTS
-            and not self._risky[path]
-            and all(has(posture) for keys, has in _NEEDS if path in keys)
+            if self._moves_main(path)
+            or (
+                path[0] in _AGENT_DEFAULTS
+                and not self._risky[path]
+                and all(has(posture) for keys, has in _NEEDS if path in keys)
+            )
         )
         yield from self._set_excesses([*self._keys.get(agent, ()), *defaults], posture, limit)
         yield from _waking_excesses(self._jobs.get(agent, []), posture, limit)
@@ -120,6 +132,11 @@ class GatewayLines:
 
     def _why_beyond(self, path: KeyPath, posture: Posture, limit: Posture) -> str:
         """Return how a key that may widen an agent exceeds the limit, or "" if it does not."""
+        if self._moves_main(path):
+            is_left = posture.sandbox.mode is SandboxMode.NON_MAIN
+            is_required = limit.sandbox.mode is not SandboxMode.OFF
+            why = "this takes more conversations out of `sandbox non-main`"
+            return why if is_left and is_required else ""
         if path in _SANDBOX:
             is_required = limit.sandbox.mode is not SandboxMode.OFF
             if posture.sandbox.mode is SandboxMode.OFF or not (

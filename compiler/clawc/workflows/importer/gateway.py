@@ -9,6 +9,7 @@ from clawc.model.change import Direction
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import Watched
+from clawc.model.keys.implied import with_implied, without_implied
 from clawc.model.keys.settings import Setting, in_force, raised_risk, set_line
 from clawc.model.keys.table import DM_SCOPE, entry_at, key_text
 from clawc.model.wording import name_text
@@ -36,8 +37,19 @@ def with_settings(
     }
     if not meant.has_several_senders and settings[DM_SCOPE].value != "main":
         differing[key_text(DM_SCOPE)] = Direction.TIGHTER
+    # A default that follows from a chosen key is not closed, so a value against it is a choice.
+    explicit = {path: one for path, one in settings.items() if not one.is_default}
+    following = {
+        path
+        for key, one in explicit.items()
+        for path, implied in with_implied({key: one}, meant.target).items()
+        if implied.is_default
+    }
+    differing |= {key_text(path): Direction.TIGHTER for path in following}
     chosen = []
     for path, setting in settings.items():
+        if path in following and setting.is_default:
+            continue
         if key_text(path) in differing and setting.is_default:
             _note_closed(path, setting, meant.target, remarks)
         elif key_text(path) in differing and any(name in secrets for name in path):
@@ -47,11 +59,13 @@ def with_settings(
         elif key_text(path) in differing:
             chosen.append(path)
 
-    lines = {path: set_line(path, settings[path].value) for path in chosen}
+    written = without_implied({path: settings[path] for path in chosen})
+    lines = {path: set_line(path, setting.value) for path, setting in written.items()}
     refused = _refused(lines, meant)
     for path, why in refused.items():
         remarks.left_out(f"the key `{key_text(path)}`", why, settings[path].place)
-    return replace(meant, settings={path: settings[path] for path in chosen if path not in refused})
+    kept = {path: setting for path, setting in written.items() if path not in refused}
+    return replace(meant, settings=with_implied(kept, meant.target))
 
 
 def with_automations(
@@ -74,8 +88,9 @@ def with_automations(
 
 
 def gateway_lines(deployment: Deployment) -> list[str]:
+    written = without_implied(deployment.settings)
     return [
-        *(set_line(path, setting.value) for path, setting in sorted(deployment.settings.items())),
+        *(set_line(path, setting.value) for path, setting in sorted(written.items())),
         *(job.text for job in deployment.automations),
     ]
 
