@@ -3,6 +3,8 @@
 import pytest
 
 from clawc.model.change import Direction
+from clawc.model.risks.gateway_risks import set_keys, signed_in_browsers
+from clawc.model.risks.subject import Subject
 from clawc.openclaw.emit.documents import emit
 from clawc.proof.compare.settings import setting_changes
 from clawc.proof.pipeline import check_text
@@ -131,3 +133,45 @@ def test_an_import_keeps_a_listed_plugin(entry, lines):
     assert found == lines
     assert result.deployed.config.data["plugins"]["entries"]["m"] == entry
     assert "hunter2" not in result.adoption.text + result.said
+
+
+@pytest.mark.parametrize(
+    ("line", "exceeds"),
+    [
+        ('hooks.defaultSessionKey = "main"', True),
+        ('hooks.defaultSessionKey = "hook:in"', False),
+        ('hooks.mappings = [{action: "agent", sessionKey: "agent:a:main"}]', True),
+        ('hooks.mappings = [{action: "agent"}]', False),
+    ],
+)
+def test_a_webhook_in_the_main_session_widens_non_main(line, exceeds):
+    text = f"level l {{ sandbox non-main }}\nagent a: l\ngateway {{ set {line} }}"
+    assert codes(text) == ({"wider-than-level"} if exceeds else set())
+
+
+@pytest.mark.parametrize(
+    ("risk", "text"),
+    [
+        ("shared-context", f"agent a extends l {{ tools sessions_send }}\nagents-talk a\n{TWO}"),
+        ("shared-context", f"agent a extends l {{ tools sessions_history }}\n{ROOM}"),
+        (
+            "shared-context",
+            f"agent a: l\n{TWO}"
+            "gateway { set hooks.internal.entries.session-memory.enabled = true }",
+        ),
+        ("exposed-gateway", 'agent a: l\nchannel nextcloud-talk { dm allowlist "me" }'),
+        (
+            "shared-browser",
+            "agent a extends l { browser isolated }\n"
+            'gateway { set gateway.nodes.browser.mode = "auto" }',
+        ),
+    ],
+)
+def test_a_ground_counts_only_against_a_forbid(risk, text):
+    deployment = resolved(f"level l {{}}\n{text}").deployment
+    detect = signed_in_browsers if risk == "shared-browser" else set_keys(risk)
+    subjects = (
+        Subject(deployment.agents["a"], deployment, forbidden=frozenset(one))
+        for one in ([], [risk])
+    )
+    assert [len(list(detect(subject))) for subject in subjects] == [0, 1]

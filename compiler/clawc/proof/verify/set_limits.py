@@ -30,7 +30,14 @@ from clawc.releases.channels import KeyPath
 _ANY_AGENT = "*"
 _SANDBOX = Keys("sandbox")
 # These put other conversations in the main one, which `sandbox non-main` leaves on the host.
-_MAIN_SESSION = Keys("session.mainKey|scope|groupScope|dmScope")
+_MAIN_SESSION = Keys(
+    """
+    session.mainKey|scope|groupScope|dmScope hooks.allowRequestSessionKey
+    plugins.entries.webhooks.config.routes channels.*.voice.agentSession
+    channels.*.accounts.*.voice.agentSession
+    """
+)
+_HOOK_SESSIONS = Keys("hooks.defaultSessionKey|mappings")
 _READ_FOLDERS = Keys(
     "memory.search.extraPaths|qmd memory.qmd.paths skills.load.extraDirs|allowSymlinkTargets"
 )
@@ -86,6 +93,14 @@ class GatewayLines:
             self._jobs[job.agent].append(job)
 
     def _moves_main(self, path: KeyPath) -> bool:
+        if path in _HOOK_SESSIONS:
+            value = self._deployment.settings[path].value
+            listed = value if isinstance(value, list) else [{"sessionKey": value}]
+            # A transform may return any key.
+            return any(
+                "transform" in one or not str(one.get("sessionKey", "hook:")).startswith("hook:")
+                for one in listed
+            )
         return path in _MAIN_SESSION and self._risky[path] is not None
 
     def beyond_level(self, agent: str, limit: Posture) -> Iterator[Excess]:
@@ -99,7 +114,7 @@ class GatewayLines:
         defaults = (
             path
             for path in self._keys.get(None, ())
-            if self._moves_main(path)
+            if (self._moves_main(path) and _needs_non_main(posture, limit))
             or (
                 path[0] in _AGENT_DEFAULTS
                 and not self._risky[path]
@@ -133,10 +148,10 @@ class GatewayLines:
     def _why_beyond(self, path: KeyPath, posture: Posture, limit: Posture) -> str:
         """Return how a key that may widen an agent exceeds the limit, or "" if it does not."""
         if self._moves_main(path):
-            is_left = posture.sandbox.mode is SandboxMode.NON_MAIN
-            is_required = limit.sandbox.mode is not SandboxMode.OFF
-            why = "this takes more conversations out of `sandbox non-main`"
-            return why if is_left and is_required else ""
+            if _needs_non_main(posture, limit):
+                return "this may take more conversations out of `sandbox non-main`"
+            if not widens_agents(path, self._risky[path]):
+                return ""
         if path in _SANDBOX:
             is_required = limit.sandbox.mode is not SandboxMode.OFF
             if posture.sandbox.mode is SandboxMode.OFF or not (
@@ -158,6 +173,12 @@ class GatewayLines:
             plugin = PLUGIN_PREFIX + path[2] if path[1] == "entries" else ANY_EXTERNAL
             return "" if limit.tools.grants(plugin) else "the limit does not grant this plugin"
         return "this may let an agent do more"
+
+
+def _needs_non_main(posture: Posture, limit: Posture) -> bool:
+    """Return whether the limit asks for a sandbox, and the agent's main session has none."""
+    is_required = limit.sandbox.mode is not SandboxMode.OFF
+    return is_required and posture.sandbox.mode is SandboxMode.NON_MAIN
 
 
 def _paths_in(value: object) -> Iterator[str]:
