@@ -6,7 +6,7 @@
 import { posix } from "node:path";
 import { isWithin, withHome } from "./globs.mjs";
 import { PLUGIN_FOLDER } from "./reach.mjs";
-import { admittingRule, exceptingRule, isLiteralPath, mayBeAdded } from "./rules.mjs";
+import { admittingRule, borrowsRule, exceptingRule, isLiteralPath, mayBeAdded } from "./rules.mjs";
 import { plainCommands, roughCommands } from "./shell-line.mjs";
 import { listing, PLAIN_LINES, shown } from "./wording.mjs";
 
@@ -215,7 +215,10 @@ function flawInCall(posture, { params }, commands, folder, machine) {
   // OpenClaw trims these off after the verdict, which would turn `.. ` into `..`.
   if (/^\s|\s$|<\/arg_value>/.test(folder)) return "OpenClaw would rewrite that workdir.";
   if (PLUGIN_FOLDER.test(`${folder}/extensions`)) return "No listed command starts among plugins.";
-  const link = commands.find((each) => isOwnLink(posture, each, folder, machine));
+  const link = commands.find(
+    (each) =>
+      isOwnLink(posture, each, folder, machine) || borrowsRule(exec?.allow, each, machine.home),
+  );
   if (link) return `\`${link.name}\` goes through a link. Name the program by its own path.`;
   const roots =
     exec?.host === "gateway" ? gatewayFolders(posture, machine) : folders.map(({ path }) => path);

@@ -165,8 +165,10 @@ function checkReply(runtime, policy, { payload, sessionKey }) {
   const kept = sources.filter((source) => {
     try {
       const machine = machineFacts(runtime, agent ?? "main", agent && sessionKey);
+      const sandboxed = own && sessionFacts(runtime, agent ?? "main", sessionKey).sandboxed;
+      const staging = `${runtime.state.resolveStateDir()}/media/outbound`;
       return (own ? [own] : policy.postures).every((posture) =>
-        mayAttach(posture, source, `${runtime.state.resolveStateDir()}/media/outbound`, machine),
+        mayAttach(posture, source, staging, machine, sandboxed),
       );
     } catch {
       return false; // OpenClaw would skip a hook that throws, and send the reply.

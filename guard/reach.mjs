@@ -80,9 +80,11 @@ export function judgeSpawn({ exec }, { params }, machine) {
  * @param {string} source a path or an address
  * @param {string} staging
  * @param {Machine} machine
+ * @param {boolean} [sandboxed] if so, OpenClaw keeps the reply to the sandbox's files
  */
-export function mayAttach(posture, source, staging, machine) {
-  const opensHost = posture.files === "workspace" && posture.folders?.length;
+export function mayAttach(posture, source, staging, machine, sandboxed) {
+  const reachesMore = posture.folders?.length || (!sandboxed && machine.sharedPaths?.length);
+  const opensHost = posture.files === "workspace" && reachesMore;
   if (!(opensHost || posture.hide?.length) || /^https?:/i.test(source)) return true;
   const call = { agent: undefined, tool: "message", params: {} };
   if (!source.startsWith("/") || flawInPath(posture, call, source, machine)) return false;
@@ -182,7 +184,8 @@ function absolute(path, { session }, machine) {
  */
 function flawInPath(posture, call, path, machine) {
   const writes = WRITING_TOOLS.includes(call.tool);
-  if ((writes || holdsPaths(posture, call)) && REWRITTEN.test(path)) {
+  const shared = call.tool === "message" ? (machine.sharedPaths ?? []) : [];
+  if ((writes || shared.length || holdsPaths(posture, call)) && REWRITTEN.test(path)) {
     return `OpenClaw would rewrite the path ${JSON.stringify(path)}. Write it plainly.`;
   }
   // Some tools drop `link/..` before they open a path, and others leave it to the system.
@@ -200,12 +203,13 @@ function flawInPath(posture, call, path, machine) {
   if (writes && [...spellings, ...reals].some((each) => isOfRepository(each, machine))) {
     return `${path} would be one of a repository's own files, which can name commands to run.`;
   }
-  if (!holdsPaths(posture, call) || call.session?.sandboxed) return undefined;
+  const isShared = reals.some((each) => shared.some((root) => isWithin(each, root)));
+  if (!(isShared || holdsPaths(posture, call)) || call.session?.sandboxed) return undefined;
   // For a missing file, `read` tries other spaces, quotes and accents, and may find a link.
   if (call.tool === "read" && /[^!-&(-~]/.test(posix.basename(tidied))) {
     if (machine.exists?.(tidied) === false) return `${path} does not exist.`;
   }
-  if (posture.files === "anywhere" || call.session?.confined) return undefined;
+  if (posture.files === "anywhere" || (call.session?.confined && !isShared)) return undefined;
 
   /** @param {string} folder */
   const real = (folder) => machine.realPath(withHome(folder, machine.home));

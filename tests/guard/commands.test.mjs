@@ -127,6 +127,23 @@ test("a link where the agent works is not the program that it leads to", () => {
     assert.equal(verdict({}, `${name} x`), "deny");
 });
 
+test("a link of another name does not borrow its target's rule", () => {
+  const run = (name, real, pattern = `/usr/bin/${real}`) => {
+    PROGRAMS[name] = `/usr/bin/${real}`;
+    return inEachMode({ allow: [{ pattern }] }, `${name} x`);
+  };
+  const listed = "exec asks, run, run, run, run";
+  for (const pair of ["pkill pgrep", "reboot systemctl", "unxz xz", "mkfs.ext4 mke2fs"]) {
+    assert.equal(run(...pair.split(" ")), "exec asks, deny, exec asks, exec asks, run", pair);
+  }
+  for (const pair of [
+    ...["python python3.11", "python3 python3.11", "awk mawk", "npm npm-cli.js", "vi vim.basic"],
+    ...["cc x86_64-linux-gnu-gcc-12", "pkill pgrep pkill", "pkill pgrep /usr/bin/p*"],
+  ]) {
+    assert.equal(run(...pair.split(" ")), listed, pair);
+  }
+});
+
 test("the call is pinned to the policy's host", () => {
   const onNode = { host: "node", node: "mac" };
   const pinned = { command: "df -h", host: "node", node: "mac", elevated: false };

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { decide } from "../../guard/decide.mjs";
-import { sessionFacts } from "../../guard/facts.mjs";
+import { machineFacts, sessionFacts } from "../../guard/facts.mjs";
 import { loginPath, realPath } from "../../guard/machine.mjs";
 import { mayAttach } from "../../guard/reach.mjs";
 import { briefing, promptFor } from "../../guard/wording.mjs";
@@ -162,6 +162,40 @@ test("a reply carries no copied file where its origin would matter", () => {
   assert.deepEqual(kept({}), sources);
   assert.deepEqual(kept({ folders }), sources.slice(0, 2));
   assert.deepEqual(kept({ hide: ["**/.env"] }), sources.slice(0, 2));
+});
+
+test("no agent sends a file from the default workspace or a sandbox, unless that is its own", () => {
+  const state = `${root}/state`;
+  for (const name of ["workspace", "sandboxes"]) fs.mkdirSync(`${state}/${name}`);
+  const machineOf = (workspace, version, entries = { a: {}, b: {} }) => {
+    const [config, agent] = [
+      { current: () => ({ agents: { entries } }) },
+      { resolveAgentWorkspaceDir: () => workspace },
+    ];
+    return machineFacts({ version, config, agent, state: { resolveStateDir: () => state } }, "a");
+  };
+  const posture = { tools: ["message"], files: "workspace" };
+  const staging = `${state}/media/outbound`;
+  const sent = (machine) => [
+    ...["a", `${state}/workspace/a`, `file://${state}/workspace/a`, `${state}/sandboxes/b/a`].map(
+      (media) => {
+        const call = {
+          agent: "a",
+          tool: "message",
+          params: { media },
+          session: { confined: true },
+        };
+        return decide({ agents: { a: 0 }, postures: [posture] }, call, machine).verdict === "run";
+      },
+    ),
+    mayAttach(posture, `${staging}/a`, staging, machine),
+  ];
+  const [other, owner] = [MACHINE.workspace, `${state}/workspace`];
+  assert.deepEqual(sent(machineOf(other, "2026.8.2")), [true, false, false, false, false]);
+  assert.deepEqual(sent(machineOf(owner, "2026.9.4")), [true, true, false, false, false]);
+  // OpenClaw itself keeps the sandboxes apart from here on, and one agent has no other's files.
+  assert.ok(sent(machineOf(owner, "2026.9.10")).every(Boolean));
+  assert.ok(sent(machineOf(other, "2026.8.2", { a: {} })).every(Boolean));
 });
 
 test("no agent writes the guard, the config or a plugin", () => {

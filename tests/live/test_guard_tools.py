@@ -1,5 +1,6 @@
 """The guard holds `confirm`, `web`, `folder` and `hide`, and gives an unknown agent nothing."""
 
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -23,7 +24,7 @@ agent main extends files {
   folder "ROOT/drafts" rw
   hide "**/.env"
 }
-agent careful extends files { confirm write }
+agent careful extends files { confirm write; tools message }
 agent roaming extends files { files anywhere }
 agent boss extends files { delegate self }
 level nothing {}
@@ -160,6 +161,20 @@ def test_a_reply_carries_a_file_only_where_no_folder_or_hidden_path_is_at_stake(
         "the reply", lambda: bot.uploads or any("withheld" in t for t in bot.replies_to(SENDER))
     )
     assert any(SECRET.encode() in upload for upload in bot.uploads) == sends
+
+
+def test_no_other_agent_sends_a_file_from_the_default_workspace(site):
+    path = site.scratch.installation.config_path.with_name("workspace") / "MEMORY.md"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("the default agent's")
+    sending = {"action": "send", "channel": "telegram", "target": str(SENDER), "media": str(path)}
+    assert REFUSED in site.scratch.call_tool("careful", "message", sending).result
+    bot, script = site.bots["second"], site.scratch.model.script()
+    script.reply = f"Not mine.\nMEDIA:{path}"
+    bot.receive(SENDER, script.cue)
+    wait_for("the reply", lambda: any("withheld" in text for text in bot.replies_to(SENDER)))
+    assert not any(path.read_bytes() in upload for upload in bot.uploads)
+    shutil.rmtree(path.parent)
 
 
 def test_fetching_reaches_only_the_listed_hosts(site):

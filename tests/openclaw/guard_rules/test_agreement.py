@@ -31,6 +31,8 @@ LINKS = {
     f"{WORKSPACE}/link": "/usr/bin/uname",
     f"{WORKSPACE}/out": "/etc",
     f"{WORKSPACE}/plain": f"{WORKSPACE}/app/.env",
+    "/usr/bin/pkill": "/usr/bin/pgrep",
+    "/usr/bin/python3": "/usr/bin/python3.11",
     "/srv/notes": "/data/notes",
 }
 SPLINTERS = (
@@ -159,6 +161,14 @@ def test_on_nodes_that_list_the_programs_of_skills():
     assert "skill-programs" in text
     calls = [(one.name, "exec", damaged_call(chance, one)) for one in agents * 500]
     assert agreed_verdicts(resolved(text), calls)["review"] > 100
+
+
+def test_on_links_to_listed_programs():
+    rules = "; ".join(f"allow /usr/bin/{name} -V" for name in ("pgrep", "mawk", "python3.11"))
+    policy = resolved(f"level l {{ exec allowlist; {rules} }}\nagent a: l")
+    for names, verdict in ("pkill /bin/pkill", "deny"), ("pgrep /bin/pgrep awk python3", "run"):
+        calls = [("a", "exec", {"command": f"{name} -V"}) for name in names.split()]
+        assert set(agreed_verdicts(policy, calls)) == {verdict}
 
 
 def tool_call(chance):

@@ -88,6 +88,20 @@ def test_a_guard_that_does_not_load_is_looser(path, value, key):
     assert [one.place.path for one in read(documents).effective.openings] == [key]
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "agent a extends l { delegate self }",
+        'agent a: l { default }\nagent b: l\nchannel telegram { dm allowlist "1" }',
+    ],
+)
+def test_a_delegate_or_a_chat_without_the_guard_is_an_opening(rest):
+    documents = built(f"level l {{ tools read }}\n{rest}")
+    assert not read(documents).effective.openings
+    openings = read(without_guard(documents)).effective.openings
+    assert [(one.name, one.agent) for one in openings] == [("unguarded", "a")]
+
+
 def test_a_policys_own_list_of_plugins_admits_the_guard():
     documents = built(POLICY + 'gateway { set plugins.allow = ["telegram"] }')
     assert documents.config.data["plugins"]["allow"] == ["telegram", "clawc-guard"]

@@ -103,6 +103,19 @@ def test_a_tool_that_writes_files_brings_the_guard(tool, needed):
     assert needs_guard(resolved(policy(f"tools {tool}")).deployment) is needed
 
 
+@pytest.mark.parametrize(
+    ("body", "rest", "needed"),
+    [
+        ("", 'agent b: l { default }\nchannel telegram { dm allowlist "1" }', True),
+        ("", "agent b: l { default }", False),
+        ("", 'channel telegram { dm allowlist "1" }', False),
+        ("sandbox all", 'agent b: l { default }\nchannel telegram { dm allowlist "1" }', False),
+    ],
+)
+def test_a_chat_on_a_gateway_with_several_agents_brings_the_guard(body, rest, needed):
+    assert needs_guard(resolved(policy(body, rest)).deployment) is needed
+
+
 def test_a_delegate_brings_the_guard():
     assert needs_guard(resolved(policy("delegate self")).deployment)
 

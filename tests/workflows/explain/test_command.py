@@ -21,8 +21,8 @@ level widest extends unrestricted { delegate any }
 
 @pytest.fixture
 def tool(tmp_path, monkeypatch):
-    """A program that is on PATH under another name, through a link."""
-    real = tmp_path.resolve() / "real-tool"
+    """A program that is on PATH through a link, without its version."""
+    real = tmp_path.resolve() / "tool-2"
     real.touch(mode=0o755)
     (tmp_path / "tool").symlink_to(real)
     monkeypatch.setenv("PATH", str(tmp_path))
@@ -62,7 +62,7 @@ def test_a_build_folder_names_keys_and_words_its_rules_as_patterns(build):
 
 
 def test_a_relative_program_starts_from_the_given_folder(tool, tmp_path):
-    arguments = ("p.clawpolicy", "ops", "--command", "../real-tool log x")
+    arguments = ("p.clawpolicy", "ops", "--command", "../tool-2 log x")
     assert explained(*arguments)["verdict"] == "ask"
     assert explained(*arguments, "--cwd", tmp_path / "workspace")["verdict"] == "run"
 

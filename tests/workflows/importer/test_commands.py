@@ -109,6 +109,16 @@ def test_commands_are_denied_where_the_guard_is_denied_by_name():
     assert "they need the guard" in result.said
 
 
+def test_channels_that_need_a_denied_guard_are_left_out():
+    config = {
+        "plugins": {"deny": ["clawc-guard"]},
+        "tools": {"fs": {"workspaceOnly": True}},
+        "agents": {"entries": {"main": {"default": True}, "b": {}}},
+        "channels": {"telegram": {"dmPolicy": "allowlist", "allowFrom": ["1"]}},
+    }
+    assert "left out the channels" in imported(config).said
+
+
 def test_one_click_is_one_grant():
     hashed = {"pattern": "/usr/bin/id", "argPattern": "sha256:cwd-argv:v1:" + "a1" * 32}
     result = imported({}, host(hashed, {"pattern": "=node-command:0123abcd"}))

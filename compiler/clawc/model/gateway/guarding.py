@@ -1,8 +1,9 @@
 """Which policies need the guard: the plugin that checks each tool call."""
 
 from clawc.model.agent.execution import ExecMode
-from clawc.model.agent.files import WRITING_TOOLS
+from clawc.model.agent.files import WRITING_TOOLS, FileScope
 from clawc.model.agent.posture import Posture
+from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment
 
 # The opening of an agent that can exceed its limits on a gateway without the guard.
@@ -11,7 +12,23 @@ UNGUARDED = "unguarded"
 
 def needs_guard(deployment: Deployment) -> bool:
     """Return whether the config and the approvals alone would be looser than the deployment."""
-    return any(map(_needs_guard, deployment.agents.values()))
+    return any(map(_needs_guard, deployment.agents.values())) or bool(file_senders(deployment))
+
+
+def file_senders(deployment: Deployment) -> list[str]:
+    """Return the agents that could send another's files to a chat, against `files workspace`.
+
+    OpenClaw attaches any file of the default workspace to any agent's reply or message.
+    """
+    channels = deployment.channels.values() if len(deployment.agents) > 1 else ()
+    reached = {agent for channel in channels for agent in channel.reached_agents}
+    return [
+        agent
+        for agent, posture in (deployment.agents.items() if channels else ())
+        if (agent in reached or posture.uses("message"))
+        and posture.files is FileScope.WORKSPACE
+        and posture.sandbox.mode is not SandboxMode.ALL
+    ]
 
 
 def _needs_guard(posture: Posture) -> bool:

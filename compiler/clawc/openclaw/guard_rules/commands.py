@@ -138,7 +138,7 @@ class CommandGuard:
         folder = self._start_folder(params)
         try:
             commands = [self._resolve(argv, folder) for argv in plain_commands(text)]
-            flaw = self._flaw_in_call(params, folder) or self._own_link(commands, folder)
+            flaw = self._flaw_in_call(params, folder) or self._flaw_in_links(commands, folder)
         except NotPlainError as error:
             commands = [self._resolve(argv, folder) for argv in rough_commands(text)]
             flaw = Reason(f"the line contains {error}, so no `allow` rule can match it")
@@ -220,8 +220,8 @@ class CommandGuard:
         )
         return Reason(text, place_of(places, "folder"))
 
-    def _own_link(self, commands: list[Command], folder: str | None) -> Reason | None:
-        """Return a reason if a program is named through a link that the agent could change."""
+    def _flaw_in_links(self, commands: list[Command], folder: str | None) -> Reason | None:
+        """Return a reason if a program is named through a link that may change what it does."""
         for name, path in ((one.name, one.path) for one in commands if "/" in one.name):
             typed = _absolute(name, folder)
             if path not in (None, typed):
@@ -229,6 +229,9 @@ class CommandGuard:
                 if not is_literal_path(name) or any(map(self._folders.reach, places)):
                     text = f"`{command_text([name])}` goes through a link that the agent can reach"
                     return Reason(f"{text}, so it is not listed")
+        for command in filter(self._allow.is_borrowed_by, commands):
+            text = f"`{command_text([command.name])}` is a link to a listed program of another name"
+            return Reason(f"{text}, and may act differently, so it is not listed")
         return None
 
     def _resolve(self, argv: Argv, folder: str | None) -> Command:

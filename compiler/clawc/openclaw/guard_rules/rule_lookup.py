@@ -1,16 +1,27 @@
 """Finds the rule that matches a command, as the guard does."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from clawc.model.patterns.matching import Command, arguments_match
 from clawc.model.patterns.programs import glob_regex
 from clawc.model.patterns.regex.running import finds
 from clawc.model.patterns.rule import Rule
+from clawc.releases.tool_table import names
 
 _ANY_NAME = "*"
+# As in `x86_64-linux-gnu-gcc-12`, `vim.basic` and `npm-cli.js`.
+_DECORATION = re.compile(r"^\w+-linux-\w+-|(?:-cli|-\d+)?(?:\..*)?\Z", re.ASCII)
+_ALIASES = names(
+    """
+    sh=dash sh=bash awk=gawk awk=mawk vi=vim editor=nano editor=vim pager=less pager=more cc=gcc
+    cc=clang
+    """
+)
 
 
 class RuleLookup:
@@ -45,6 +56,14 @@ class RuleLookup:
                 found = None
         return found
 
+    def is_borrowed_by(self, command: Command) -> bool:
+        """Return whether a command is admitted only as the other program that its name links to."""
+        typed = posixpath.basename(command.name.rstrip("/"))
+        if command.path is None or _is_same_program(typed, posixpath.basename(command.path)):
+            return False
+        as_typed = replace(command, path=posixpath.join(posixpath.dirname(command.path), typed))
+        return self.admits(command) is not False and not self.admits(as_typed)
+
     def exceptions(self, command: Command) -> Iterator[tuple[Rule, bool]]:
         """Yield each `ask` or `deny` rule that may match, with whether it surely does."""
         for glob, rule in self._near(command):
@@ -66,6 +85,12 @@ def with_home(path: str, home: str) -> str:
 def is_literal_path(path: str) -> bool:
     """Return whether a path is absolute and has no `..`, which a link could send anywhere."""
     return path.startswith("/") and ".." not in path.split("/")
+
+
+def _is_same_program(typed: str, real: str) -> bool:
+    plain = _DECORATION.sub("", real)
+    is_version = re.fullmatch(f"{re.escape(typed)}[0-9.]*", real) is not None
+    return is_version or typed == plain or f"{typed}={plain}" in _ALIASES
 
 
 def _names(command: Command) -> Iterator[str]:

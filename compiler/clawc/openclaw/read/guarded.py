@@ -7,8 +7,8 @@ from dataclasses import replace
 from clawc.model.agent.execution import BY_SESSION, ExecMode, Execution, Fallback
 from clawc.model.agent.files import WRITING_TOOLS, FileScope
 from clawc.model.agent.posture import Posture
-from clawc.model.gateway.deployment import Opening
-from clawc.model.gateway.guarding import UNGUARDED
+from clawc.model.gateway.deployment import Deployment, Opening
+from clawc.model.gateway.guarding import UNGUARDED, file_senders
 from clawc.model.patterns.exceptions import reach_of_all
 from clawc.model.patterns.inclusion import Cover
 from clawc.model.patterns.rule import Rule
@@ -28,7 +28,6 @@ def under_guard(
 ) -> Mapping[str, Posture]:
     """Return each agent's posture with the guard's limits added, and record what stays open."""
     if guard is None:
-        _find_unguarded(gateway, unguarded)
         return unguarded
     done: dict[tuple[int, int], Posture] = {}
     postures = {}
@@ -43,23 +42,28 @@ def under_guard(
     return postures
 
 
-def _find_unguarded(gateway: Gateway, postures: Mapping[str, Posture]) -> None:
-    config = gateway.config
-    key = switched_off_by(config) or guard_entry(config).key()
-    for agent, posture in postures.items():
-        if posture.execution.runs_unprompted:
-            effect = (
-                "with no guard, a sender or a session can move commands to another host"
-                if posture.execution.mode is ExecMode.FULL
-                else "with no guard, a listed command can be used to run unlisted ones"
-            )
-        elif posture.uses_any(WRITING_TOOLS):
-            effect = "with no guard, a file tool can write a plugin, which the Gateway runs"
-        elif posture.delegates:
-            effect = "with no guard, a sub-agent can be started in any folder, and read there"
-        else:
-            continue
-        config.findings.openings[Opening(UNGUARDED, agent, effect, key)] = None
+def without_guard(gateway: Gateway, deployment: Deployment) -> Deployment:
+    """Return the deployment with an opening for each agent that only the guard could hold."""
+    key = switched_off_by(gateway.config) or guard_entry(gateway.config).key()
+    senders = set(file_senders(deployment))
+    openings = {
+        Opening(UNGUARDED, agent, f"with no guard, {effect}", key)
+        for agent, posture in deployment.agents.items()
+        if (effect := _unguarded_effect(posture, sends_files=agent in senders))
+    }
+    return replace(deployment, openings=deployment.openings | openings)
+
+
+def _unguarded_effect(posture: Posture, *, sends_files: bool) -> str | None:
+    if posture.execution.runs_unprompted:
+        if posture.execution.mode is ExecMode.FULL:
+            return "a sender or a session can move commands to another host"
+        return "a listed command can be used to run unlisted ones"
+    if posture.uses_any(WRITING_TOOLS):
+        return "a file tool can write a plugin, which the Gateway runs"
+    if posture.delegates:
+        return "a sub-agent can be started in any folder, and read there"
+    return "a reply can carry another agent's files" if sends_files else None
 
 
 def _both(below: Posture, guard: Posture) -> Posture:

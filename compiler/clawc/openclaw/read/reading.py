@@ -20,7 +20,7 @@ from clawc.openclaw.read.exposures import webhook_exposures
 from clawc.openclaw.read.findings import Findings
 from clawc.openclaw.read.folders import folder_exposures
 from clawc.openclaw.read.guard import REFUSED, read_guard
-from clawc.openclaw.read.guarded import under_guard
+from clawc.openclaw.read.guarded import under_guard, without_guard
 from clawc.openclaw.read.layers import (
     CONFIG_LAYER,
     GATEWAY_LAYER,
@@ -84,8 +84,10 @@ def read(documents: Documents, release: Release | None = None) -> Reading:
     unlisted = agents.configured(UNLISTED)
     hosts = {GATEWAY_LAYER: approvals} | {node_layer(name): node for name, node in nodes.items()}
     open_switches = switches.read_switches(gateway)
+    stray = agents.effective(UNLISTED, unlisted)
+    deployment = _deployment(gateway, documents, configured, postures, stray)
     return Reading(
-        _deployment(gateway, documents, configured, postures, agents.effective(UNLISTED, unlisted)),
+        without_guard(gateway, deployment) if guard is None else deployment,
         layers={CONFIG_LAYER: config_layer(documents.config.name, configured, unlisted)}
         | {name: host_layer(host) for name, host in hosts.items() if host}
         | ({} if guard is None else {GUARD_LAYER: Layer(documents.config.name, guard, REFUSED)}),

@@ -147,7 +147,8 @@ RELEASE = Release(
         "subagents": "delegate",
     },
     writing_tools=names("write edit apply_patch"),
-    control_plane_tools=names("automations gateway nodes"),
+    # On this line `canvas` opens `file://` addresses on a node, and runs JavaScript in them.
+    control_plane_tools=names("automations canvas gateway nodes"),
     unasked_tools=names("session_status message heartbeat_respond"),
     implied_tools={"write": "apply_patch"},
     default_tool_plugins=names("file-transfer ollama"),

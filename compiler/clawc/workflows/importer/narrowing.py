@@ -27,7 +27,11 @@ from clawc.workflows.importer.heartbeat import written_heartbeat
 from clawc.workflows.importer.language import agent_with, objection
 from clawc.workflows.importer.limits import with_written_limits
 from clawc.workflows.importer.original import Original
-from clawc.workflows.importer.plugins import with_guard_admitted, with_real_plugins
+from clawc.workflows.importer.plugins import (
+    with_guard_admitted,
+    with_real_plugins,
+    without_guarded_channels,
+)
 from clawc.workflows.importer.remarks import Remarks
 from clawc.workflows.importer.sandbox import with_sandbox_denials
 from clawc.workflows.importer.settings import word
@@ -58,6 +62,7 @@ def narrowed(original: Original, remarks: Remarks) -> Deployment:
         install_policy=_install_policy(found, original, remarks),
         exposures=frozenset(one for one in found.exposures if one.agent in agents),
     )
+    meant = without_guarded_channels(meant, original, remarks)
     meant = with_settings(meant, found, original.secrets, remarks)
     meant = without_admitting_settings(meant, remarks)
     return with_guard_admitted(with_sandbox_denials(meant, original), original, remarks)

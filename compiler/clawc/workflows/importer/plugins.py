@@ -17,7 +17,7 @@ from clawc.model.agent.tools import (
     overlapping,
 )
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.guarding import needs_guard
+from clawc.model.gateway.guarding import file_senders, needs_guard
 from clawc.model.keys.channel_keys import NOT_CHANNELS
 from clawc.model.keys.plugins_off import only_the_guard
 from clawc.model.keys.settings import Setting
@@ -34,6 +34,7 @@ _LONGEST_PREFIX = 30
 _UNREAD = (
     "clawc found no plugin manifest, so a grant could turn on optional tools that are off today"
 )
+_ADMIT = f"take `{PLUGIN_ID}` out of this list, and import again"
 _KEEP = 'import with --state-dir where they are installed, or write `tools plugin "NAME"`'
 
 
@@ -47,12 +48,11 @@ def with_real_plugins(
     release, plugins = scope.gateway.release, scope.gateway.config["plugins"]
     off = [name for name in release.plugin_tools if _is_off(name, plugins)]
     builtin = posture.tools.builtin.difference(*(release.plugin_tools[name] for name in off))
-    denies_guard = PLUGIN_ID in map(str.lower, plugins.words("deny") or ())
-    if denies_guard and (builtin & WRITING_TOOLS or posture.delegates):
+    if _denies_guard(plugins) and (builtin & WRITING_TOOLS or posture.delegates):
         remarks.tightened(
             "no file is written and no sub-agent started: both need the guard, which is denied",
             plugins.key("deny"),
-            f"take `{PLUGIN_ID}` out of this list, and import again",
+            _ADMIT,
         )
         builtin -= WRITING_TOOLS
         posture = replace(posture, delegates=NO_NAMES)
@@ -73,6 +73,20 @@ def with_real_plugins(
     excluded = overlapping(external, excluded)
     browser = Browser() if "browser" in off else posture.browser
     return replace(posture, tools=Tools(builtin, external, excluded), browser=browser)
+
+
+def without_guarded_channels(meant: Deployment, original: Original, remarks: Remarks) -> Deployment:
+    """Return `meant` with no channels, if they need the guard and the config denies it by name."""
+    plugins = original.gateway.config["plugins"]
+    if not (_denies_guard(plugins) and file_senders(meant)):
+        return meant
+    why = "with several agents they need the guard, which the config denies"
+    remarks.left_out("the channels", why, plugins.key("deny"), _ADMIT)
+    return replace(meant, channels={})
+
+
+def _denies_guard(plugins: Section) -> bool:
+    return PLUGIN_ID in map(str.lower, plugins.words("deny") or ())
 
 
 def with_guard_admitted(meant: Deployment, original: Original, remarks: Remarks) -> Deployment:

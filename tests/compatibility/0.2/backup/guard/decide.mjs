@@ -67,6 +67,7 @@ import { judgeReach, judgeSpawn, REACHING_TOOLS } from "./reach.mjs";
  * @property {(path: string) => boolean} [exists]
  * @property {string[]} protectedPaths what no agent may write
  * @property {string[]} readablePaths skills and attachments, which any agent may read
+ * @property {string[]} [sharedPaths] others' folders, from which OpenClaw sends files for anyone
  *
  * @typedef {object} Decision
  * @property {"run" | "review" | "ask" | "deny"} verdict

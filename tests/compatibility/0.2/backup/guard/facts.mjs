@@ -13,6 +13,8 @@ import { findProgram, GUARD_FOLDER, loginPath, realPath } from "./machine.mjs";
 
 const PROTECTED_IN_STATE = ["extensions", "state", "exec-approvals.json", ".env"];
 const READABLE_IN_STATE = ["skills", "plugin-skills", "media"];
+// Before this release, any agent can send a file from any sandbox.
+const OWN_SANDBOX_ONLY = "2026.9.5";
 
 // A reload replaces this module while turns go on.
 const shared = /** @type {Untyped} */ (globalThis);
@@ -126,7 +128,17 @@ export function machineFacts(runtime, agentId, sessionKey) {
     findProgram: (name, folder) => findProgram(name, folder, searchPath()),
     get protectedPaths() {
       const inState = PROTECTED_IN_STATE.map((name) => `${state}/${name}`);
-      return [GUARD_FOLDER, ...inState, ...configFiles(configPath(state))];
+      // OpenClaw also takes variables from the `.env` in the folder that it starts in.
+      return [GUARD_FOLDER, ...inState, ...configFiles(configPath(state)), posix.resolve(".env")];
+    },
+    get sharedPaths() {
+      const { list, entries } = config.agents ?? {};
+      if (Object.keys(list ?? entries ?? {}).length < 2) return [];
+      const isFixed =
+        runtime.version?.localeCompare(OWN_SANDBOX_ONLY, "en", { numeric: true }) >= 0;
+      return (isFixed ? ["workspace"] : ["workspace", "sandboxes"])
+        .map((name) => realPath(`${state}/${name}`))
+        .filter((folder) => existsSync(folder) && !isWithin(folder, realPath(workspace)));
     },
     get readablePaths() {
       const inState = READABLE_IN_STATE.map((name) => `${state}/${name}`);

@@ -6,6 +6,11 @@
 import { posix } from "node:path";
 import { pathMatches, withHome } from "./globs.mjs";
 
+// As in `x86_64-linux-gnu-gcc-12`, `vim.basic` and `npm-cli.js`.
+const DECORATION = /^\w+-linux-\w+-|(?:-cli|-\d+)?(?:\..*)?$/g;
+const ALIASES = `sh=dash sh=bash awk=gawk awk=mawk vi=vim editor=nano editor=vim pager=less
+  pager=more cc=gcc cc=clang`.split(/\s+/);
+
 /** @type {WeakMap<Rule[], Map<string, {rule: Rule, regex?: RegExp, byNul?: boolean}[]>>} */
 const indexes = new WeakMap();
 
@@ -27,6 +32,23 @@ export function admittingRule(rules, { name, args, path }, home) {
     if (name.includes("/")) return isLiteralPath(name) && pathMatches(glob, name);
     return glob.endsWith(`/${name}`);
   });
+}
+
+/**
+ * Return whether a command is admitted only as the other program that its name is a link to.
+ * Many programs act on the name that they are given: `pkill` is a link to `pgrep`.
+ * @param {Rule[] | undefined} rules
+ * @param {Command} command
+ * @param {string} home
+ */
+export function borrowsRule(rules, command, home) {
+  if (command.path === undefined) return false;
+  const [typed, real] = [posix.basename(command.name), posix.basename(command.path)];
+  const plain = real.replace(DECORATION, "");
+  if ([real, plain].includes(typed) || ALIASES.includes(`${typed}=${plain}`)) return false;
+  if (real.startsWith(typed) && /^[\d.]+$/.test(real.slice(typed.length))) return false;
+  const asTyped = { ...command, path: posix.join(command.path, "..", typed) };
+  return Boolean(admittingRule(rules, command, home)) && !admittingRule(rules, asTyped, home);
 }
 
 /**
