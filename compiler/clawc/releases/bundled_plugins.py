@@ -1,5 +1,7 @@
 """Which tools the plugins that OpenClaw ships have, as their manifests say."""
 
+from fnmatch import fnmatchcase
+
 from clawc.releases.tool_table import names
 
 WITHOUT_TOOLS = names(
@@ -19,3 +21,42 @@ ONLY_OPTIONAL_TOOLS = names("llm-task workboard")
 NO_OPTIONAL_TOOLS = names(
     "codex-supervisor crabbox file-transfer memory-core memory-wiki ollama onepassword talk-voice"
 )
+
+# Globs for the tools of each plugin, on any line, that are not among a release's own `tools`.
+TOOLS_OF = {
+    "codex": names("codex_*"),
+    "codex-supervisor": names("codex_endpoint_* codex_session*"),
+    "crabbox": names("crabbox"),
+    "diffs": names("diffs"),
+    "file-transfer": names("dir_fetch dir_list file_fetch file_write"),
+    "llm-task": names("llm-task"),
+    "lobster": names("lobster"),
+    "memory-core": names("intent"),
+    "memory-wiki": names("wiki_apply wiki_get wiki_lint wiki_search wiki_status"),
+    "ollama": names("node_inference"),
+    "onepassword": names("onepassword"),
+    "talk-voice": names("talk_voice"),
+    "workboard": names("workboard_*"),
+}
+# Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
+CONTROL_PLANE_PLUGINS = names("codex codex-supervisor crabbox file-transfer lobster")
+
+
+def providers(tool: str) -> frozenset[str]:
+    """Return the known plugins that have a tool of this name."""
+    return frozenset(
+        plugin
+        for plugin, globs in TOOLS_OF.items()
+        if any(fnmatchcase(tool, glob) for glob in globs)
+    )
+
+
+def share_tools(one: str, other: str) -> bool | None:
+    """Return whether two names, each of a plugin or a tool, meet in a tool. None is unknown."""
+    if one == other or one in providers(other) or other in providers(one):
+        return True
+    if {one, other} == {"codex", "codex-supervisor"}:  # the second became part of the first
+        return True
+    # Every tool of a known plugin is listed. A glob may also match the id of an unknown one.
+    known = WITHOUT_TOOLS.union(TOOLS_OF, *TOOLS_OF.values())
+    return False if one in known or other in known else None

@@ -23,6 +23,8 @@ class Peers(NamedTuple):
     has_threads: bool = False
     # The map of rooms is looked up by id alone. Elsewhere a key may also match a room's name.
     rooms_go_by_id: bool = False
+    # An entry in a list of senders that a stranger can come to match.
+    open_sender: str | None = None
 
     def is_person(self, id_: str) -> bool:
         return bool(self.person and re.fullmatch(self.person, id_))
@@ -40,6 +42,9 @@ _NUMBER = "[0-9]+"
 _PHONE = r"\+[0-9]+"
 UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
+# What may go before one person's id, besides the channel's name.
+_PERSON_PREFIXES = "tg|teams|lark|user|users|uuid|pk|dm|open_id|user_id|sms|auto|nc|nc-talk|zl|zlu"
+
 _PEERS = {
     "clickclack": Peers(room_kind="channel"),
     "discord": Peers(
@@ -56,6 +61,8 @@ _PEERS = {
     "imessage": Peers(
         rf"{_PHONE}|[a-z0-9._+-]+@[a-z0-9.-]+", _NUMBER, ("+15550100", "42"), rooms_go_by_id=True
     ),
+    # Without a host, both parts of the mask are the sender's own choice.
+    "irc": Peers(open_sender="[^@]*![^@]*"),
     "line": Peers(
         "U[0-9a-f]+", "[CR][0-9a-f]+", ("U4af4980629", "C4af4980629"), rooms_go_by_id=True
     ),
@@ -84,6 +91,7 @@ _PEERS = {
         rooms_go_by_id=True,
     ),
     "tlon": Peers("~[a-z-]+", r"[a-z]+/~[a-z-]+/[\w.-]+", ("~zod", "chat/~zod/general")),
+    "twitch": Peers(open_sender="role:subscriber"),
     "whatsapp": Peers(_PHONE, r"[0-9-]+@g\.us", ("+15550100", "1203630@g.us"), rooms_go_by_id=True),
     "zalouser": Peers(_NUMBER, _NUMBER, ("123", "456")),
 }
@@ -91,3 +99,28 @@ _PEERS = {
 
 def peers_of(channel: str) -> Peers:
     return _PEERS.get(channel, Peers())
+
+
+def admits_strangers(channel: str, sender: str) -> bool:
+    """Return whether anyone may come to match this entry in a list of senders.
+
+    An access group may hold a wildcard, or all who can see a Discord channel.
+    """
+    bare, form = _unprefixed(channel, sender).lower(), peers_of(channel).open_sender
+    is_open = bool(form and re.fullmatch(form, bare))
+    return is_open or "*" in bare or bare.startswith("accessgroup:")
+
+
+def stands_for_many(channel: str, sender: str) -> bool:
+    """Return whether an entry in a list of senders may match several people.
+
+    A room's id does, and so does any id whose prefix is not known to name one person.
+    """
+    bare, peers = _unprefixed(channel, sender), peers_of(channel)
+    is_room = peers.is_room(bare) and not (peers.is_person(bare) or bare.isdigit())
+    has_prefix = bool(re.match(r"[\w-]+:", bare))
+    return has_prefix or (is_room and bool(peers.person)) or admits_strangers(channel, sender)
+
+
+def _unprefixed(channel: str, sender: str) -> str:
+    return re.sub(rf"(?i)^(?:(?:{re.escape(channel)}|{_PERSON_PREFIXES}):\s*)+", "", sender.strip())

@@ -217,8 +217,6 @@ PAIRS = [_pair(*row) for row in [
     ("an empty node", "same", "node", ONE, "", "node n {}"),
     ("a ceiling's level is renamed", "same", None, ONE,
      "level x { tools read }\nceiling x", "level y { tools read }\nceiling y"),
-    ("a ceiling is split", "same", None, ONE, "level x {}\nceiling x",
-     "level y { tools read }\nlevel z { skills s }\nceiling y\nceiling z"),
     ("an assertion is split", "same", None, ASSERTED, "assert a runs /usr/bin/df (-h | -i)",
      "assert a runs /usr/bin/df -h\nassert a runs /usr/bin/df -i"),
     ("an accept covers nothing", "same", "accept", PLAIN, "", _accept("elevated")),

@@ -124,7 +124,7 @@ def test_a_set_for_one_agent_counts_for_delegation(line, raised):
 
 
 def test_another_runtime_exceeds_a_ceiling_and_reaches_the_hosts_files():
-    text = 'level l {}\nagent a: l { accept other-runtime "r" }\n'
+    text = 'level l {}\nagent a extends l { accept other-runtime "r" }\n'
     found = [codes(text + limit) for limit in ("", "ceiling l", "forbid host-files")]
     assert found == [[], ["above-ceiling"], ["host-files"]]
 

@@ -117,3 +117,64 @@ def test_a_level_that_is_new_or_only_reworded_is_no_change():
 def test_confirms_and_uses_are_different_claims():
     policy = "level x {{}}\nagent a: x\nassert a {} write"
     assert overall(diff(policy.format("confirms"), policy.format("uses"))) == "mixed"
+
+
+def test_ceilings_that_hold_an_old_one_only_part_by_part_are_unknown():
+    levels = """
+        level c1 { tools read, write; folder "/srv/a" ro }
+        level c2 extends c1 { folder "/srv" rw }
+        level c3 extends c1 { files anywhere }
+    """
+    assert overall(diff(levels + "ceiling c1", levels + "ceiling c2\nceiling c3")) == "unknown"
+    assert diff(levels + "ceiling c1", levels + "ceiling c1\nceiling c3") == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'plugins.deny = ["clawc-guard"]',
+        "plugins.enabled = false",
+        'commands.allowFrom = {"*": ["*"]}',
+        'commands.allowFrom = {telegram: ["999"]}',
+    ],
+)
+def test_a_set_that_check_refuses_is_a_widening(line):
+    old = 'level l { tools write }\nagent a: l\nchannel telegram { dm allowlist "111" }\n'
+    block = f"gateway {{ set {line} }}"
+    assert "set-widens" in {one.code for one in check_text(old + block).diagnostics}
+    assert overall(diff(old, old + block)).may_widen
+    assert diff(old + block, "\n" + old + block) == []
+    assert overall(diff("", block)).may_widen
+
+
+def test_automations_of_one_name_add_up():
+    policy = 'level l {{}}\nagent a: l\ngateway {{ automation "j" agent a every 1h; {} }}'
+    old, new = policy.format(""), policy.format('automation "j" agent a every 2h')
+    assert (overall(diff(old, new)), overall(diff(new, old))) == ("looser", "tighter")
+
+
+def test_the_chats_of_a_removed_also_go_to_the_wider_agent():
+    policy = """
+        level l {{}}
+        agent a extends l {{ default; tools read }}
+        agent b: l
+        channel telegram {{ dm allowlist "111"; {} }}
+    """
+    [change] = diff(policy.format("also b"), policy.format(""))
+    assert (change.direction, change.agents) == ("looser", ("a",))
+
+
+def test_an_agent_on_another_runtime_is_never_the_tamer_one():
+    policy = """
+        level l {{}}
+        agent a extends l {{ default; tools read }}
+        agent b extends l {{ accept other-runtime "r" }}
+        channel telegram {{ dm allowlist "111"; {} }}
+    """
+    assert overall(diff(policy.format(""), policy.format('agent b from "111"'))).may_widen
+
+
+@pytest.mark.parametrize(("mode", "verdict"), [("non-main", "looser"), ("all", "same")])
+def test_a_heartbeat_in_the_main_session_may_leave_the_sandbox(mode, verdict):
+    policy = "level l {{ sandbox {}; heartbeat every 1h {{ session {} }} }}\nagent a: l"
+    assert overall(diff(policy.format(mode, "isolated"), policy.format(mode, "main"))) == verdict

@@ -3,6 +3,7 @@
 import pytest
 
 from clawc.openclaw.emit.documents import emit
+from clawc.proof.pipeline import check_text
 from clawc.releases.catalog import RELEASES
 from tests.policies import resolved
 from tests.workflows.importer.importing import agents, import_documents, imported
@@ -76,3 +77,13 @@ def test_a_name_cannot_break_out_of_a_comment_or_a_list():
     result = imported(agents(main={"skills": [odd, "any", "two words"]}) | {"channels": {odd: {}}})
     assert list(result.deployment.agents) == ["main"]
     assert result.main.skills.listed == {"any", "two words"}
+
+
+def test_agents_on_another_runtime_that_reach_each_other_still_pass_check():
+    text = "agent a extends observer { default; delegate b }\nagent b: observer\nagent c: observer"
+    documents = emit(resolved(f"import std.levels\n{text}"))
+    documents.config.data["agents"]["entries"]["b"]["model"] = "claude-cli/x"
+    written = import_documents(documents).adoption.text
+    assert "accept other-runtime" in written
+    assert "accept delegation" in written
+    assert check_text(written).policy

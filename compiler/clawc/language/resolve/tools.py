@@ -24,6 +24,7 @@ from clawc.model.agent.tools import (
 )
 from clawc.model.names import Names
 from clawc.model.risks.risk import Risk
+from clawc.releases.bundled_plugins import TOOLS_OF
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
 
@@ -158,6 +159,9 @@ def confirmable(word: Word, granted: Tools, release: Release) -> frozenset[str]:
     try:
         names = tools_named(word, release)
     except InputError as error:
+        if name in TOOLS_OF and name not in TOOLS_OF[name]:
+            hint = f"name each of its tools: {listing(sorted(TOOLS_OF[name]), 'and')}"
+            raise bad_value(word, f"`{name}` is a plugin, and not a tool", hint) from None
         misspelt = word.spelling is Spelling.BARE and error.diagnostics[0].fix
         if _PLUGIN_TOOL.fullmatch(name) and granted.may_grant(name) and not misspelt:
             return frozenset({name})

@@ -216,6 +216,15 @@ def _confirmation_changes(old: Posture, new: Posture, _hosts_alike: bool) -> lis
     return new.confirmations.changes_from(old.confirmations, offered, named)
 
 
+def _heartbeat_changes(old: Posture, new: Posture, _hosts_alike: bool) -> list[Change]:
+    """Under `sandbox non-main`, a heartbeat in the main session runs outside the sandbox."""
+    changes = new.heartbeat.changes_from(old.heartbeat)
+    if not (old.sandbox.mode is new.sandbox.mode is SandboxMode.NON_MAIN):
+        return changes
+    direction = Direction.TIGHTER if new.heartbeat.isolated_session else Direction.LOOSER
+    return [replace(one, direction=direction) if one.item == "session" else one for one in changes]
+
+
 def _web_changes(old: Posture, new: Posture, _hosts_alike: bool) -> list[Change]:
     fetch = old.uses_any(TOOLS_UNDER_WEB) and new.uses_any(TOOLS_UNDER_WEB)
     return new.web.changes_from(old.web) if fetch else []
@@ -266,6 +275,7 @@ _IN_CONTEXT: dict[str, Callable[[Posture, Posture, bool], list[Change]]] = {
     "execution": _execution_changes,
     "elevated": _elevated_changes,
     "confirmations": _confirmation_changes,
+    "heartbeat": _heartbeat_changes,
     "web": _web_changes,
     "folders": _folder_changes,
     "hidden": _hidden_changes,

@@ -1,7 +1,8 @@
 """The tools that an agent is offered, beyond those that `exec`, `browser` and `delegate` bring."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from clawc.model.change import Change, Direction, grant_change, setting_change
 from clawc.model.names import ANY
 from clawc.model.row import Row
 from clawc.model.wording import name_text, string_text
+from clawc.releases.bundled_plugins import providers, share_tools
 
 ANY_EXTERNAL = "*"
 PLUGIN_PREFIX = "plugin:"
@@ -43,7 +45,7 @@ class Tools:
         if self.grants(name):
             return True
         opaque = (
-            entry == ANY_EXTERNAL or entry.startswith(PLUGIN_PREFIX) or "*" in entry[:-1]
+            entry == ANY_EXTERNAL or entry.startswith(PLUGIN_PREFIX) or is_free_glob(entry)
             for entry in self.external
         )
         return any(opaque) and not covering(self.excluded, name)
@@ -77,9 +79,31 @@ class Tools:
                 if not covering(side.excluded, glob):
                     gained[glob] = side is self
         return [
-            grant_change("tools", tool_text(entry), entry, gained=gained[entry])
-            for entry in sorted(gained)
+            *(grant_change("tools", tool_text(e), e, gained=gained[e]) for e in sorted(gained)),
+            *self._past_exclusions(old),
+            *(
+                replace(change.swapped(), direction=Direction.TIGHTER)
+                for change in old._past_exclusions(self)
+            ),
         ]
+
+    def _past_exclusions(self, old: "Tools") -> Iterator[Change]:
+        """Yield each entry that may bring, under another name, a plugin's tool that `old` drops."""
+        for dropped in sorted(old.excluded):
+            name = dropped.removeprefix(PLUGIN_PREFIX)
+            wholes = {dropped, *(PLUGIN_PREFIX + plugin for plugin in providers(name))}
+            if not wholes.isdisjoint(self.excluded):
+                continue
+            for entry in sorted(self.external):
+                meets = meets_plugin(entry, dropped)
+                if meets is not False and all(one._grants_external(entry) for one in (old, self)):
+                    yield Change(
+                        "tools",
+                        Direction.LOOSER if meets else Direction.UNKNOWN,
+                        f"drop tools {tool_text(dropped)}",
+                        f"tools {tool_text(entry)}",
+                        entry,
+                    )
 
     def rows(self) -> list[Row]:
         granted = sorted(self.builtin) + sorted(self.external)
@@ -106,8 +130,25 @@ def overlapping(granted: frozenset[str], denied: frozenset[str]) -> frozenset[st
     """Return the denied entries that may take a tool out of the granted ones."""
     is_open = any("*" in entry or entry.startswith(PLUGIN_PREFIX) for entry in granted)
     return frozenset(
-        entry for entry in denied if covering(granted, entry) or (is_open and is_free_glob(entry))
+        entry
+        for entry in denied
+        if covering(granted, entry)
+        or (is_open and is_free_glob(entry))
+        or any(meets_plugin(one, entry) is not False for one in granted)
     )
+
+
+def meets_plugin(entry: str, plugin: str) -> bool | None:
+    """Return whether an entry has a tool of a `plugin "NAME"`, or None if that is unknown.
+
+    OpenClaw takes a plugin's tool wherever it takes a plugin's id, so two names may meet.
+    ANY_EXTERNAL and MCP entries are left to `entry_covers`.
+    """
+    if not plugin.startswith(PLUGIN_PREFIX) or EVERY_MCP_SERVER in (entry, plugin):
+        return False
+    if not entry.startswith(PLUGIN_PREFIX):
+        return None if is_free_glob(entry) else False
+    return share_tools(entry.removeprefix(PLUGIN_PREFIX), plugin.removeprefix(PLUGIN_PREFIX))
 
 
 def entry_covers(entry: str, name: str) -> bool:

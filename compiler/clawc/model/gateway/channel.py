@@ -1,6 +1,6 @@
 """Who can reach which agent through a chat channel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import Places, place_of
 from clawc.model.row import Row
 from clawc.model.wording import id_text, name_text, string_text
-from clawc.releases.peers import peers_of
+from clawc.releases.peers import admits_strangers, peers_of, stands_for_many
 
 FROM, IN = "from", "in"
 
@@ -82,6 +82,21 @@ class Channel:
             return frozenset()
         answering = map(self.agent_for, self._admitted_chats()) if self.routes else [self.agent]
         return self.also.union(filter(None, answering))
+
+    @property
+    def open_doors(self) -> dict[str, str]:
+        """The words that admit strangers, by the line that has them: "dm" or "groups"."""
+        doors = {
+            "dm": (self.dm is DirectMessages.OPEN, self._listed_senders),
+            "groups": (self.groups.is_open, self.groups.senders_in(OTHERS)),
+        }
+        found = {}
+        for door, (is_open, senders) in doors.items():
+            if is_open:
+                found[door] = f"{door} open"
+            elif ids := [one for one in senders.listed if admits_strangers(self.name, one)]:
+                found[door] = id_text(min(ids))
+        return found
 
     @property
     def _listed_senders(self) -> Names:
@@ -217,6 +232,19 @@ class Channel:
             Row("prompts", ids_text(self.prompts) or (f"off {silent}" if silent else "none")),
         ]
         return [row if row.place else row.placed(self.places) for row in rows]
+
+
+def admit_several(accounts: Sequence[Channel]) -> bool:
+    """Return whether these accounts of one channel together admit more than one person."""
+    senders = union(
+        names for one in accounts for names in (Names(one.dm_senders), one.groups.everyone)
+    )
+    return (
+        senders.every
+        or len(senders.listed) > 1
+        or any(_STRANGERS[one.dm] for one in accounts)
+        or any(stands_for_many(accounts[0].name, sender) for sender in senders.listed)
+    )
 
 
 def _from_text(sender: str) -> str:

@@ -15,6 +15,7 @@ from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import Places
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
+from clawc.releases.peers import stands_for_many
 
 # What `Change.agents` calls an agent added by hand. No real id can be spelt so.
 UNLISTED_AGENT = "(unlisted)"
@@ -87,6 +88,11 @@ class Deployment:
     places: Places = field(default_factory=dict, compare=False, repr=False)
 
     @property
+    def on_other_runtimes(self) -> dict[str, Place | None]:
+        """Return the agents whose runtime may ignore their posture, with the place that says so."""
+        return {one.agent: one.place for one in self.exposures if one.risk == "other-runtime"}
+
+    @property
     def talks_from_sandbox(self) -> bool:
         """Return whether an agent in `agents-talk` has sandboxed sessions."""
         talkers = (posture for agent, posture in self.agents.items() if agent in self.talk)
@@ -98,6 +104,8 @@ class Deployment:
         senders: dict[str, set[tuple[str, str]]] = {}
         for channel in self.channels.values():
             if channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN):
+                return True
+            if any(stands_for_many(channel.name, sender) for sender in channel.dm_senders):
                 return True
             for agent in channel.reached_agents if channel.dm is DirectMessages.ALLOWLIST else ():
                 senders.setdefault(agent, set()).update(

@@ -10,7 +10,7 @@ from clawc.model.agent.browser import OWN_PROFILE
 from clawc.model.agent.execution import ExecMode, Fallback, Verdict
 from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.gateway.channel import admit_several
 from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
@@ -308,7 +308,13 @@ def delegation(subject: Subject) -> Iterable[Ground]:
 
 def open_approval(subject: Subject) -> Iterator[Ground]:
     # Where approvers cannot be listed, each sender can also answer in the chat itself.
-    shared = filter(_has_several_senders, subject.reached_by if subject.posture.can_prompt else ())
+    ways_in = subject.reached_by if subject.posture.can_prompt else ()
+    shared = [
+        channel
+        for name in dict.fromkeys(one.name for one in ways_in)
+        if admit_several(accounts := [one for one in ways_in if one.name == name])
+        for channel in accounts
+    ]
     for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
         facts = subject.release.channels.get(name)
         if facts is None or not facts.limits_approvers:
@@ -318,30 +324,18 @@ def open_approval(subject: Subject) -> Iterator[Ground]:
             yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
 
 
-def _has_several_senders(channel: Channel) -> bool:
-    in_rooms = channel.groups.everyone
-    is_open = in_rooms.every or channel.dm in (DirectMessages.OPEN, DirectMessages.PAIRING)
-    return is_open or len(channel.dm_senders | in_rooms.listed) > 1
-
-
 def open_channel(subject: Subject) -> Iterator[Ground]:
     powers = _powers(subject) if subject.reached_by else []
     for channel in subject.reached_by if powers else ():
-        doors = {
-            "dm": channel.dm is DirectMessages.OPEN,
-            "groups": channel.groups.is_open,
-        }
-        for door in (door for door, is_open in doors.items() if is_open):
-            reason = (
-                f"`{door} open` on `{channel.name}` lets strangers use its `{tool_text(powers[0])}`"
-            )
+        for door, words in channel.open_doors.items():
+            reason = f"`{words}` on `{channel.name}` lets strangers use its {powers[0]}"
             yield Ground(reason, place_of(channel.places, door), f"{channel.name} {door}")
 
 
 def _powers(subject: Subject) -> list[str]:
-    """Return the tools that a stranger should not have, gravest first."""
+    """Return, in words, what a stranger should not have, gravest first."""
     posture = subject.posture
-    return [
+    tools = [
         *(tool for tool in ("exec", "browser") if posture.uses(tool)),
         *reversed(subject.writing_tools + subject.control_plane_tools),
         *sorted(posture.tools.external),
@@ -349,6 +343,8 @@ def _powers(subject: Subject) -> list[str]:
         *("sessions_spawn" for _ in subject.escalations if posture.delegates),
         *("read" for _ in _token_reading_tool(subject)),
     ]
+    runtime = ("runtime's own tools" for _ in other_runtime(subject))
+    return [*(f"`{tool_text(tool)}`" for tool in tools), *runtime]
 
 
 def elevated(subject: Subject) -> Iterator[Ground]:

@@ -11,7 +11,7 @@ from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Execution, HostKind
 from clawc.model.agent.files import WRITING_TOOLS, Folder, Folders
 from clawc.model.agent.posture import Posture
-from clawc.model.agent.tools import PLUGIN_PREFIX
+from clawc.model.agent.tools import PLUGIN_PREFIX, meets_plugin
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
@@ -22,10 +22,10 @@ from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.rule_contents import obeyed_paths
+from clawc.releases.bundled_plugins import CONTROL_PLANE_PLUGINS
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 from clawc.releases.release import Release
-from clawc.releases.tool_table import names
 
 # Folders by the node that they are on. None is the Gateway's host.
 Written = Mapping[str | None, tuple[str, ...]]
@@ -33,18 +33,6 @@ Written = Mapping[str | None, tuple[str, ...]]
 _DOWNLOADS = "/tmp/openclaw"
 _PART_OF_A_PROJECT = re.compile(
     r"/(?:\.git|\.hg|node_modules|\.?venv|lib/[^/]*/site-packages)(/.*)?$"
-)
-
-# Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
-# OpenClaw takes a plugin's tool wherever it takes a plugin's id, so the tools are here too.
-_CONTROL_PLANE_PLUGINS = frozenset(
-    PLUGIN_PREFIX + name
-    for name in names(
-        """
-        lobster crabbox file-transfer file_fetch file_write dir_fetch dir_list
-        codex codex-supervisor codex_session_send codex_threads
-        """
-    )
 )
 
 
@@ -219,5 +207,9 @@ class Subject:
     @property
     def control_plane_tools(self) -> list[str]:
         tools = self.posture.tools
-        plugins = filter(tools.grants, _CONTROL_PLANE_PLUGINS & tools.external)
+        plugins = (
+            entry
+            for entry in filter(tools.grants, tools.external)
+            if any(meets_plugin(entry, PLUGIN_PREFIX + one) for one in CONTROL_PLANE_PLUGINS)
+        )
         return sorted([*tools.builtin & self.release.control_plane_tools, *plugins])

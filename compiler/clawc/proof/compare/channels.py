@@ -9,7 +9,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.settings import Settings
 from clawc.model.keys.table import ROSTER
 from clawc.model.places import place_of
-from clawc.model.wording import id_text, name_text
+from clawc.model.wording import first_few, id_text, name_text
 from clawc.proof.compare.postures import is_within
 from clawc.releases.catalog import RELEASES
 
@@ -37,11 +37,12 @@ class _Side:
         )
 
     def _is_tamer(self, agent: str, other: "_Side", bound: str) -> bool:
-        """Return whether the agent is within `bound`, counting `agents-talk` and its `set`s."""
+        """Return whether the agent is within `bound`, counting talk, `set`s and its runtime."""
         own, others = self.deployment, other.deployment
         return (
             agent in own.agents
             and bound in others.agents
+            and agent not in own.on_other_runtimes
             and (agent not in own.talk or bound in others.talk)
             and _own_settings(own, agent) == _own_settings(others, bound)
             and is_within(own.agents[agent], others.agents[bound])
@@ -175,6 +176,7 @@ def _binding_changes(old: _Side, new: _Side) -> Iterator[Change]:
             yield from _further_agents(old, new)
         if after is None:
             yield from (change.swapped() for change in _further_agents(new, old))
+            yield from _released_chats(old, new)
         return
     for match in sorted(before.keys() | after.keys()) if new.channel.admits_anybody else ():
         was, now = before.get(match, old.usual_agents), after.get(match, new.usual_agents)
@@ -194,6 +196,17 @@ def _further_agents(old: _Side, new: _Side) -> Iterator[Change]:
         if not new.is_within([agent], new, bounds):
             change = grant_change("also", name_text(agent), agent, gained=True)
             yield replace(change, agents=(agent,))
+
+
+def _released_chats(old: _Side, new: _Side) -> Iterator[Change]:
+    """Yield each `also` agent that is gone, if its chats may now reach a wider one."""
+    heirs = new.channel.reached_agents
+    for agent in sorted(old.channel.also - new.channel.also) if old.channel.admits_anybody else ():
+        wider = sorted(one for one in heirs if not new.is_within([one], old, frozenset({agent})))
+        if wider:
+            after = f"its chats may go to {first_few([name_text(one) for one in wider])}"
+            change = Change("also", Direction.LOOSER, f"also {name_text(agent)}", after, agent)
+            yield replace(change, agents=tuple(wider))
 
 
 def _direction(old: _Side, before: frozenset[str], new: _Side, after: frozenset[str]) -> Direction:

@@ -1,13 +1,14 @@
 """Differences in the watched keys, and in the automations that may exist."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from clawc.diagnostics.place import Span
 from clawc.model.change import NOT_GRANTED, Change, Direction
-from clawc.model.gateway.automation import Automation
+from clawc.model.gateway.automation import Automation, joint_interval_ms
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys import orders
 from clawc.model.keys.agent_keys import is_code_mode_off
@@ -179,9 +180,26 @@ def adoption(change: Change, found: Deployment) -> str:
 
 
 def automation_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
-    yield from (change for _, change in automations_beyond(old.automations, new.automations))
-    lost = automations_beyond(new.automations, old.automations)
-    yield from (change.swapped() for _, change in lost)
+    yield from _gained_automations(old.automations, new.automations)
+    yield from (one.swapped() for one in _gained_automations(new.automations, old.automations))
+
+
+def _gained_automations(old: Sequence[Automation], new: Sequence[Automation]) -> Iterator[Change]:
+    """Yield each job that no old one covers, or with which its namesakes run more often in all."""
+    beyond = list(automations_beyond(old, new))
+    yield from (change for _, change in beyond)
+    shown, before, after = {*old, *(job for job, _ in beyond)}, _intervals(old), _intervals(new)
+    for job in new:
+        if job not in shown and after[job.name, job.agent] < before[job.name, job.agent]:
+            yield _granted(job)
+
+
+def _intervals(jobs: Iterable[Automation]) -> dict[tuple[str, str | None], int]:
+    """Return the mean time between runs, by name and agent."""
+    each = defaultdict(list)
+    for job in set(jobs):
+        each[job.name, job.agent].append(job.every_ms)
+    return {namesakes: joint_interval_ms(found) for namesakes, found in each.items()}
 
 
 def automations_beyond(
@@ -199,6 +217,9 @@ def automations_beyond(
         else:
             is_beyond = all(one.agent != job.agent or one.every_ms > job.every_ms for one in lines)
         if is_beyond:
-            agents = (job.agent,) if job.agent else ()
-            change = Change(AUTOMATION, Direction.LOOSER, NOT_GRANTED, job.text, job.id or job.name)
-            yield job, replace(change, agents=agents, new_place=job.place)
+            yield job, _granted(job)
+
+
+def _granted(job: Automation) -> Change:
+    change = Change(AUTOMATION, Direction.LOOSER, NOT_GRANTED, job.text, job.id or job.name)
+    return replace(change, agents=(job.agent,) if job.agent else (), new_place=job.place)

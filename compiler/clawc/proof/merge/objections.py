@@ -77,14 +77,13 @@ def widening(change: Change, policy: Policy, file: str, found: Deployment) -> Di
     )
 
 
-def widening_sets(policy: Policy) -> Iterator[Diagnostic]:
-    """Yield an error for each `set` that grants what the rest of the policy withholds.
+def granted_by_sets(policy: Policy) -> Iterator[Change]:
+    """Yield what the `set` lines grant and the rest of the policy withholds, at the nearest line.
 
     Turning hooks on starts agents, and a key below a room's id admits that room.
     """
     deployment = policy.deployment
-    documents = emit(policy)
-    changes = self_check(policy, documents) if policy.agents else []
+    changes = self_check(policy, emit(policy)) if policy.agents and deployment.settings else []
     plain = replace(policy, deployment=replace(deployment, settings={}))
     if changes and self_check(plain, emit(plain)):
         return  # the fault is clawc's own, and the build says so
@@ -96,7 +95,13 @@ def widening_sets(policy: Policy) -> Iterator[Diagnostic]:
             else ""
         )
         nearest = max(deployment.settings, key=lambda path: _shared_start(".".join(path), keys))
-        place = deployment.settings[nearest].place or key
+        yield replace(change, new_place=deployment.settings[nearest].place or key)
+
+
+def widening_sets(policy: Policy) -> Iterator[Diagnostic]:
+    """Yield an error for each thing that is `granted_by_sets`."""
+    for change in granted_by_sets(policy):
+        place = change.new_place or Key("")
         if change.capability == "accept":
             yield _exposure(change, policy, place)
         else:

@@ -44,6 +44,7 @@ def check_bounds(policy: Policy) -> list[Diagnostic]:
     ]
     lines = GatewayLines(policy.deployment)
     findings += _widened_by_the_gateway(policy, lines)
+    findings += _held_on_other_runtimes(policy)
     on_node: dict[str | None, list[Agent]] = {None: list(policy.agents.values())}
     for agent in policy.agents.values():
         host = agent.posture.execution.host
@@ -74,6 +75,17 @@ def _widened_by_the_gateway(policy: Policy, lines: GatewayLines) -> Iterator[Fin
                 related=(Label(agent.span, "the agent is held to its level here"),),
             )
             yield agent, refusal
+
+
+def _held_on_other_runtimes(policy: Policy) -> Iterator[Finding]:
+    """Yield each held agent that accepts a runtime which its level does not."""
+    for agent in policy.agents.values():
+        level, accept = agent.level, agent.accepts.get(Risk.OTHER_RUNTIME)
+        is_permitted = Risk.OTHER_RUNTIME in level.accepts or is_unlimited(level.posture)
+        if agent.held and accept and not is_permitted:
+            message = f"may not exceed its level `{level.name}`, but gets another runtime's tools"
+            hint = f"write `agent {agent.id} extends {level.name}`, or move this line into a level"
+            yield agent, Diagnostic("wider-than-level", message, accept.span, hint=hint)
 
 
 def _beyond_the_posture(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clawc.diagnostics.diagnostic import Label
 from clawc.diagnostics.place import Place
 from clawc.model.agent.posture import Posture
-from clawc.model.change import Change, widenings
+from clawc.model.change import Change, grant_change, widenings
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.names import NO_NAMES, Names
 from clawc.model.places import place_of
@@ -20,7 +20,7 @@ _Vertex = str | Names
 
 @dataclass(frozen=True, slots=True)
 class _Limit:
-    """A posture without its delegates. `owner` is its agent, if that has a `set` of its own."""
+    """A posture without its delegates. `owner` is its agent, if it has a `set` or a runtime."""
 
     posture: Posture
     owner: str | None
@@ -54,6 +54,7 @@ class _Search:
         self._deployment = deployment
         self._compare = Comparer()
         self._own = OwnSettings(deployment)
+        self._runtimes = deployment.on_other_runtimes
         self._bare: dict[tuple[int, str | None], _Limit] = {}
         self._alike: dict[_Limit, _Limit] = {}
         self._members: dict[Names, list[str]] = {}
@@ -147,11 +148,16 @@ class _Search:
         """Return what the agent may do beyond the limit."""
         theirs = self._limit(agent)
         changes = widenings(self._compare(limit.posture, theirs.posture))
+        if not changes and agent in self._runtimes and agent != limit.owner:
+            # Even an agent with the same `accept` may in fact use another runtime, or none.
+            change = grant_change("accept", "other-runtime", gained=True)
+            return [replace(change, new_place=self._runtimes[agent])]
         return changes or self._own.widenings(limit.owner, theirs.owner)
 
     def _limit(self, agent: str) -> _Limit:
         """Return the agent's limit, as one object for all that are equal."""
-        posture, owner = self._deployment.agents[agent], self._own.owner(agent)
+        posture = self._deployment.agents[agent]
+        owner = agent if agent in self._runtimes else self._own.owner(agent)
         if (id(posture), owner) not in self._bare:
             bare = _Limit(replace(posture, delegates=NO_NAMES), owner)
             self._bare[id(posture), owner] = self._alike.setdefault(bare, bare)

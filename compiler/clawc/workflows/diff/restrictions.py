@@ -1,7 +1,7 @@
 """Ceilings, `forbid` lines and assertions that go, weaken, come or strengthen.
 
-Each side's limits are held against all of the other's, so renaming, splitting or merging them is
-no change. A guard that the new side no longer implies is a widening.
+Each side's limits are held against all of the other's, so renaming one is no change.
+A limit that the new side no longer implies is a widening.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.symlinks import with_targets
 from clawc.model.policy import Assertion, Ceiling, CommandAssertion, Policy, ToolAssertion
 from clawc.model.wording import first_few, name_text
-from clawc.proof.compare.postures import compare
+from clawc.proof.compare.postures import compare, is_within
 
 _NONE = "none"
 _VERBS = {Verdict.RUN: "runs", Verdict.ASK: "asks", Verdict.DENY: "refuses"}
@@ -49,11 +49,16 @@ def _lost_ceilings(old: Policy, new: Policy) -> Iterator[Change]:
         by_node[ceiling.node].append(ceiling)
     for ceiling in old.ceilings:
         heirs = by_node[None] if ceiling.node is None else by_node[ceiling.node] + by_node[None]
-        if _together_hold(heirs, ceiling):
+        limit = ceiling.level.posture
+        if any(is_within(heir.level.posture, limit, hosts_alike=True) for heir in heirs):
             continue
         title = _ceiling_text(ceiling)
         gone = Change("ceiling", Direction.LOOSER, title, _NONE, ceiling.level.name)
         gone = replace(gone, old_place=ceiling.span)
+        if _may_hold_together(heirs, ceiling):
+            after = f"{first_few([_ceiling_text(one) for one in heirs])}, none of them as tight"
+            yield replace(gone, direction=Direction.UNKNOWN, after=after, new_place=heirs[0].span)
+            continue
         heir = _successor(ceiling, heirs, old)
         if heir is None:
             yield gone
@@ -73,8 +78,11 @@ def _lost_ceilings(old: Policy, new: Policy) -> Iterator[Change]:
             )
 
 
-def _together_hold(ceilings: list[Ceiling], limit: Ceiling) -> bool:
-    """Return whether each part of `limit` is enforced by at least one of the ceilings."""
+def _may_hold_together(ceilings: list[Ceiling], limit: Ceiling) -> bool:
+    """Return whether each part of `limit` is unwidened in at least one of the ceilings.
+
+    That proves nothing: a part such as `folder` is not compared where another makes it moot.
+    """
     changes = [
         ceiling.level.posture.changes_by_part(limit.level.posture, hosts_alike=True)
         for ceiling in ceilings

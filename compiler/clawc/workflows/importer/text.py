@@ -69,7 +69,8 @@ def _declaration(
     lines = setting_lines(block.posture, parent.posture, RELEASES[deployment.target], allows)
     if not block.is_agent:
         return _block(f"level {block.name} extends {parent.name}", lines + accepts)
-    extends = lines or any(gateway.beyond_level(block.name, parent.posture))
+    has_own_tools = block.name in deployment.on_other_runtimes
+    extends = lines or has_own_tools or any(gateway.beyond_level(block.name, parent.posture))
     head = f"agent {block.name}{' extends' if extends else ':'} {parent.name}"
     is_default = block.name == deployment.default_agent and len(deployment.agents) > 1
     body = [*["default"] * is_default, *lines, *accepts]
