@@ -242,3 +242,24 @@ def test_the_model_chooses_an_option_by_any_part_of_its_name(arguments):
 def test_a_home_in_an_argument_is_a_warning():
     text = "level l { exec ask; allow /usr/bin/ls ~/notes }\nagent a: l"
     assert [one.code for one in check_text(text).diagnostics] == ["literal-argument"]
+
+
+@pytest.mark.parametrize(
+    ("risk", "body", "rest"),
+    [
+        ("exposed-gateway", "", 'channel nextcloud-talk { dm allowlist "ann" }'),
+        (
+            "shared-context",
+            "tools sessions_send",
+            beside("exec allowlist; tools sessions_send")
+            + 'agents-talk a, b\nchannel telegram { dm allowlist "1", "2" }',
+        ),
+        (
+            "shared-browser",
+            "browser isolated",
+            'gateway { set gateway.nodes.browser.mode = "auto"; accept policy-bypass "r" }',
+        ),
+    ],
+)
+def test_a_forbid_sees_what_raises_no_risk_by_itself(risk, body, rest):
+    assert (errors(body, rest), errors(body, f"{rest}\nforbid {risk}")) == ([], [risk])

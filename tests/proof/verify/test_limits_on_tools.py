@@ -6,8 +6,7 @@ from clawc.proof.pipeline import check_text
 from clawc.proof.verify.checks import verify
 from tests.policies import resolved
 
-GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push <word>)"
-GIT += '; accept open-arguments "r"'
+GIT = "exec allowlist; allow /usr/bin/git [-C <word>] (status | push (a | main))"
 MAIL = "tools mail__*; confirm mail__send_*"
 
 
@@ -67,7 +66,7 @@ def test_risks(body, expected):
 @pytest.mark.parametrize(
     ("body", "claim", "expected"),
     [
-        (f"{GIT}; ask git ... push ...", "asks /usr/bin/git push <word>", ""),
+        (f"{GIT}; ask git ... push ...", "asks /usr/bin/git push (a | main)", ""),
         (f"{GIT}; ask git ... push ...", "runs /usr/bin/git push a", "assertion-failed"),
         (f"{GIT}; ask git ... push ...", "refuses /usr/bin/git push a", "assertion-failed"),
         (f"{GIT}; ask git ... push ...", "asks /usr/bin/git push ...", "assertion-failed"),

@@ -21,7 +21,7 @@ from clawc.model.patterns.writable_places import (
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule
 from clawc.model.risks.gateway_code import SCRIPT, moved_state
-from clawc.model.risks.gateway_risks import set_keys
+from clawc.model.risks.gateway_risks import set_keys, signed_in_browsers
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.programs.files import FILE_PROGRAMS
@@ -359,6 +359,7 @@ def shared_browser(subject: Subject) -> Iterator[Ground]:
         if profile.name != OWN_PROFILE or profile.off_loopback:
             reason = f"`{profile}` is a browser that others use, with their sign-ins"
             yield Ground(reason, subject.place("browser"), str(profile))
+    yield from signed_in_browsers(subject)
 
 
 def any_skill(subject: Subject) -> Iterator[Ground]:

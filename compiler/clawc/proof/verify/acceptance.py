@@ -31,7 +31,7 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
         lambda agent: (id(raised[agent.id]), frozenset(agent.accepts)),
         lambda agent: refusals(raised[agent.id], agent.accepts),
     )
-    on_gateway = gateway_risks(policy.deployment)
+    on_gateway = gateway_risks(policy.deployment, frozenset(forbids))
     unneeded = [accept for risk, accept in policy.accepts.items() if risk not in on_gateway]
     if bypasses := on_gateway.get(Risk.POLICY_BYPASS):  # it may do whatever else is forbidden
         on_gateway = {**{risk: bypasses for risk in forbids if risk.gateway_wide}, **on_gateway}

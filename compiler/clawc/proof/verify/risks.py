@@ -68,9 +68,11 @@ def posture_risks(posture: Posture, release: Release) -> RaisedRisks:
     return _raised_by(Subject(posture, Deployment(release.name)))
 
 
-def gateway_risks(deployment: Deployment) -> RaisedRisks:
+def gateway_risks(deployment: Deployment, forbidden: frozenset[str] = frozenset()) -> RaisedRisks:
     """Return the risks that belong to no one agent."""
-    return _raised_by(Subject(deployment.unlisted, deployment), gateway_wide=True)
+    return _raised_by(
+        Subject(deployment.unlisted, deployment, forbidden=forbidden), gateway_wide=True
+    )
 
 
 def _raised_by(subject: Subject, *, gateway_wide: bool = False) -> RaisedRisks:
