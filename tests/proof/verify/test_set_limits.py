@@ -133,8 +133,9 @@ def test_a_workspace_that_the_policy_sets_is_a_written_folder_and_a_change():
     plain = "level l { tools write; exec ask; allow /srv/a/job }\nagent a extends l\n"
     moved = plain + 'gateway { set agents.entries.a.workspace = "/srv/a" }'
     assert (codes(plain), codes(moved)) == ([], ["writable-program"])
-    [change] = compare_policies(resolved(plain), resolved(moved))
-    assert (change.item, change.direction.may_widen) == ("agents.entries.a.workspace", True)
+    changes = compare_policies(resolved(plain), resolved(moved))
+    widened = {change.item for change in changes if change.direction.may_widen}
+    assert widened == {"agents.entries.a.workspace", "writable-program"}
 
 
 @pytest.mark.parametrize("key", ["entries.a.workspace", "entries.a.agentDir", "defaults.cwd"])
@@ -162,3 +163,9 @@ def test_a_ceiling_file_permits_the_lines_that_it_has_itself(tmp_path):
         limits.write_text(f"level most {{}}\nceiling most\n{permitted}")
         found.append([one.code for one in check(policy, ceilings=[limits])])
     assert found == [[], ["above-ceiling"]]
+
+
+def test_a_set_that_reaches_a_signed_in_browser_shares_it():
+    line = 'set gateway.nodes.browser.mode = "auto"; accept policy-bypass "r"'
+    text = f"level l {{ browser isolated }}\nagent a: l\ngateway {{ {line} }}"
+    assert (codes(text), codes(text + "\nforbid shared-browser")) == ([], ["shared-browser"])
