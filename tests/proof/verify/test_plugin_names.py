@@ -60,3 +60,12 @@ def test_a_tool_can_be_dropped_from_its_plugin():
 def test_confirm_takes_a_tool_and_not_its_plugin(name, found):
     text = f'level l {{ tools plugin "memory-wiki"; confirm "{name}" }}\nagent a: l'
     assert errors(text) == ({"bad-value"} if found else set())
+
+
+@pytest.mark.parametrize(
+    ("plugin", "tool", "found"),
+    [("acme", "acme", {"assertion-undecided"}), ("acme", "send", set()), ("diffs", "diffs", set())],
+)
+def test_confirms_is_undecided_for_a_name_that_may_be_a_plugins(plugin, tool, found):
+    level = f'level l {{ tools plugin "{plugin}"; confirm "{tool}" }}'
+    assert errors(f'{level}\nagent a: l\nassert a confirms "{tool}"') == found

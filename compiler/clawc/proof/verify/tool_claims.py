@@ -7,10 +7,11 @@ from clawc.diagnostics.diagnostic import Diagnostic
 from clawc.model.agent.files import WRITING_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import WorkspaceAccess
-from clawc.model.agent.tools import entry_covers, tool_text
+from clawc.model.agent.tools import PLUGIN_PREFIX, entry_covers, tool_text
 from clawc.model.places import place_of
 from clawc.model.policy import ToolAssertion
 from clawc.proof.verify.command_claims import breach
+from clawc.releases.bundled_plugins import providers
 from clawc.releases.release import Release
 
 
@@ -25,6 +26,10 @@ def _confirmation_breaches(
 ) -> Iterator[Diagnostic]:
     """An agent without the tool fails `confirms` if it is named, and is passed over by `*`."""
     for tool in sorted(assertion.tools):
+        if PLUGIN_PREFIX + tool in posture.tools.external and not providers(tool):
+            message = f"cannot be shown to confirm `{tool}`, which may be a plugin and not a tool"
+            hint = "grant the plugin by its id, and name each of its tools in `confirm` and here"
+            yield Diagnostic("assertion-undecided", message, assertion.span, hint)
         setting = release.setting_tools.get(tool)
         # Entries nest or are disjoint, so the ones that the posture names stand for every tool.
         named = sorted(posture.tools.external | posture.confirmations.tools)
