@@ -263,3 +263,8 @@ def test_a_home_in_an_argument_is_a_warning():
 )
 def test_a_forbid_sees_what_raises_no_risk_by_itself(risk, body, rest):
     assert (errors(body, rest), errors(body, f"{rest}\nforbid {risk}")) == ([], [risk])
+
+
+@pytest.mark.parametrize("risk", ["full-exec", "command-runner", "control-plane", "host-files"])
+def test_another_runtime_breaks_a_forbid_of_what_its_own_tools_can_do(risk):
+    assert errors('accept other-runtime "r"', f"forbid {risk}") == [risk]

@@ -1,6 +1,6 @@
 """Holds the risks that agents raise against the policy's `accept` and `forbid` lines."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label, Severity
@@ -15,13 +15,26 @@ from clawc.proof.verify.findings import gathered, per_situation
 from clawc.proof.verify.risks import RaisedRisks, gateway_risks, posture_risks, raised_risks
 from clawc.releases.catalog import RELEASES
 
+_OUTSIDE_THE_POLICY = {
+    Risk.POLICY_BYPASS: {risk for risk in Risk if risk.gateway_wide},
+    Risk.OTHER_RUNTIME: {
+        Risk.FULL_EXEC,
+        Risk.UNATTENDED_EXEC,
+        Risk.COMMAND_RUNNER,
+        Risk.OPEN_ARGUMENTS,
+        Risk.CONTROL_PLANE,
+        Risk.ANY_SKILL,
+        Risk.SHARED_WORKSPACE,
+    },
+}
+
 
 def check_risks(policy: Policy) -> list[Diagnostic]:
     forbids = {forbid.risk: forbid for forbid in reversed(policy.forbids)}
     raised = raised_risks(policy.deployment, frozenset(forbids), needs_proof=policy.needs_proof)
 
     def refusals(risks: RaisedRisks, accepts: Mapping[Risk, Accept]) -> Iterator[Diagnostic]:
-        for risk, grounds in risks.items():
+        for risk, grounds in _with_implied(risks, forbids).items():
             accept, forbid = accepts.get(risk), forbids.get(risk)
             if accept is None or forbid is not None:
                 yield from (_refusal(risk, line, accept, forbid) for line in _by_line(grounds))
@@ -33,8 +46,6 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
     )
     on_gateway = gateway_risks(policy.deployment, frozenset(forbids))
     unneeded = [accept for risk, accept in policy.accepts.items() if risk not in on_gateway]
-    if bypasses := on_gateway.get(Risk.POLICY_BYPASS):  # it may do whatever else is forbidden
-        on_gateway = {**{risk: bypasses for risk in forbids if risk.gateway_wide}, **on_gateway}
     return [
         *gathered(policy, by_agent),
         *(
@@ -43,6 +54,18 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
         ),
         *map(_unneeded, unneeded + _unneeded_accepts(policy, raised)),
     ]
+
+
+def _with_implied(risks: RaisedRisks, forbidden: Collection[Risk]) -> RaisedRisks:
+    """Return the risks, and each forbidden one that a feature outside the policy may bring."""
+    implied = {
+        risk: risks[cause]
+        for cause, brought in _OUTSIDE_THE_POLICY.items()
+        if cause in risks
+        for risk in forbidden
+        if risk in brought
+    }
+    return {**implied, **risks}
 
 
 def _by_line(grounds: tuple[Ground, ...]) -> list[list[Ground]]:
