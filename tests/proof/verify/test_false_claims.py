@@ -1,5 +1,7 @@
 """Claims that look true line by line, and that some other line or agent makes false."""
 
+import json
+
 import pytest
 
 from clawc.proof.pipeline import check_text
@@ -25,6 +27,12 @@ def beside(body):
         ('allow /usr/bin/tee matching "^/srv/[a-z]+[.]sh$"; allow /srv/s.sh', ""),
         ('allow /usr/bin/python3.11 /srv/a/main.py; tools write; folder "/srv/a/json" rw', ""),
         ("allow /usr/bin/bash /tmp/x.sh", ""),
+        ('tools write; folder "/tmp" rw', ""),
+        ('allow /srv/env/bin/python /opt/x.py; tools write; folder "/srv/env/lib" rw', ""),
+        (
+            'exec ask; tools write; folder "/srv/x" rw',
+            'gateway { set tools.exec.pathPrepend = ["/srv/x"] }',
+        ),
         ('allow python3.11 /opt/s/report; tools write; folder "/opt/s/json" rw', ""),
         ("allow /usr/bin/tee /opt/s/json.pyc; allow python3.11 /opt/s/a.py", ""),
         ('allow /usr/bin/bash //srv/w/x.sh; tools write; folder "/srv/w" rw', ""),
@@ -129,6 +137,8 @@ def test_a_plain_filter_or_script_needs_no_accept(rule):
         "/u*/b*/run-mailcap x",
         "/usr/bin/php /opt/a.php",
         "/usr/bin/xzcat -f --files",
+        "/usr/bin/lsof +mx",
+        "/usr/bin/grep --exclude -m . a",
         "/usr/bin/bash ~/backup.sh",
         '/usr/bin/jq ".[env.TOKEN]"',
         "/usr/bin/git tag main dev",
@@ -155,6 +165,16 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
         ("service nginx stop", "/etc/init.d/nginx ..."),
         ("git push --tags origin dev", "git push origin v1 ..."),
         ("systemctl try-restart db", "systemctl stop db ..."),
+        ("ls <path /proc>", "ls /srv/secret ..."),
+        ("gzip -dc /srv/a.gz", "zcat ..."),
+        ("git stash pop", "git stash drop ..."),
+        ("curl http://127.1/x", "curl http://127.0.0.1/x ..."),
+        ("systemctl start systemd-reboot", "systemctl reboot ..."),
+        ('bash /opt/s/a.sh <word>; accept open-arguments "r"', "/opt/s/a.sh prod ..."),
+        ("bash /opt/s/wipe@db.sh", "/opt/s/wipe@db.sh ..."),
+        ("bash /home/me/s/wipe.sh", "~/s/* ..."),
+        ("node /opt/app/wipe", "node /opt/app/wipe.js ..."),
+        ("python3.11 /opt/app", "/opt/app/__main__.py ..."),
         ("cat /run/a", "cat /var/run/a"),
         (
             "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "
@@ -268,3 +288,21 @@ def test_a_forbid_sees_what_raises_no_risk_by_itself(risk, body, rest):
 @pytest.mark.parametrize("risk", ["full-exec", "command-runner", "control-plane", "host-files"])
 def test_another_runtime_breaks_a_forbid_of_what_its_own_tools_can_do(risk):
     assert errors('accept other-runtime "r"', f"forbid {risk}") == [risk]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["python3", "/srv/main.py"],
+        ["bash", "-c", "cd /srv/x; make"],
+        ["bash", "-c", "exec '/srv/x/run'"],
+        ["npx", "-y", "file:/srv/x"],
+        ["node", "--import", "file:///srv/x/a.mjs", "/opt/a.js"],
+        ["java", "-cp", "/opt/a.jar:/srv/x", "Main"],
+    ],
+)
+def test_an_mcp_server_takes_code_from_what_its_launcher_is_given(command):
+    server = json.dumps({"command": command[0], "args": command[1:]})
+    rest = f"gateway {{ set mcp.servers.x = {server} }}"
+    found = [errors(f'tools write; folder "{one}" rw', rest) for one in ("/srv/x", "/data")]
+    assert found == [["writable-program"], []]

@@ -105,6 +105,7 @@ class KnownUse:
     starts: str = ""
 
 
+_VALUE = "(?:=|\0[^-\0])[^\0]*"
 _SED_TEXT = "[^/[\\\\\n\0]*"
 _GIT = "--no-pager -P="
 _PUSH_OPTIONS = "-fu --set-upstream --tags --force --force-with-lease --delete"
@@ -141,9 +142,11 @@ KNOWN_USES = (
     KnownUse("mv", "-finuv --force --no-clobber"),
     KnownUse("touch", "-acm"),
     KnownUse("chmod chown chgrp", "-Rv --recursive"),
-    KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --include --exclude --exclude-dir"),
+    KnownUse("grep egrep fgrep", f"{_GREP_OPTIONS} --(?:include|exclude|exclude-dir){_VALUE}="),
     KnownUse("grep egrep fgrep", _GREP_OPTIONS, "(?:-[EFinrv]+\0)*-e"),
-    KnownUse("rg", "-ABCFHSchilmnoqtvwx --glob --type --hidden --json --files --no-heading"),
+    KnownUse(
+        "rg", f"-ABCFHSchilmnoqtvwx --glob{_VALUE}= --type --hidden --json --files --no-heading"
+    ),
     KnownUse(
         "jq",
         "-c= -e= -r= -S= --raw-output --compact-output",
@@ -175,7 +178,7 @@ KNOWN_USES = (
     # Beside most other options, procps takes `-e` for the `e` that prints environments.
     KnownUse(
         "ps",
-        "-AHafjluwx --no-headers --forest -[CUopu]\0[^-\0][^\0]*= -(?:-sort|-pid)[=\0][^\0]+=",
+        "-AHafjluwx --no-headers --forest -f?[CUopu]\0[^-\0][^\0]*= -(?:-sort|-pid)[=\0][^\0]+=",
         operand="[0-9,]+|[afjluwx]+",
     ),
     KnownUse(
@@ -188,7 +191,7 @@ KNOWN_USES = (
     KnownUse("top", "-bcdnopu"),
     KnownUse("pgrep pkill", "-acfilnoux"),
     KnownUse("kill killall", "-s -HUP= -INT= -TERM= -KILL="),
-    KnownUse("lsof", "-Pinptu"),
+    KnownUse("lsof", "-Pinptu", operand="[^-+\0][^\0]*"),
     KnownUse("findmnt", "-DJlnot"),
     KnownUse("dmesg", "-HTklx --ctime --level"),
     KnownUse("who last", "-abnx"),

@@ -21,7 +21,7 @@ from clawc.model.patterns.programs import ProgramKind, read_program
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
-from clawc.model.patterns.writable_places import USUAL_PATH, writable_place
+from clawc.model.patterns.writable_places import writable_place
 from clawc.model.risks.programs.environments import ENVIRONMENT_PROGRAMS, printing_environment
 from clawc.model.risks.programs.files import (
     ALTERING_PROGRAMS,
@@ -58,14 +58,6 @@ _Finding = tuple[str, Argv | None]
 _Find = Callable[[Rule], _Finding | None]
 
 _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
-# By an interpreter's name or a script's suffix, the files that it may load as modules.
-_MODULES = {
-    **dict.fromkeys(("python", "py"), (".py*", ".so")),
-    **dict.fromkeys(("node", "nodejs", "js", "cjs", "mjs"), (".*js*", ".node")),
-    **dict.fromkeys(("ruby", "rb"), (".rb", ".so")),
-    **dict.fromkeys(("perl", "pl"), (".pl", ".pm", ".so")),
-    "php": (".php",),
-}
 # Packages put their programs in these. A program elsewhere is taken for the author's own.
 _INSTALLED = re.compile(
     r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|[*?].*/|\*\*"
@@ -298,7 +290,8 @@ def _unchecked(rule: Rule) -> _Finding | None:
     if takes_a_command(name) and has_inline_code(name, argument_bounds(rule).at_most):
         return _unknown(rule)
     # `_runner` accepts only known options from an interpreter or a wrapper.
-    is_powerful = (RUNNER_NAMES.of(name) or FILE_PROGRAMS.of(name)) and not takes_a_command(name)
+    tables = RUNNER_NAMES, FILE_PROGRAMS, ENVIRONMENT_PROGRAMS
+    is_powerful = any(table.of(name) for table in tables) and not takes_a_command(name)
     if is_powerful and (has_choice(rule) or any(map(_STANDARD_INPUT.fullmatch, literals_of(rule)))):
         return _unknown(rule)
     is_suspect = _has_path(rule) and _unknown(rule)
@@ -341,26 +334,6 @@ def _relative(rule: Rule, *, writes: bool) -> _Finding | None:
         return f"`{program_name(rule)}` may read or replace files where it starts", None
     found = _by_table(rule, FILE_PROGRAMS, partial(in_start_folder, writes=writes))
     return found or (None if writes else _by_table(rule, ALTERING_PROGRAMS, altering_start_folder))
-
-
-@run_cache
-def code_files(rule: Rule) -> tuple[str, ...]:
-    """Return where the rule's program may lie, the scripts that it runs, and their modules."""
-    name = program_name(rule)
-    is_bare = read_program(rule.program).kind is ProgramKind.NAME
-    programs = [f"{folder}/{name}" for folder in USUAL_PATH] if is_bare else [rule.program]
-    # A script may also be a folder, as in `node /opt/app`.
-    files = (*programs, *(f"{one}{below}" for one in scripts_of(rule) for below in ("", "/**")))
-    # An interpreter looks for modules and packages beside the script.
-    kinds = [(one, posixpath.splitext(one)[1][1:]) for one in (*programs, *scripts_of(rule))]
-    kinds += ((one, RUNNER_NAMES.of(name) or "") for one in scripts_of(rule))
-    modules = (
-        f"{posixpath.dirname(script).rstrip('/')}/{at}{suffix}"
-        for script, kind in kinds
-        for suffix in _MODULES.get(kind, ())
-        for at in ("*", "*/**")
-    )
-    return tuple(dict.fromkeys((*files, *modules)))
 
 
 def _by_table(

@@ -12,7 +12,8 @@ from clawc.model.keys.settings import Settings, in_force
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import WORKSPACES
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import UnaskedCommands, code_files
+from clawc.model.risks.code_files import code_files, modules_beside
+from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.programs.runners import RUNNER_NAMES
 from clawc.model.risks.rule_contents import named_paths, obeyed_paths
 from clawc.model.variables import runs_code
@@ -30,10 +31,17 @@ _CODE_FOLDERS = (("plugins", "load", "paths"), ("hooks", "internal", "load", "ex
 _START_KEYS = ("cwd", "workingDirectory")
 _HOOKS = ("hooks", "internal")
 _ANYWHERE = "/**"
+_PATH_IN_TEXT = re.compile(
+    r"""(?:^|file://|[\s=:,'"(;&|])((?:/(?!/)|~/|\$\{HOME\})[^\s:,'");&|]*)"""
+)
+# OpenClaw keeps its own compiled code in these, below the system's folder for temporary files.
+_CACHES = ("node-compile-cache", "jiti")
+_TEMPORARY = ("/tmp", "/private/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T")
 
 
 def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
     """Yield a path or glob for each such file, with the line that names it."""
+    yield from ((f"{folder}/{cache}/**", None) for folder in _TEMPORARY for cache in _CACHES)
     settings = in_force(deployment.settings)
     for key, setting in settings.items():
         start = _start_folder(key, settings)
@@ -42,10 +50,9 @@ def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
             yield f"{WORKSPACES}/hooks/**", setting.place
         command = settings.get((*key[:-1], "command")) if key[-1] == "args" else None
         if command and RUNNER_NAMES.of(posixpath.basename(str(command.value))):
-            yield from (
-                (file, setting.place)
-                for file in _at_or_below(_launched(command.value, setting.value, start))
-            )
+            for path in _launched(command.value, setting.value, start):
+                modules = modules_beside(path, posixpath.basename(str(command.value)))
+                yield from ((file, setting.place) for file in (*_at_or_below([path]), *modules))
     for job in deployment.automations:
         files = (*code_files(job.rule), *_at_or_below(obeyed_paths(job.rule))) if job.rule else ()
         yield from ((file, job.place) for file in files)
@@ -99,7 +106,8 @@ def _launched(command: Any, arguments: Any, start: str) -> Iterator[str]:
 
 
 def _paths_in(text: str) -> Iterator[str]:
-    return map(tidied_path, re.findall(r"(?:^|[=\s])((?:/|~/|\$\{HOME\})\S*)", text))
+    whole = [text] if text.startswith("/") else []
+    return map(tidied_path, (*whole, *_PATH_IN_TEXT.findall(text)))
 
 
 def _at_or_below(paths: Iterable[str]) -> Iterator[str]:

@@ -4,7 +4,8 @@ import posixpath
 from collections.abc import Iterator
 
 from clawc.model.patterns.writable_places import SHARED_FILES, holding_folder, writable_place
-from clawc.model.risks.command_risks import code_files, obeys_where_it_starts
+from clawc.model.risks.code_files import code_files
+from clawc.model.risks.command_risks import obeys_where_it_starts
 from clawc.model.risks.gateway_code import gateway_code, tidied_path
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.rule_contents import scripts_of
@@ -18,11 +19,8 @@ def replaceable_files(subject: Subject) -> Iterator[Ground]:
     own = folders_written_by(subject.posture)
     folders = subject.written_here or own
     packages = tuple(one for one in folders if "." not in posixpath.basename(one))  # no `out.log`
-    # Any program may start another from these. A relative one lies wherever the command starts.
-    paths = map(tidied_path, subject.path_folders)
-    prepended = [f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths]
     for rule in subject.commands.rules if folders else ():
-        for file in (*code_files(rule), *prepended):
+        for file in code_files(rule):
             if folder := holding_folder(file, packages if "/*/**." in file else folders):
                 writer = "it" if holding_folder(file, own) else "another agent"
                 reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
@@ -31,12 +29,19 @@ def replaceable_files(subject: Subject) -> Iterator[Ground]:
 
 
 def folders_on_path(subject: Subject) -> Iterator[Ground]:
-    """Yield the first rule, if some agent writes where any program may look for another."""
+    """Yield a ground if some agent writes where a command, even an approved one, finds programs."""
     folders = subject.written_here or folders_written_by(subject.posture)
-    searched = next((one for one in folders if _ON_PATH & {*one.split("/")[-2:]}), None)
-    for rule in subject.commands.rules[:1] if searched else ():
-        reason = f"an agent can write in `{searched}`, where any program may look for another"
-        yield Ground(reason, rule.place, rule=rule)
+    if not (folders and subject.runs_on_host):
+        return
+    # A relative one lies wherever the command starts.
+    paths = map(tidied_path, subject.path_folders)
+    prepended = (f"{one}/*" if one.startswith(("/", "~")) else "/**" for one in paths)
+    searched = [one for one in folders if _ON_PATH & {*one.split("/")[-2:]}]
+    searched += filter(None, (holding_folder(one, folders) for one in prepended))
+    for folder in searched[:1]:
+        reason = f"an agent can write in `{folder}`, where any program may look for another"
+        rule = next(iter(subject.commands.rules), None)
+        yield Ground(reason, rule.place if rule else subject.place("exec"), rule=rule)
 
 
 def shared_scripts(subject: Subject) -> Iterator[Ground]:
@@ -49,8 +54,9 @@ def shared_scripts(subject: Subject) -> Iterator[Ground]:
 def gateway_files(subject: Subject) -> Iterator[Ground]:
     """Yield the Gateway's own code that the agent can write."""
     folders = folders_written_by(subject.posture)
-    for file, place in gateway_code(subject.deployment) if folders else ():
+    for file, line in gateway_code(subject.deployment) if folders else ():
         if folder := holding_folder(file, folders):
+            place = line or subject.place("folder", folder) or subject.place("exec")
             yield Ground(f"it can write in `{folder}`, where the Gateway runs code", place, file)
     jobs = [job for job in subject.deployment.automations if job.rule]
     for job in jobs if jobs and (subject.writing_tools or subject.commands.writers) else ():

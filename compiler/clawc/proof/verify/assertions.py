@@ -12,7 +12,7 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.policy import Agent, CommandAssertion, Policy, ToolAssertion
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.rule_contents import has_choice
+from clawc.model.risks.rule_contents import has_choice, scripts_of
 from clawc.model.risks.subject import (
     Subject,
     hosts_with_shared_workspaces,
@@ -233,7 +233,7 @@ class _CommandAssertions:
 
     def _assertions_near(self, rule: Rule) -> set[int]:
         """Return their numbers. As an exception, a rule also binds other cases and folders."""
-        if has_open_name(rule):
+        if has_open_name(rule) or scripts_of(rule):
             return set(range(len(self._assertions)))
         cases = self._by_name.get(_name(rule).lower(), {})
         return {

@@ -12,9 +12,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from clawc.model.agent.files import Folders
+from clawc.model.patterns.exceptions import reach
 from clawc.model.patterns.known_table import RESOURCE_TYPES
 from clawc.model.patterns.known_uses import is_action, subcommand_length
 from clawc.model.patterns.lowering import arg_pattern
+from clawc.model.patterns.overlap import overlap
 from clawc.model.patterns.pattern import (
     AnyArguments,
     Choice,
@@ -27,7 +29,8 @@ from clawc.model.patterns.pattern import (
 )
 from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
-from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
+from clawc.model.patterns.writable_places import WORKSPACES, holding_folder, overlapping_folder
+from clawc.model.risks.code_files import started_scripts
 from clawc.model.risks.command_risks import is_known_use
 from clawc.model.risks.programs.runner_kinds import (
     ARGUMENT,
@@ -37,7 +40,7 @@ from clawc.model.risks.programs.runner_kinds import (
     short,
 )
 from clawc.model.risks.programs.runners import RUNNER_NAMES, takes_a_command
-from clawc.model.risks.rule_contents import COMPRESSED
+from clawc.model.risks.rule_contents import COMPRESSED, has_choice
 from clawc.model.state_paths import plain_path
 
 # Only a name tells two commands apart. A number or a symbol has other spellings, as in `chmod 777`.
@@ -79,9 +82,12 @@ _QUALIFIED = "(?:[^\0]*[^\\w\0-])?(?:{})(?:[^\\w\0-][^\0]*)?"
 _ANY_NAME = "[\\w.-]*[*?][^\0]*"
 _HOST = re.compile(r"://(?:[^/@]*@)?([\w.-]*\w)", re.ASCII)
 _EXPANDED_HOST = "://[^/\0]*[{[%]"
+_NUMERIC_HOST = "://(?:[^/\0]*@)?(?:[0-9]|localhost)"  # `127.1` is `127.0.0.1`
 _SYMBOL = "[@:.%]+"
 # These may stand for any name: `+:`, `db[12]`, `--all`, or a target that reboots.
-_NO_PLAIN_NAME = "(?:[\\w./@][\\w./@-]*)?(?:[^\\w./@\0-][^\0]*|\\.target)|--(?:tags|all|mirror)"
+_NO_PLAIN_NAME = (
+    "(?:[\\w./@][\\w./@-]*)?(?:[^\\w./@\0-][^\0]*|\\.target)|--(?:tags|all|mirror)|systemd-[\\w.-]*"
+)
 # Folders at the root that are also found below another.
 _LINKED_FOLDERS = {
     "/usr": "/(?:s?bin|lib\\d*)(?:/|$)",
@@ -89,6 +95,7 @@ _LINKED_FOLDERS = {
     "/private": "/(?:etc|tmp|var)(?:/|$)",
 }
 _LINKED_ROOT = "|".join(f"^{root}(?={tops})" for root, tops in _LINKED_FOLDERS.items())
+_LEADING_ANYWHERE = "(?:[^\0]*\\.\\.|/[/.]*(?:proc/[^\0]*/(?:root|cwd|fd)|dev/+fd))(?:/[^\0]*)?"
 _OPTIONAL_WORD = {"docker": "container", "podman": "container"}
 # Every spelling of an option, and what its subcommand takes in place of it.
 _SAME_EFFECT = {
@@ -238,7 +245,11 @@ def inner_words(rule: Rule) -> set[str]:
 def names_command(rule: Rule, commands: Rule) -> bool:
     """Return whether the rule's arguments name the program and each word of its subcommand."""
     words, name = inner_words(rule), plain_name(commands.program)
-    if "*" in name or "?" in name:
+    if _starts_as_a_script(rule, commands):
+        if has_choice(rule):
+            return True
+        is_named = True
+    elif "*" in name or "?" in name:
         is_named = any(fnmatchcase(word, commands.program) for word in words)
     elif takes_a_command(_name(rule.program)):
         is_named = name in words
@@ -246,6 +257,16 @@ def names_command(rule: Rule, commands: Rule) -> bool:
         is_named = any(word.startswith("/") and plain_name(word) == name for word in words)
     subcommand = takewhile(_is_word, _items(commands))
     return is_named and all(words & {*_texts(one)} for one in subcommand)
+
+
+def _starts_as_a_script(rule: Rule, commands: Rule) -> bool:
+    """Return whether the rule has an interpreter start the commands' program."""
+    named = reach(Rule(commands.program, None))
+    return any(
+        holding_folder(script, (commands.program,))
+        or any(overlap(Rule(script, None), one) for one in named)
+        for script in started_scripts(rule)
+    )
 
 
 def plain_name(program: str) -> str:
@@ -395,7 +416,8 @@ def _anywhere(item: Item, command: str, *, is_exact: bool) -> str | None:
     addresses = texts or [_path_of(item)]
     if all(hosts := [_HOST.search(address) for address in addresses]):
         spelt = (_any_case(host[1]).replace(".", "\\.") for host in hosts if host)
-        return f"(?:{either(*spelt, _EXPANDED_HOST)})[^\0]*\0"
+        is_number = any(re.match(_NUMERIC_HOST, host[0]) for host in hosts if host)
+        return f"(?:{either(*spelt, _EXPANDED_HOST, *[_NUMERIC_HOST] * is_number)})[^\0]*\0"
     if is_exact and len(texts) == 1 and re.fullmatch("-[A-Za-z]", texts[0]):
         return option(short(texts[0][1]))
     regex = arg_pattern(Pattern("", (item,), open_ended=True)) if is_exact else None
@@ -407,7 +429,7 @@ def _path(path: str) -> str:
     path = re.sub(COMPRESSED, "", path)
     plain = re.sub(_LINKED_ROOT, "", plain_path(path))
     linked = (f"{root}{plain}" for root, tops in _LINKED_FOLDERS.items() if re.match(tops, plain))
-    return either(*map(_at_or_around, (plain, *linked)), "[^\0]*\\.\\.(?:/[^\0]*)?")
+    return either(*map(_at_or_around, (plain, *linked)), _LEADING_ANYWHERE)
 
 
 def _at_or_around(path: str) -> str:

@@ -9,7 +9,7 @@ from clawc.model.patterns.known_table import KNOWN_USES
 from clawc.model.patterns.known_uses import is_action, use_regex
 from clawc.model.patterns.pattern import AnyArguments, Choice, Item, Literal, Pattern
 from clawc.model.patterns.rule import Rule
-from clawc.model.risks.rule_contents import scripts_of
+from clawc.model.risks.code_files import started_scripts
 from clawc.proof.verify.spellings import (
     first_words,
     is_name_or_path,
@@ -35,10 +35,11 @@ _ROWS = (
     "docker stop | docker kill < docker restart",
     *(f"git {part} < git pull" for part in ("fetch", "merge", "rebase")),
     "systemctl status | service ... status",
-    "git stash push < git stash",
-    "gzip < gunzip | zcat",
-    "bzip2 < bunzip2 | bzcat",
-    "xz < unxz | xzcat",
+    "git stash push | git stash save < git stash",
+    "git stash apply | git stash drop < git stash pop",
+    "gzip | gunzip | zcat",
+    "bzip2 | bunzip2 | bzcat",
+    "xz | unxz | xzcat",
     "systemctl < service | reboot | poweroff | halt | shutdown",
     "systemctl reload | service ... reload < systemctl reload-or-restart",
     "apt | apt-get",
@@ -71,7 +72,7 @@ def with_synonyms(rule: Rule) -> list[Rule]:
         found += newest
     return [
         *found,
-        *(rule_for(Pattern(script, (), open_ended=True)) for script in scripts_of(rule)),
+        *(rule_for(Pattern(script, (), open_ended=True)) for script in started_scripts(rule)),
     ]
 
 
