@@ -183,8 +183,11 @@ MEMORY_SEARCH: Table = {
 _MEDIA_MODELS = entries_with("command", "args", "baseUrl", "request").raising(
     BYPASS, "an incoming message starts a program on the host, whatever `exec` says", _has_command
 )
+# These decide which messages reach those models, which may be programs.
+_MEDIA_GATES: Table = {"enabled": ON, "scope": LIMIT.as_whole()}
 _MEDIA: Table = {
-    **free("enabled scope maxBytes maxChars prompt timeoutSeconds language providerOptions"),
+    **_MEDIA_GATES,
+    **free("maxBytes maxChars prompt timeoutSeconds language providerOptions"),
     **free("deepgram attachments echoTranscript echoFormat preferredModel"),
     "baseUrl": GRANT,
     "headers": SECRET,
@@ -296,7 +299,7 @@ TOOLS: Table = {
         **free("concurrency asyncCompletion"),
         **each("image audio video", _MEDIA),
     },
-    "links": {"models": _MEDIA_MODELS, **free("enabled scope maxLinks timeoutSeconds")},
+    "links": {**_MEDIA_GATES, "models": _MEDIA_MODELS, **free("maxLinks timeoutSeconds")},
 }
 
 _MORE_PRIVILEGES = "the sandbox gets more privileges"

@@ -1,12 +1,17 @@
-"""The class of each key of a chat channel. A name means the same on every channel that has it."""
+"""The class of each key of a chat channel. A name means the same on every channel that has it.
+
+Its default may not: where that is not known for a channel, an absent key is a value of its own.
+"""
 
 from collections.abc import Mapping
+from typing import Any
 
+from clawc.model.change import Direction
+from clawc.model.keys import orders
 from clawc.model.keys.agent_keys import PRIVATE_SWITCH, SPEECH_PROVIDERS, TOOL_FILTER, TTS
 from clawc.model.keys.classes import (
     ALLOW_LIST,
     BYPASS,
-    DETAIL,
     EXACT,
     EXPOSED,
     EXTRA_SAFEGUARD,
@@ -24,6 +29,7 @@ from clawc.model.keys.classes import (
     KeyClass,
     Owned,
     Table,
+    Watched,
     choice,
     each,
     free,
@@ -37,6 +43,27 @@ INNER_MAPS = ("channels", "topics")
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
+
+def _with_unknown_default(*tightest_first: Any) -> Watched:
+    """Return the class of a key that, when absent, may have any of these values."""
+    ranked = orders.ladder(*tightest_first)
+
+    def order(before: Any, after: Any) -> Direction:
+        olds, news = (tightest_first if one is None else (one,) for one in (before, after))
+        found = {ranked(old, new) for old in olds for new in news}
+        worst_first = (Direction.UNKNOWN, Direction.LOOSER, Direction.TIGHTER, Direction.SAME)
+        return min(found, key=worst_first.index)
+
+    return Watched(order)
+
+
+_SWITCH = _with_unknown_default(False, True)
+# `entry_below` knows this object: at any depth below it, a key named for an address may listen.
+DETAIL = Watched(orders.detailing)
+ADDRESS_NAMES = ("host", "httpHost", "webhookHost", "bind")
+ADDRESS = GRANT.raising(
+    EXPOSED, "other hosts can reach the channel's port", lambda host: host not in LOOPBACK
+)
 _PUBLISHED = GRANT.raising(EXPOSED, "the channel takes HTTP requests from other hosts")
 _WEAK_CHECK = OFF.raising(UNCHECKED_CHANNEL, "the channel's check on who is writing is weakened")
 _PRESENCE: Table = {
@@ -54,8 +81,8 @@ _CHAT: Table = {
     **owned("groupPolicy groupAllowFrom", "groups"),
     **free("name systemPrompt historyLimit mentionPatterns replyToMode replyStyle replyInThread"),
     **free("botLoopProtection errorPolicy errorCooldownMs autoTopicLabel"),
-    "requireMention": SAFEGUARD,
-    "allowBots": choice(False, "mentions", True, closed=False),
+    "requireMention": _with_unknown_default(True, False),
+    "allowBots": _with_unknown_default(False, "mentions", True),
     "reactionNotifications": choice("off", "own", "allowlist", "all", closed="own"),
     "presenceEvents": _PRESENCE,
     **each("groupSessionScope topicSessionMode", EXACT),
@@ -71,7 +98,8 @@ _INNER_ROOM: Table = {
     "skills": ALLOW_LIST,
     "account": LIMIT,
     "commandLevel": EXACT,
-    **each("ingest autoReply", OFF),
+    "ingest": OFF,
+    "autoReply": _SWITCH,
 }
 _ROOMS: Table = {"*": {**_INNER_ROOM, **each(" ".join(INNER_MAPS), {"*": _INNER_ROOM})}}
 
@@ -140,12 +168,7 @@ _ACCOUNT: Table = {
         GRANT,
     ),
     **each("webhookUrl webhookPublicUrl publicWebhookUrl", _PUBLISHED),
-    **each(
-        "webhookHost httpHost",
-        GRANT.raising(
-            EXPOSED, "other hosts can reach the channel's port", lambda host: host not in LOOPBACK
-        ),
-    ),
+    **each("webhookHost httpHost", ADDRESS),
     **each("audienceType audience appPrincipal", EXACT),
     **each("mode connectionMode", GRANT.as_whole(lambda m: None if "socket" in str(m) else m)),
     **each("relay transport nickserv stt activities delegatedAuth sso", DETAIL),
@@ -167,14 +190,14 @@ _ACCOUNT: Table = {
     ),
     **each("tls userTokenReadOnly", SAFEGUARD),
     **each("configWrites feedbackReflection joinIntro", ON),
-    **each("selfChatMode vcAutoJoin", OFF),
+    **each("selfChatMode vcAutoJoin", _SWITCH),
     **each("allowlistOnly encryption", EXTRA_SAFEGUARD),
     "postAs": choice("bot", "user", closed="bot"),  # as a user, it reads all that the user can
     "contextVisibility": choice("allowlist", "allowlist_quote", "all", closed="all"),
     "autoJoin": choice("off", "allowlist", "always", closed="off"),
     "pluginHooks": {"messageReceived": OFF},
     "pluralkit": {"enabled": OFF, "token": SECRET},
-    "actions": {"*": ON, **each("roles moderation presence calls", OFF)},
+    "actions": {"*": _SWITCH},
     "threadBindings": {
         **free("enabled idleHours maxAgeHours spawnSessions defaultSpawnContext"),
         **free("spawnSubagentSessions spawnAcpSessions"),
@@ -236,6 +259,14 @@ NOT_CHANNELS: Table = {"defaults": _ACCOUNT, "modelByChannel": FREE}
 
 
 _OWN_KEYS: Mapping[str, Table] = {
+    "discord": {"actions": {"*": ON, **each("roles moderation presence", OFF)}},
+    "telegram": {"actions": {"*": ON, "sticker": OFF}},
+    "whatsapp": {"actions": {"*": ON, "calls": OFF}},
+    "slack": {
+        "actions": {"*": _SWITCH, **each("reactions messages pins memberInfo emojiList", ON)}
+    },
+    "signal": {"actions": {"*": _SWITCH, "reactions": ON}},
+    "mattermost": {"actions": {"*": _SWITCH, "reactions": ON}},
     "irc": {"channels": GRANTS},  # a list of those to join, and no map of rooms
     "feishu": owned("groupSenderAllowFrom", "groups"),
     "synology-chat": owned("allowedUserIds", "dm"),
@@ -253,6 +284,30 @@ _OWN_KEYS: Mapping[str, Table] = {
 }
 
 
+_MENTION_BY_DEFAULT = (
+    "telegram",
+    "whatsapp",
+    "discord",
+    "slack",
+    "msteams",
+    "nextcloud-talk",
+    "twitch",
+    "googlechat",
+    "imessage",
+)
+
+
+def _requiring_mentions(table: Table) -> Table:
+    """Return the table for a channel on which `requireMention` is true by default."""
+    below = {name: _requiring_mentions(one) for name, one in table.items() if isinstance(one, dict)}
+    return {
+        **table,
+        **below,
+        **({"requireMention": SAFEGUARD} if "requireMention" in table else {}),
+    }
+
+
 def declarable_channel(name: str) -> Table:
-    account = {**_ACCOUNT, **_OWN_KEYS.get(name, {})}
+    shared = _requiring_mentions(_ACCOUNT) if name in _MENTION_BY_DEFAULT else _ACCOUNT
+    account = {**shared, **_OWN_KEYS.get(name, {})}
     return {**account, "accounts": {"*": account}}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from clawc.model.keys.extension_keys import DEFAULT_MEMORY, MEMORY_SLOT, dreaming_switch
 from clawc.model.keys.settings import Setting, Settings
-from clawc.model.keys.table import entry_of, is_bare_entry
+from clawc.model.keys.table import entry_of, holders_of, is_bare_entry
 from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 
@@ -22,6 +22,11 @@ def with_implied(
         is_bare = entry and (*entry, "enabled") not in settings and is_bare_entry(entry, line)
         if is_bare and path[: len(_CATALOG)] != _CATALOG:
             found.setdefault(entry, Setting({}, setting.place))
+    for path, setting in settings.items():
+        if path[:2] == ("channels", "discord") and len(path) > 2:
+            block = path[: len(holders_of(path)[-1]) + 1]
+            if block[-1] == "voice":  # any key of the block turns voice on
+                found.setdefault((*block, "enabled"), Setting(True, setting.place, is_default=True))
     slot = settings.get(MEMORY_SLOT, Setting(DEFAULT_MEMORY))
     plugin = str(slot.value).strip()
     dreams = RELEASES[line].defaults.absent_values.get(".".join(dreaming_switch(DEFAULT_MEMORY)))

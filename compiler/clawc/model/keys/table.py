@@ -8,7 +8,10 @@ from typing import Any
 
 from clawc.diagnostics.spelling import nearest
 from clawc.model.keys.channel_keys import (
+    ADDRESS,
+    ADDRESS_NAMES,
     CHAT_MAPS,
+    DETAIL,
     INNER_MAPS,
     NOT_CHANNELS,
     ROOM_MAPS,
@@ -58,6 +61,8 @@ def entry_below(
         if name in entry:
             return entry[name]
         entry = entry.get(ANY_NAME)
+    if entry is DETAIL and name in ADDRESS_NAMES:
+        return ADDRESS
     if isinstance(entry, Watched) and not entry.whole:
         return entry.of_member(name, value)
     return entry

@@ -211,6 +211,14 @@ def _implied(gateway: Gateway) -> Iterator[tuple[KeyPath, Setting]]:
     for name, block in config["channels"].children():
         if name not in release.channels and name not in NOT_CHANNELS:
             yield ("channels", name, "enabled"), Setting(True, block.key())
+    discord = config["channels.discord"]
+    accounts = {("accounts", account_id(name)): one for name, one in discord["accounts"].children()}
+    for holder, block in [((), discord), *accounts.items()]:
+        if "voice" in block:
+            yield (
+                ("channels", "discord", *holder, "voice", "enabled"),
+                Setting(True, block.key("voice")),
+            )
     if read_talk(gateway):  # a policy's `agents-talk` would imply "all"
         yield SANDBOX_VISIBILITY, Setting("spawned", _key(gateway, SANDBOX_VISIBILITY))
     models = config["agents.defaults.models"]

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from clawc.diagnostics.place import Span
@@ -13,7 +14,8 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys import orders
 from clawc.model.keys.agent_keys import is_code_mode_off
 from clawc.model.keys.channel_keys import ROOM_MAPS
-from clawc.model.keys.classes import ANY_NAME, Watched
+from clawc.model.keys.classes import ANY_NAME, FREE, Watched
+from clawc.model.keys.overriding import Block, block_of, lifts_a_built_in_limit
 from clawc.model.keys.plugins_off import admits_only_the_guard
 from clawc.model.keys.settings import (
     Setting,
@@ -42,12 +44,14 @@ from clawc.releases.channels import KeyPath
 
 SET, AUTOMATION = "set", "automation"
 
+_SPAWN_DEPTH = ("agents", "defaults", "subagents", "maxSpawnDepth")
+
 
 class _Side:
-    """One deployment's watched keys. `line` says what an absent key means."""
+    """One deployment's watched keys. Its line says what an absent key means."""
 
-    def __init__(self, deployment: Deployment, line: str) -> None:
-        self.deployment, self._line = deployment, line
+    def __init__(self, deployment: Deployment) -> None:
+        self.deployment, self._line = deployment, deployment.target
         self.settings = in_force(deployment.settings)
         self.parents = {path[:end] for path in self.settings for end in range(len(path))}
         self.unchecked = deployment.unchecked_channels
@@ -67,6 +71,25 @@ class _Side:
         if path == SANDBOX_VISIBILITY and self.deployment.talks_from_sandbox:
             return "all"
         return closed_value(path, rule, self._line)
+
+    @cached_property
+    def _families(self) -> dict[KeyPath, list[tuple[KeyPath, Block, Watched]]]:
+        """Return the keys that lie in a block and are not at their closed values, by family."""
+        found = defaultdict(list)
+        for path, setting in self.settings.items():
+            if block := block_of(path):
+                rule = entry_at(path, self._line, setting.value)
+                if isinstance(rule, Watched) and setting.value != rule.closed:
+                    found[block.family].append((path, block, rule))
+        return found
+
+    def rivals(self, path: KeyPath) -> Iterator[tuple[Watched, Any]]:
+        """Yield each class and value that the key's block may replace, but the inherited one."""
+        if block := block_of(path):
+            inherited = next((one for one in inherited_from(path) if one in self.settings), None)
+            for other, its_block, rule in self._families.get(block.family, ()):
+                if other != inherited and block.may_replace(its_block):
+                    yield rule, self.settings[other].value
 
     def has_holder_of(self, path: KeyPath) -> bool:
         """Return whether the agent, channel, room or plugin that the key is about exists."""
@@ -91,14 +114,16 @@ class _Side:
 
 
 def setting_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
-    before, after = _Side(old, new.target), _Side(new, new.target)
-    for path in sorted(before.settings.keys() | after.settings.keys()):
-        values = (side.settings[path].value for side in (before, after) if path in side.settings)
-        classes = (entry_at(path, new.target, value) for value in values)
+    before, after = _Side(old), _Side(new)
+    for path in sorted({*before.settings, *after.settings, *_keys_with_other_defaults(old, new)}):
+        values = [side.settings[path].value for side in (before, after) if path in side.settings]
+        classes = (entry_at(path, new.target, value) for value in values or [None])
         rule = next((one for one in classes if isinstance(one, Watched)), None)
         if rule is None:
             continue
         direction = _direction(path, rule, before, after)
+        if not direction.may_widen and _may_widen_unseen(path, rule, before, after):
+            direction = Direction.UNKNOWN
         if direction is not Direction.SAME:
             sides = before.setting(path), after.setting(path)
             yield Change(
@@ -110,6 +135,65 @@ def setting_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
                 agents=path[2:3] if path[:2] == ROSTER else (),
                 old_place=sides[0].place if sides[0] else None,
                 new_place=sides[1].place if sides[1] else None,
+            )
+
+
+def _keys_with_other_defaults(old: Deployment, new: Deployment) -> set[KeyPath]:
+    """Return the keys whose absence means one thing on the old line and another on the new."""
+    before, after = (RELEASES[side.target].defaults.absent_values for side in (old, new))
+    keys = {key_path(key) for key in {*before, *after} if before.get(key) != after.get(key)}
+    delegates = any(posture.delegates for posture in new.agents.values())
+    return keys if delegates else keys - {_SPAWN_DEPTH}
+
+
+def _may_widen_unseen(path: KeyPath, rule: Watched, old: _Side, new: _Side) -> bool:
+    """Return whether a key may widen by taking the place of others, or by giving it up."""
+    before, after = old.value(path, rule), new.value(path, rule)
+    if lifts_a_built_in_limit(path, new.deployment.target):
+        if not lifts_a_built_in_limit(path, old.deployment.target):
+            before = None
+        return orders.grant_list(before, after).may_widen
+    block, is_added = block_of(path), path in new.settings
+    if not block or is_added == (path in old.settings):
+        return False
+    if not (old.has_holder_of(path) and new.has_holder_of(path)):
+        return False
+    if is_added and _is_built_copy(path, after, old):
+        return False
+    # Where the key is absent, the rest of its block may keep it from inheriting.
+    alone = (rule.closed, after) if is_added else (before, rule.closed)
+    if block.path != path and rule.direction(*alone).may_widen:
+        return True
+    return _displaces(path, old, new)
+
+
+def _is_built_copy(path: KeyPath, value: Any, policy: _Side) -> bool:
+    """Return whether the key repeats a `set` on a channel's room for an account, as builds do."""
+    is_accounts_room = path[2] == "accounts" and len(holders_of(path)) > 2
+    line = policy.settings.get((*path[:2], *path[4:])) if is_accounts_room else None
+    return line is not None and line.value == value and isinstance(line.place, Span)
+
+
+def _displaces(path: KeyPath, old: _Side, new: _Side) -> bool:
+    """Return whether a new key's block may replace a limit, or a removed key's uncover a grant."""
+    if path in new.deployment.settings:
+        return any(one.direction(value, one.closed).may_widen for one, value in old.rivals(path))
+    return any(one.direction(one.closed, value).may_widen for one, value in new.rivals(path))
+
+
+def free_key_changes(old: Deployment, new: Deployment) -> Iterator[Change]:
+    """Yield each free key of two policies with which a block comes or goes, if that may widen."""
+    before, after = _Side(old), _Side(new)
+    for path in sorted(old.settings.keys() ^ new.settings.keys()):
+        was, now, block = old.settings.get(path), new.settings.get(path), block_of(path)
+        if not block or block.path in (before if now else after).parents:
+            continue
+        is_free = entry_at(path, new.target) is FREE
+        if is_free and after.has_holder_of(path) and _displaces(path, before, after):
+            texts = [_text(path, one, one.value if one else None) for one in (was, now)]
+            change = Change(SET, Direction.UNKNOWN, texts[0], texts[1], key_text(path))
+            yield replace(
+                change, old_place=was.place if was else None, new_place=now.place if now else None
             )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Execution, HostKind
-from clawc.model.agent.files import WRITING_TOOLS, FileScope
+from clawc.model.agent.files import WRITING_TOOLS, FileScope, Folder
 from clawc.model.agent.heartbeat import Heartbeat, Target, TargetKind
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
@@ -28,6 +28,7 @@ from clawc.proof.compare.settings import setting_changes
 from clawc.releases.channels import KeyPath
 
 _ANY_AGENT = "*"
+_WORKSPACE = "~/.openclaw/workspace"
 _SANDBOX = Keys("sandbox")
 # These put other conversations in the main one, which `sandbox non-main` leaves on the host.
 _MAIN_SESSION = Keys(
@@ -82,8 +83,9 @@ class GatewayLines:
             if widens_agents(path, self._risky[path]) or self._moves_main(path)
         ]
         self._folders = defaultdict(list)
-        for _, path, folder in set_folders(deployment):
-            self._folders[path].append(folder)
+        for agent, path, folder in set_folders(deployment):
+            if path[-1] != "workspace" or folder.path not in _usual_workspaces(agent, deployment):
+                self._folders[path].append(folder)
         # By the agent that a line names. None has the lines that name no agent.
         self._keys: dict[str | None, list[KeyPath]] = defaultdict(list)
         for path in dict.fromkeys((*widening, *self._folders)):
@@ -145,6 +147,17 @@ class GatewayLines:
             if why := self._why_beyond(path, posture, limit):
                 yield Excess(f"set {key_text(path)}", why, self._deployment.settings[path].place)
 
+    def _folder_beyond(self, path: KeyPath, limit: Posture) -> Folder | None:
+        """Return the first folder that a key names and the limit does not grant."""
+        if limit.files is FileScope.ANYWHERE:
+            return None
+        value, writes = self._deployment.settings[path].value, limit.uses_any(WRITING_TOOLS)
+        named = [Folder(one.path, one.writable and writes) for one in self._folders.get(path, ())]
+        for folder in named or (Folder(one, writable=False) for one in _paths_in(value)):
+            if not limit.folders.reach(folder.path, writing=folder.writable):
+                return folder
+        return None
+
     def _why_beyond(self, path: KeyPath, posture: Posture, limit: Posture) -> str:
         """Return how a key that may widen an agent exceeds the limit, or "" if it does not."""
         if self._moves_main(path):
@@ -161,18 +174,24 @@ class GatewayLines:
         if rule := self._risky[path]:
             return rule.effect
         if path in self._folders or path in _READ_FOLDERS:
-            value, writes = self._deployment.settings[path].value, limit.uses_any(WRITING_TOOLS)
-            named = [(one.path, one.writable and writes) for one in self._folders.get(path, ())]
-            for folder, writing in named or ((one, False) for one in _paths_in(value)):
-                if limit.files is FileScope.WORKSPACE and not limit.folders.reach(
-                    folder, writing=writing
-                ):
-                    return "this folder lies outside those that the limit grants"
-            return ""
+            folder = self._folder_beyond(path, limit)
+            return _why_outside(folder) if folder else ""
         if path[0] == "plugins":
             plugin = PLUGIN_PREFIX + path[2] if path[1] == "entries" else ANY_EXTERNAL
             return "" if limit.tools.grants(plugin) else "the limit does not grant this plugin"
         return "this may let an agent do more"
+
+
+def _why_outside(folder: Folder) -> str:
+    why = "this folder lies outside those that the limit grants"
+    is_grantable = folder.path.startswith(("/", "~/")) and "${" not in folder.path
+    return f"{why}; to permit it, add `folder {folder}` to the level" if is_grantable else why
+
+
+def _usual_workspaces(agent: str | None, deployment: Deployment) -> list[str]:
+    """Return the workspaces that only spell out a default. None stands for `agents.defaults`."""
+    is_first = agent in (None, deployment.default_agent) or len(deployment.agents) == 1
+    return [_WORKSPACE] * is_first + [f"{_WORKSPACE}-{agent}"] * (agent is not None)
 
 
 def _needs_non_main(posture: Posture, limit: Posture) -> bool:

@@ -48,7 +48,8 @@ class _Coverage:
                     described[pair] = _described(_uncovered(ours, theirs))
                 earlier = other._accepts.get(agent, {}).get(risk)
                 if described[pair] or earlier is None:
-                    yield agent, _change(earlier, accept, described[pair])
+                    unseen = "what a kept config raises" if risk.config_may_raise else ""
+                    yield agent, _change(earlier, accept, described[pair] or unseen)
 
     def _covered(self, agent: str | None, risk: Risk) -> tuple[Ground, ...]:
         return self._raised[agent].get(risk, ()) if risk in self._accepts.get(agent, {}) else ()

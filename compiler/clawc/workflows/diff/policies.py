@@ -14,7 +14,7 @@ from clawc.model.policy import Policy
 from clawc.openclaw.emit.enforceable import check_enforceable
 from clawc.proof.compare.deployments import compare_deployments
 from clawc.proof.compare.folders import folder_changes
-from clawc.proof.compare.settings import SET
+from clawc.proof.compare.settings import SET, free_key_changes
 from clawc.proof.merge.objections import granted_by_sets
 from clawc.proof.pipeline import resolve_policy
 from clawc.workflows.diff.accepts import accept_changes
@@ -28,6 +28,7 @@ def compare_policies(old: Policy, new: Policy) -> list[Change]:
     changes = [
         # A policy's exposures are its accepts over again, without their reasons.
         *(change for change in compare_deployments(before, after) if change.capability != "accept"),
+        *free_key_changes(before, after),
         *folder_changes(before.settings, after.settings, new.agents),
         *([] if old.agents and new.agents else library_changes(old, new)),
         *ceiling_changes(old, new),

@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from clawc.model.agent.execution import Verdict
+from clawc.model.agent.files import WRITING_TOOLS, FileScope
+from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import entry_covers, tool_text
 from clawc.model.change import Change, Direction, widenings
 from clawc.model.patterns.credentials import shown_rule
@@ -17,7 +19,8 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.symlinks import with_targets
 from clawc.model.policy import Assertion, Ceiling, CommandAssertion, Policy, ToolAssertion
 from clawc.model.wording import first_few, name_text
-from clawc.proof.compare.postures import compare, is_within
+from clawc.proof.compare.postures import compare
+from clawc.proof.verify.set_limits import is_unlimited
 
 _NONE = "none"
 _VERBS = {Verdict.RUN: "runs", Verdict.ASK: "asks", Verdict.DENY: "refuses"}
@@ -50,7 +53,7 @@ def _lost_ceilings(old: Policy, new: Policy) -> Iterator[Change]:
     for ceiling in old.ceilings:
         heirs = by_node[None] if ceiling.node is None else by_node[ceiling.node] + by_node[None]
         limit = ceiling.level.posture
-        if any(is_within(heir.level.posture, limit, hosts_alike=True) for heir in heirs):
+        if any(not _beyond(limit, heir.level.posture) for heir in heirs):
             continue
         title = _ceiling_text(ceiling)
         gone = Change("ceiling", Direction.LOOSER, title, _NONE, ceiling.level.name)
@@ -63,9 +66,7 @@ def _lost_ceilings(old: Policy, new: Policy) -> Iterator[Change]:
         if heir is None:
             yield gone
             continue
-        for wider in widenings(
-            compare(ceiling.level.posture, heir.level.posture, hosts_alike=True)
-        ):
+        for wider in _beyond(limit, heir.level.posture):
             undecided = wider.direction is Direction.UNKNOWN
             # No witness: an agent's verdict on a command doesn't move with its ceiling.
             yield replace(
@@ -78,6 +79,15 @@ def _lost_ceilings(old: Policy, new: Policy) -> Iterator[Change]:
             )
 
 
+def _beyond(old: Posture, new: Posture) -> list[Change]:
+    """Return what one ceiling permits beyond another. Its folders limit `set` lines too."""
+    changes = widenings(compare(old, new, hosts_alike=True))
+    if changes or old.files is FileScope.ANYWHERE or is_unlimited(old):
+        return changes
+    folders = new.folders.changes_from(old.folders, writes=new.uses_any(WRITING_TOOLS))
+    return [change.placed(old.places, new.places) for change in widenings(folders)]
+
+
 def _may_hold_together(ceilings: list[Ceiling], limit: Ceiling) -> bool:
     """Return whether each part of `limit` is unwidened in at least one of the ceilings.
 
@@ -88,7 +98,7 @@ def _may_hold_together(ceilings: list[Ceiling], limit: Ceiling) -> bool:
         for ceiling in ceilings
     ]
     by_part = zip(*changes, strict=True)
-    return bool(ceilings) and all(any(not widenings(one) for one in part) for part in by_part)
+    return len(ceilings) > 1 and all(any(not widenings(one) for one in part) for part in by_part)
 
 
 def _successor(ceiling: Ceiling, heirs: list[Ceiling], old: Policy) -> Ceiling | None:

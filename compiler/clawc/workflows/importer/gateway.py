@@ -35,6 +35,10 @@ def with_settings(
         change.item: change.direction
         for change in setting_changes(meant, replace(meant, settings=settings))
     }
+    # A key at its closed value counts too, where its block may replace one of those.
+    departing = {path: one for path, one in settings.items() if key_text(path) in differing}
+    sides = replace(meant, settings=departing), replace(meant, settings=settings)
+    differing |= {change.item: change.direction for change in setting_changes(*sides)}
     if not meant.has_several_senders and settings[DM_SCOPE].value != "main":
         differing[key_text(DM_SCOPE)] = Direction.TIGHTER
     # A default that follows from a chosen key is not closed, so a value against it is a choice.
