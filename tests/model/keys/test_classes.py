@@ -109,7 +109,7 @@ def test_what_openclaws_own_checks_read_is_owned_or_watched_or_has_a_reason():
 @pytest.mark.parametrize(
     ("key", "expected"),
     [
-        ("logging.level", FREE),
+        ("logging.consoleLevel", FREE),
         ("agents.entries.x.identity.name", FREE),
         ("plugins.entries.x.config.model", FREE),
         ("channels.telegram.accounts.x.botToken", SECRET),

@@ -27,6 +27,7 @@ SAMPLES = (
     1,
     "x",
     "none",
+    "/dev/null",
     ["x"],
     [],
     [{"command": "x", "baseUrl": "x"}],

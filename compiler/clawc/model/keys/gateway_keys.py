@@ -327,13 +327,22 @@ _MODELS: Table = {
     },
 }
 
+
+def _silencing(values: str) -> Watched:
+    """Return the class of a key of which only the values that turn the log off are watched."""
+    watched = GRANT.as_whole(lambda value: value if re.fullmatch(values, str(value)) else None)
+    return watched.raising(WEAK_LOGGING, "OpenClaw keeps no log file")
+
+
 _AUDIT_LOG: Table = {
     "enabled": SAFEGUARD.raising(WEAK_LOGGING, "OpenClaw keeps no audit log"),
     **free("executionIdentity messages"),
 }
 _UNMASKED = "secrets may reach the logs unmasked"
 _LOGGING: Table = {
-    **free("level maxFileBytes consoleLevel consoleStyle file"),
+    **free("maxFileBytes consoleLevel consoleStyle"),
+    "level": _silencing(r"silent|fatal|.*\$\{.*"),
+    "file": _silencing(r"[/.]*/dev[/.]+(null|zero|full)"),
     "redactSensitive": choice("tools", "off", closed="tools").raising(WEAK_LOGGING, _UNMASKED),
     "redactPatterns": EXACT.raising(WEAK_LOGGING, "these patterns replace OpenClaw's own"),
     "audit": _AUDIT_LOG,

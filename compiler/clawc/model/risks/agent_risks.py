@@ -9,6 +9,7 @@ from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
 from clawc.model.agent.execution import ExecMode, Fallback, Verdict
 from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
+from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.channel import admit_several
 from clawc.model.keys.classes import BYPASS
@@ -214,10 +215,11 @@ def state_reading(subject: Subject) -> Iterator[Ground]:
     yield from _token_reading_tool(subject)
     yield from _file_rule_grounds(subject, subject.commands.state_readers)
     yield from _start_folder_grounds(subject, writing=False)
-    yield from _moved_state_grounds(subject, _read_folders(subject), "read")
+    yield from _moved_state_grounds(subject, read_folders(subject), "read")
 
 
-def _read_folders(subject: Subject) -> Iterator[str]:
+def read_folders(subject: Subject) -> Iterator[str]:
+    """Yield the paths that the agent's `folder` lines and rules let it read."""
     if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
         yield from (folder.path for folder in subject.posture.folders.listed)
     for rule in subject.commands.rules:
@@ -332,14 +334,22 @@ def open_channel(subject: Subject) -> Iterator[Ground]:
             yield Ground(reason, place_of(channel.places, door), f"{channel.name} {door}")
 
 
+def acting_tools(posture: Posture) -> list[str]:
+    """Return the tools that do more than read, search, fetch and reply."""
+    return [
+        *(tool for tool in ("exec", "browser") if posture.uses(tool)),
+        *sorted(posture.tools.external),
+        *sorted(posture.tools.builtin - _FIT_FOR_STRANGERS),
+    ]
+
+
 def _powers(subject: Subject) -> list[str]:
     """Return, in words, what a stranger should not have, gravest first."""
     posture = subject.posture
     tools = [
         *(tool for tool in ("exec", "browser") if posture.uses(tool)),
         *reversed(subject.writing_tools + subject.control_plane_tools),
-        *sorted(posture.tools.external),
-        *sorted(posture.tools.builtin - _FIT_FOR_STRANGERS),
+        *acting_tools(posture),
         *("sessions_spawn" for _ in subject.escalations if posture.delegates),
         *("read" for _ in _token_reading_tool(subject)),
     ]

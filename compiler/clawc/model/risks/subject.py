@@ -206,10 +206,14 @@ class Subject:
 
     @property
     def control_plane_tools(self) -> list[str]:
+        own = self.posture.tools.builtin & self.release.control_plane_tools
+        return sorted([*own, *self.tools_of(*CONTROL_PLANE_PLUGINS)])
+
+    def tools_of(self, *plugins: str) -> list[str]:
+        """Return the agent's entries that name one of these plugins, or a tool of one."""
         tools = self.posture.tools
-        plugins = (
+        return sorted(
             entry
             for entry in filter(tools.grants, tools.external)
-            if any(meets_plugin(entry, PLUGIN_PREFIX + one) for one in CONTROL_PLANE_PLUGINS)
+            if any(meets_plugin(entry, PLUGIN_PREFIX + one) for one in plugins)
         )
-        return sorted([*tools.builtin & self.release.control_plane_tools, *plugins])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from clawc.diagnostics.place import Key
-from clawc.model.agent.execution import ExecMode
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Exposure
+from clawc.model.risks.agent_risks import acting_tools
 from clawc.model.risks.risk import Risk
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway, Scope
@@ -33,11 +33,22 @@ def webhook_exposures(gateway: Gateway, postures: Mapping[str, Posture]) -> Iter
     for agents, key in (*_hooks(gateway), *_mailboxes(gateway), *_phone_lines(gateway)):
         for agent in postures if agents is None else map(agent_id, agents):
             reached.setdefault(agent, key)
-    for agent in reached.keys() & postures.keys():
-        posture = postures[agent]
-        writes = posture.tools.builtin & gateway.release.writing_tools
-        if writes or posture.browser.enabled or posture.execution.mode is not ExecMode.DENY:
-            yield Exposure(agent, Risk.WEBHOOK.value, reached[agent])
+    for agent in reached.keys() & _acting(postures) if reached else ():
+        yield Exposure(agent, Risk.WEBHOOK.value, reached[agent])
+
+
+def _acting(postures: Mapping[str, Posture]) -> set[str]:
+    """Return the agents that can do more than read and reply, or can spawn one that can."""
+    acting: set[str] = set()
+    found = {agent for agent, posture in postures.items() if acting_tools(posture)}
+    while found:
+        acting |= found
+        found = {
+            agent
+            for agent, posture in postures.items()
+            if agent not in acting and (posture.delegates.every or posture.delegates.listed & found)
+        }
+    return acting
 
 
 def _hooks(gateway: Gateway) -> Iterator[_Trigger]:
@@ -152,7 +163,11 @@ def _model_references(scope: Scope) -> Iterator[tuple[str, Key]]:
     listing = holder("allow", *scope.layers("modelPolicy"))
     yield from ((model, listing.key("allow")) for model in listing.ids("allow") or ())
     hooks = config["hooks"]
+    channels = [one for name, one in config["channels"].children() if name != "modelByChannel"]
+    accounts = [*channels, *(one for each in channels for _, one in each["accounts"].children())]
     owners: list[Section] = [
+        *accounts,
+        *(one["voice"] for one in accounts if isinstance(one.data.get("voice"), dict)),
         *((hooks["gmail"], *hooks.objects("mappings")) if hooks.flag("enabled", False) else ()),
         holder("model", scope.entry, config["agents.defaults"]),
         holder("model", *scope.layers("heartbeat")),

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from clawc.diagnostics.place import Key
@@ -43,11 +44,12 @@ def folder_exposures(
         for agent in gateway.roster.agents
     }
     held = set(_held_files(gateway, postures, folders, document))
-    if not any(folders.values()) and not document.own_paths:
+    beside = {agent: dict(_other_folders(gateway, agent, postures[agent])) for agent in folders}
+    if not any((*folders.values(), *beside.values(), document.own_paths)):
         return held  # OpenClaw's own choices lie apart, and `check` knows them
     return {
         *held,
-        *_shared_workspaces(gateway, postures, folders, document),
+        *_shared_workspaces(gateway, postures, folders, beside, document),
         *_writable_programs(gateway, postures, folders, document),
     }
 
@@ -96,11 +98,39 @@ def _read_folders(
     return folders
 
 
+def _entry(gateway: Gateway, agent: str) -> Section:
+    roster = gateway.roster
+    return Section(roster.agents[agent], roster.entry.file, roster.entry.path, Findings())
+
+
 def _path_holder(gateway: Gateway, agent: str) -> Section:
     """Return the section that says which folders come first on the agent's PATH."""
-    roster = gateway.roster
-    entry = Section(roster.agents[agent], roster.entry.file, roster.entry.path, Findings())
-    return holder("pathPrepend", entry["tools.exec"], gateway.config["tools.exec"])
+    return holder("pathPrepend", _entry(gateway, agent)["tools.exec"], gateway.config["tools.exec"])
+
+
+def _other_folders(gateway: Gateway, agent: str, posture: Posture) -> Iterator[tuple[str, Key]]:
+    """Yield each folder that the agent reaches without a file tool, with the key that names it."""
+    entry = _entry(gateway, agent)
+    config = Section(gateway.config.data, gateway.config.file, "", Findings())
+    defaults = config["agents.defaults"]
+    searches = (
+        *(one["memory.search"] for one in (entry, config)),
+        *(one["memorySearch"] for one in (entry, defaults)),
+    )
+    lists = [
+        (entry, "agentDir"),
+        (config["memory.qmd"], "paths"),
+        (config["plugins.entries.memory-wiki.config.unsafeLocal"], "paths"),
+        *((search, "extraPaths") for search in searches),
+        *((search["qmd"], "extraCollections") for search in searches),
+    ]
+    for layer in () if posture.sandbox.mode is SandboxMode.OFF else (entry, defaults):
+        lists += ((layer[part], "binds") for part in ("sandbox.docker", "sandbox.browser"))
+    for section, name in lists:
+        for item in section.items(name) or ():
+            written = str(item.get("path") if isinstance(item, dict) else item).strip()
+            source = written.partition(":")[0] if name == "binds" else written
+            yield normal_path(source), section.key(name).for_agent(agent)
 
 
 def _folders_of(gateway: Gateway, agent: str, entry: Section) -> Iterator[tuple[str, str, Key]]:
@@ -133,18 +163,30 @@ def _shared_workspaces(
     gateway: Gateway,
     postures: Mapping[str, Posture],
     folders: Mapping[str, list[_Folder]],
+    beside: Mapping[str, Mapping[str, Key]],
     document: Document,
 ) -> Iterator[Exposure]:
-    """Yield each agent whose file tools reach another's workspace, or its instructions."""
+    """Yield each agent that reaches another's workspace or `agentDir`.
+
+    A file tool may have a part of a workspace that holds no instructions. What an agent reaches
+    `beside` those tools may not.
+    """
     # By folder: the agents that have it, each with the key that says so.
     roots: dict[str, dict[str, Key | None]] = {}
     workspaces: dict[str, dict[str, Key | None]] = {}
+    strict: dict[str, dict[str, Key | None]] = {}
     for agent, named in folders.items():
         own = {path: one.key for one in named if one.name == "workspace" for path in one.paths}
         usual = _default_workspaces(agent, agent == gateway.roster.default, document)
         workspace: Mapping[str, Key | None] = own or dict.fromkeys(usual)
         for path, key in workspace.items():
             workspaces.setdefault(folded_path(path), {})[agent] = key
+        for path, key in _agent_folders(gateway, agent, document).items():
+            workspaces.setdefault(folded_path(path), {})[agent] = key
+        for (path, key), start in product(beside[agent].items(), workspace):
+            # A variable may name any folder, and a relative path starts in the workspace.
+            whole = "/" if "${" in path else normal_path(posixpath.join(start, path))
+            strict.setdefault(folded_path(whole), {})[agent] = key
         if _is_confined(postures[agent], gateway):
             extra = dict.fromkeys(one.path for one in postures[agent].folders.listed)
             given = {path: one.key for one in named for path in one.paths}
@@ -157,11 +199,30 @@ def _shared_workspaces(
         for above in _upwards(root)
         if above in workspaces and re.fullmatch(_INSTRUCTIONS, root[len(above) + 1 :])
     ]
-    for root, path in pairs:
-        for agent, own_key in roots[root].items():
+    meetings = [(roots[root], path) for root, path in pairs]
+    meetings += [
+        (strict[above], path)
+        for path in workspaces
+        for above in (*_upwards(path), "/")
+        if above in strict
+    ]
+    meetings += [
+        (strict[root], above) for root in strict for above in _upwards(root) if above in workspaces
+    ]
+    for reaching, path in meetings:
+        for agent, own_key in reaching.items():
             others = (key or own_key for other, key in workspaces[path].items() if other != agent)
             if place := next(filter(None, others), None):
                 yield Exposure(agent, Risk.SHARED_WORKSPACE.value, place)
+
+
+def _agent_folders(gateway: Gateway, agent: str, document: Document) -> Mapping[str, Key | None]:
+    """Return where the agent's credentials and conversations may be, with the key that says so."""
+    entry = _entry(gateway, agent)
+    if written := entry.raw_text("agentDir").strip():
+        return {normal_path(written): entry.key("agentDir").for_agent(agent)}
+    states = document.own_paths or ("~/.openclaw",)
+    return dict.fromkeys(f"{normal_path(state)}/agents/{agent}/agent" for state in states)
 
 
 def _upwards(path: str) -> Iterator[str]:
