@@ -1,4 +1,4 @@
-"""Which tools the plugins that OpenClaw ships have, as their manifests say."""
+"""The plugins that OpenClaw ships or lists, and their tools, as their manifests say."""
 
 from fnmatch import fnmatchcase
 
@@ -40,6 +40,27 @@ TOOLS_OF = {
 }
 # Whatever `exec` and `files` say, these run commands or write files, here or on another machine.
 CONTROL_PLANE_PLUGINS = names("codex codex-supervisor crabbox file-transfer lobster")
+# Channels, calls and meetings whose senders clawc cannot read.
+ADMITTING_PLUGINS = names(
+    """
+    facetime google-meet openclaw-plugin-yuanbao openclaw-qqbot openclaw-weixin openclaw-zaloclawbot
+    qa-channel qa-lab qqbot teams-meetings visitor-access wecom-openclaw-plugin zoom-meetings
+    """
+)
+# Once loaded, these have routes, runtimes or schedules of their own.
+SERVING_PLUGINS = names("acpx diagnostics-prometheus mxc openshell team-reports")
+_OTHER_PLUGINS = names(
+    """
+    amazon-bedrock amazon-bedrock-mantle anthropic-vertex arcee baseten brave browser buzz canvas
+    cerebras chutes clickclack cloudflare-ai-gateway copilot deepinfra deepseek diagnostics-otel
+    diffs-language-pack discord exa featherless feishu firecrawl fireworks fish-audio-speech gmi
+    googlechat gradium groq inworld irc kilocode kimi line llama-cpp longcat matrix mattermost
+    memory-lancedb moonshot msteams nextcloud-talk nostr onnx perplexity pixverse qa-matrix qianfan
+    qwen radius raft searxng signal slack sms stepfun synology-chat tavily tencent tlon tokenjuice
+    twitch typesafe venice vercel-ai-gateway voice-call whatsapp xai zai zalo zalouser
+    """
+)
+OFFICIAL_PLUGINS = WITHOUT_TOOLS.union(TOOLS_OF, ADMITTING_PLUGINS, SERVING_PLUGINS, _OTHER_PLUGINS)
 
 
 def providers(tool: str) -> frozenset[str]:

@@ -109,6 +109,9 @@ def test_an_accept_for_a_kept_config_is_looser():
     [
         ('signal.transport = {kind: "managed-native", httpHost: "0.0.0.0"}', ["exposed-gateway"]),
         ('signal.transport = {kind: "managed-native", httpHost: "127.0.0.1"}', []),
+        ('clickclack.model = "claude-cli/opus"', ["other-runtime"]),
+        ('discord.voice.model = "claude-cli/opus"', ["other-runtime"]),
+        ('discord.voice.model = "anthropic/opus"', []),
     ],
 )
 def test_a_channels_detail_raises_its_risk(line, codes):

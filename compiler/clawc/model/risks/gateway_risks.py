@@ -1,18 +1,21 @@
 """The detectors of the risks that belong to the whole gateway."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 
 from clawc.model.agent.sandbox import SandboxMode
-from clawc.model.gateway.channel import DirectMessages
+from clawc.model.agent.tools import tool_text
+from clawc.model.gateway.channel import Channel, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.agent_effects import Keys
 from clawc.model.keys.channel_keys import LOOPBACK
-from clawc.model.keys.classes import EXPOSED, SHARED_CONTEXT, UNATTENDED
+from clawc.model.keys.classes import EXPOSED, SHARED_CONTEXT, UNATTENDED, UNCHECKED_CHANNEL
 from clawc.model.keys.settings import in_force, raised_risk, risks_raised_by, set_line
-from clawc.model.keys.table import DM_SCOPE, SANDBOX_VISIBILITY, VISIBILITY, key_text
+from clawc.model.keys.table import DM_SCOPE, ROSTER, SANDBOX_VISIBILITY, VISIBILITY, key_text
 from clawc.model.places import place_of
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.subject import Subject
+from clawc.model.risks.unread_keys import channel_variables
 
 _READING = frozenset({"sessions_history", "sessions_list", "sessions_search"})
 # The other conversation's answer comes back to the caller.
@@ -24,6 +27,10 @@ _REMEMBERING = Keys(
     hooks.internal.entries.session-memory
     """
 )
+# Each server of these gives out its own ids.
+_SELF_HOSTED = ("clickclack", "irc", "mattermost", "nextcloud-talk", "synology-chat")
+_MESSAGE_ACTIONS = ("tools", "message", "actions", "allow")
+_ONLY_SENDING = ("send", "reply", "thread-reply", "react", "poll", "sticker")
 _SIGNED_IN = Keys(
     """
     browser.extraArgs|allowSystemProfileImport browser.profiles.*.userDataDir gateway.nodes.browser
@@ -57,8 +64,13 @@ def set_keys(risk: str) -> Callable[[Subject], Iterator[Ground]]:
             yield from _session_tools(deployment, is_forbidden=is_forbidden)
             if is_forbidden and _has_others(deployment):
                 yield from _risky(subject, _REMEMBERING, "one conversation is recalled in others")
+            if is_forbidden:
+                yield from _colliding_senders(deployment)
+                yield from _other_chat_tools(deployment)
         if risk == EXPOSED and is_forbidden:
             yield from _listening_channels(subject)
+        if risk == UNCHECKED_CHANNEL:
+            yield from channel_variables(deployment)
 
     return detect
 
@@ -149,5 +161,48 @@ def _session_tools(deployment: Deployment, *, is_forbidden: bool) -> Iterator[Gr
             )
 
 
-def _value(deployment: Deployment, path: tuple[str, ...], built: str) -> object:
+def _colliding_senders(deployment: Deployment) -> Iterator[Ground]:
+    """Yield the channels on which two people with the same id would share a conversation."""
+    scope = _value(deployment, DM_SCOPE, "per-channel-peer")
+    if scope not in ("per-peer", "per-channel-peer"):
+        return
+    sharing: dict[tuple[str, str], list[Channel]] = defaultdict(list)
+    for channel in deployment.ways_in:
+        if channel.dm is not DirectMessages.OFF:
+            for agent in sorted(channel.reached_agents):
+                sharing[agent, "" if scope == "per-peer" else channel.name].append(channel)
+    for first, *others in sharing.values():
+        for other in others:
+            if other.name != first.name or other.name in _SELF_HOSTED:
+                yield Ground(
+                    f"one id on `{first.title}` and `{other.title}` has one conversation, "
+                    "but may be two people",
+                    place_of(other.places, "dm"),
+                    other.title,
+                    way_out=f"write `{set_line(DM_SCOPE, 'per-account-channel-peer')}`",
+                )
+
+
+def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
+    """Yield each tool that reads other conversations whatever the sessions' visibility is."""
+    if not _has_others(deployment):
+        return
+    for agent, posture in deployment.agents.items():
+        subject = Subject(posture, deployment)
+        for tool in (*subject.control_plane_tools, *subject.tools_of("memory-wiki", "workboard")):
+            reason = f"`{agent}` has `{tool_text(tool)}`, which may reach other conversations"
+            yield Ground(reason, subject.place("tools", tool), agent, way_out="remove the tool")
+        shared = _value(deployment, _MESSAGE_ACTIONS, None)
+        actions = _value(deployment, (*ROSTER, agent, *_MESSAGE_ACTIONS), shared)
+        listed = actions if isinstance(actions, list) else []
+        if posture.uses("message") and not (listed and all(one in _ONLY_SENDING for one in listed)):
+            yield Ground(
+                f"`{agent}` has `message`, whose actions may read other chats",
+                subject.place("tools", "message"),
+                agent,
+                way_out=f"add `{set_line(_MESSAGE_ACTIONS, ['send'])}`",
+            )
+
+
+def _value(deployment: Deployment, path: tuple[str, ...], built: object) -> object:
     return deployment.settings[path].value if path in deployment.settings else built

@@ -16,6 +16,7 @@ from clawc.model.risks.subject import (
     written_folders,
 )
 from clawc.proof.verify.delegation import escalations
+from clawc.proof.verify.forbids import agents_against, gateway_against
 from clawc.proof.verify.ways_round import hosts_taken_over
 from clawc.releases.release import Release
 
@@ -45,7 +46,7 @@ def raised_risks(
         open_hosts |= hosts_taken_over(deployment, written).keys()
 
     worked: dict[Hashable, RaisedRisks] = {}
-    raised = {}
+    raised: dict[str, RaisedRisks] = {}
     for agent, posture in deployment.agents.items():
         channels, steps = tuple(reached_by.get(agent, ())), escalating.get(agent, ())
         exposed = tuple(exposures.get(agent, ()))
@@ -60,6 +61,9 @@ def raised_risks(
             )
             worked[situation] = _raised_by(subject)
         raised[agent] = worked[situation]
+    for agent, risk, ground in list(agents_against(deployment, forbidden, raised)):
+        if risk not in raised[agent]:
+            raised[agent] = {**raised[agent], risk: (ground,)}
     return raised
 
 
@@ -70,9 +74,8 @@ def posture_risks(posture: Posture, release: Release) -> RaisedRisks:
 
 def gateway_risks(deployment: Deployment, forbidden: frozenset[str] = frozenset()) -> RaisedRisks:
     """Return the risks that belong to no one agent."""
-    return _raised_by(
-        Subject(deployment.unlisted, deployment, forbidden=forbidden), gateway_wide=True
-    )
+    subject = Subject(deployment.unlisted, deployment, forbidden=forbidden)
+    return {**gateway_against(deployment, forbidden), **_raised_by(subject, gateway_wide=True)}
 
 
 def _raised_by(subject: Subject, *, gateway_wide: bool = False) -> RaisedRisks:

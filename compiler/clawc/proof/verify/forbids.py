@@ -1,0 +1,195 @@
+"""What breaks a `forbid` by way of another agent, an accepted risk or a key of unknown effect.
+
+None of this raises a risk in a policy that does not forbid it.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+
+from clawc.diagnostics.place import Place
+from clawc.model.agent.files import FileScope
+from clawc.model.agent.sandbox import SandboxMode
+from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
+from clawc.model.gateway.automation import Automation
+from clawc.model.gateway.deployment import Deployment
+from clawc.model.keys.classes import UNATTENDED
+from clawc.model.keys.table import ROSTER, is_folder_key
+from clawc.model.names import EVERY_NAME
+from clawc.model.patterns.writable_places import overlapping_folder
+from clawc.model.risks.agent_risks import acting_tools, read_folders
+from clawc.model.risks.gateway_risks import set_keys
+from clawc.model.risks.ground import Ground
+from clawc.model.risks.risk import Risk
+from clawc.model.risks.subject import Subject
+from clawc.model.risks.unread_keys import channel_variables, unread_keys
+from clawc.model.state_paths import plain_path
+from clawc.proof.verify.delegation import escalations, reachable
+from clawc.releases.bundled_plugins import ADMITTING_PLUGINS, SERVING_PLUGINS
+
+# An agent, a forbidden risk that it raises, and why.
+_Breach = tuple[str, Risk, Ground]
+_Raised = Mapping[str, Mapping[Risk, tuple[Ground, ...]]]
+
+_APART = "give each agent folders of its own"
+_UNWATCHED = (Risk.UNATTENDED_EXEC, Risk.UNATTENDED_BROWSER)
+_CALLED = ADMITTING_PLUGINS | {"voice-call", "imap", "webhooks"}
+# The plugins whose unread keys bear on a risk. Any other gateway-wide risk takes them all.
+_PLUGINS_OF = {
+    Risk.OPEN_CHANNEL: _CALLED,
+    Risk.UNCHECKED_CHANNEL: _CALLED,
+    Risk.WEBHOOK: _CALLED - {"voice-call", "imap"},  # the reader knows whom those two start
+    Risk.WEAK_SANDBOX: SERVING_PLUGINS | {"crabbox", "codex"},
+}
+
+
+def gateway_against(
+    deployment: Deployment, forbidden: frozenset[str]
+) -> dict[Risk, tuple[Ground, ...]]:
+    """Return the further grounds of each forbidden gateway-wide risk."""
+    found = {}
+    for risk in (one for one in Risk if one.gateway_wide and one in forbidden):
+        grounds = list(unread_keys(deployment, _PLUGINS_OF.get(risk)))
+        if risk is Risk.UNATTENDED_WORK:
+            grounds += (ground for _, ground in _schedulers(deployment))
+        if risk is Risk.SHARED_CONTEXT:
+            grounds += (
+                Ground(f"`{one.agent}` may read another's memory", one.place, way_out=_APART)
+                for one in sorted(deployment.exposures, key=lambda one: one.agent)
+                if one.risk == Risk.SHARED_WORKSPACE
+            )
+            grounds += (ground for _, _, ground in _in_others_folders(deployment))
+        if grounds:
+            found[risk] = tuple(grounds)
+    return found
+
+
+def agents_against(
+    deployment: Deployment, forbidden: frozenset[str], raised: _Raised
+) -> Iterator[_Breach]:
+    """Yield the further grounds of the forbidden risks of agents."""
+    for risk in (Risk.OPEN_CHANNEL, Risk.WEBHOOK):
+        if risk in forbidden:
+            yield from _behind_unread_doors(deployment, risk)
+    if Risk.SHARED_WORKSPACE in forbidden:
+        yield from _in_others_folders(deployment)
+    if forbidden.isdisjoint((*_UNWATCHED, Risk.DELEGATION, Risk.OPEN_APPROVAL)):
+        return
+    dispatchers = dict(_dispatchers(deployment))
+    widened = {one: replace(deployment.agents[one], delegates=EVERY_NAME) for one in dispatchers}
+    linked = replace(deployment, agents={**deployment.agents, **widened})
+    if Risk.DELEGATION in forbidden and dispatchers:
+        for agent, (first, *_) in ((a, all_) for a, all_ in escalations(linked).items() if all_):
+            own = dispatchers.get(agent, first)
+            yield agent, Risk.DELEGATION, replace(own, related=first.related)
+    if not forbidden.isdisjoint(_UNWATCHED):
+        yield from (one for one in _woken(linked, raised) if one[1] in forbidden)
+    if Risk.OPEN_APPROVAL in forbidden:
+        yield from _asking_for_others(linked)
+
+
+def _behind_unread_doors(deployment: Deployment, risk: Risk) -> Iterator[_Breach]:
+    """Yield each agent that can act, if some `set` may open a way in to any agent."""
+    variables = channel_variables(deployment) if risk is Risk.OPEN_CHANNEL else ()
+    door = next(chain(unread_keys(deployment, _PLUGINS_OF[risk]), variables), None)
+    for agent, posture in deployment.agents.items():
+        if door and (acting_tools(posture) or posture.files is FileScope.ANYWHERE):
+            yield agent, risk, door
+
+
+def _in_others_folders(deployment: Deployment) -> Iterator[_Breach]:
+    """Yield each agent that shares a sandbox, or reads in a folder that a `set` gives another."""
+    owned = {
+        path: plain_path(str(setting.value))
+        for path, setting in deployment.settings.items()
+        if is_folder_key(path) and path[-1] != "cwd"
+    }
+    for agent, posture in deployment.agents.items() if len(deployment.agents) > 1 else ():
+        theirs = _folders_of_others(deployment, agent, owned)
+        read = read_folders(Subject(posture, deployment)) if theirs else ()
+        for path in read:
+            if folder := overlapping_folder(path, tuple(theirs)):
+                reason = f"`{agent}` reads `{path}`, and `{folder}` is another agent's"
+                yield agent, Risk.SHARED_WORKSPACE, Ground(reason, theirs[folder], way_out=_APART)
+        shared = deployment.settings.get(("agents", "defaults", "sandbox", "scope"))
+        scope = deployment.settings.get((*ROSTER, agent, "sandbox", "scope"), shared)
+        if scope and scope.value == "shared" and posture.sandbox.mode is not SandboxMode.OFF:
+            reason = f"`{agent}` has the sandbox that all agents share"
+            yield agent, Risk.SHARED_WORKSPACE, Ground(reason, scope.place, way_out="remove it")
+
+
+def _folders_of_others(
+    deployment: Deployment, agent: str, owned: Mapping[tuple[str, ...], str]
+) -> dict[str, Place | None]:
+    found = {}
+    for key, folder in owned.items():
+        owners = key[2:3] if key[:2] == ROSTER else deployment.agents
+        for owner in (one for one in owners if one != agent):
+            is_below = key[:2] != ROSTER and owner != deployment.default_agent
+            found[f"{folder}/{owner}" if is_below else folder] = deployment.settings[key].place
+    return found
+
+
+def _with_tools(
+    deployment: Deployment, agent: str, tools: Iterable[str], effect: str
+) -> Iterator[tuple[str, Ground]]:
+    subject = Subject(deployment.agents[agent], deployment)
+    every = subject.posture.tools.external & {ANY_EXTERNAL}
+    for tool in [*tools, *subject.tools_of("workboard"), *every][:1]:
+        reason = f"`{agent}` has `{tool_text(tool)}`, which {effect}"
+        yield agent, Ground(reason, subject.place("tools", tool), tool, way_out="remove the tool")
+
+
+def _dispatchers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
+    """Yield each agent with a tool that may give work to any agent, whatever `delegate` says."""
+    for agent, posture in deployment.agents.items():
+        tools = Subject(posture, deployment).control_plane_tools
+        yield from _with_tools(deployment, agent, tools, "may give work to any agent")
+
+
+def _schedulers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
+    for agent, posture in deployment.agents.items():
+        tools = posture.tools.builtin & {"automations"}
+        yield from _with_tools(deployment, agent, tools, "schedules work")
+
+
+def _wakings(deployment: Deployment, raised: _Raised) -> Iterator[tuple[str, Ground]]:
+    """Yield each agent that may take a turn that no person asked for."""
+    yield from _schedulers(deployment)
+    feature = next(set_keys(UNATTENDED)(Subject(deployment.unlisted, deployment)), None)
+    jobs = {job.agent: job for job in deployment.automations}
+    for agent, posture in deployment.agents.items():
+        subject = Subject(posture, deployment, jobs=(jobs[agent],) if agent in jobs else ())
+        for _, place in subject.wakings:
+            yield agent, Ground(f"`{agent}` wakes by itself", place)
+        for hook in raised[agent].get(Risk.WEBHOOK, ())[:1]:
+            yield agent, Ground(f"a webhook can start `{agent}`", hook.place)
+        if feature:
+            yield agent, replace(feature, way_out=feature.way_out or "turn that off")
+
+
+def _woken(deployment: Deployment, raised: _Raised) -> Iterator[_Breach]:
+    """Yield each agent with a browser or unlisted commands that a waking leads to."""
+    woken: dict[str, Ground] = {}
+    for agent, cause in _wakings(deployment, raised):
+        if agent not in woken:
+            woken[agent] = cause
+            onward = replace(cause, reason=f"{cause.reason}, and it can hand work to this agent")
+            for other, _ in reachable(deployment, agent):
+                woken.setdefault(other, onward)
+    for agent, cause in woken.items():
+        subject = Subject(deployment.agents[agent], deployment, jobs=(Automation(""),))
+        yield from ((agent, risk, cause) for risk in _UNWATCHED if any(risk.detect(subject)))
+
+
+def _asking_for_others(deployment: Deployment) -> Iterator[_Breach]:
+    """Yield each agent that can ask for approval while it works for a chat that cannot limit it."""
+    asking = {agent: one for agent, one in deployment.agents.items() if one.can_prompt}
+    ways_in = [channel.ways_in() for channel in deployment.ways_in]
+    for agent in deployment.agents if asking else ():
+        ways = tuple(channel[agent] for channel in ways_in if agent in channel)
+        subject = Subject(next(iter(asking.values())), deployment, ways)
+        if chat := next(iter(Risk.OPEN_APPROVAL.detect(subject)), None):
+            ground = replace(chat, reason=f"it works for `{agent}`, and {chat.reason}")
+            others = (other for other, _ in reachable(deployment, agent) if other in asking)
+            yield from ((other, Risk.OPEN_APPROVAL, ground) for other in others)
