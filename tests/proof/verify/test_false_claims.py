@@ -306,3 +306,24 @@ def test_an_mcp_server_takes_code_from_what_its_launcher_is_given(command):
     rest = f"gateway {{ set mcp.servers.x = {server} }}"
     found = [errors(f'tools write; folder "{one}" rw', rest) for one in ("/srv/x", "/data")]
     assert found == [["writable-program"], []]
+
+
+@pytest.mark.parametrize(
+    ("rule", "found"),
+    [
+        ("rsync -a --delete /srv/photos/ /mnt/backup/", []),
+        ("rsync -a /srv/photos/ nas:/backup", []),
+        ("cp -a /srv/photos /mnt/backup", []),
+        ("cp -a /srv/photos .", ["writable-program"]),
+        (f"rsync -a /srv/drop/ {WORKSPACE_B}", ["host-files"]),
+    ],
+)
+def test_a_copy_between_whole_paths_writes_no_workspace(rule, found):
+    assert errors(f"allow /usr/bin/{rule}") == found
+
+
+def test_the_hint_for_a_script_under_a_claim_can_be_followed():
+    text = f"level l {{ exec ask; allow /opt/scripts/note.sh %s }}\nagent a: l\n{NEVER}"
+    [error] = check_text(text % "<text>").diagnostics
+    assert "give it no placeholder" in error.hint
+    assert check_text(text % "(a | b)").diagnostics == ()

@@ -1,6 +1,5 @@
 """The detectors of an agent's risks. Each yields the grounds on which its risk is raised."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -15,19 +14,21 @@ from clawc.model.gateway.channel import admit_several
 from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
+from clawc.model.patterns.known_uses import KNOWN_PROGRAMS
 from clawc.model.patterns.writable_places import (
     WORKSPACES,
     overlapping_folder,
 )
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import RiskyRule
-from clawc.model.risks.gateway_code import SCRIPT, moved_state
+from clawc.model.risks.gateway_code import moved_state
 from clawc.model.risks.gateway_risks import set_keys, signed_in_browsers
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_choice, has_free_text, named_paths, program_name
+from clawc.model.risks.programs.runners import OBEYS
+from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
 from clawc.model.risks.subject import Subject, folders_written_by, set_folders
 from clawc.model.risks.writable_code import (
     folders_on_path,
@@ -46,6 +47,7 @@ _FIT_FOR_STRANGERS = names(
     get_goal create_goal update_goal agents_list
     """
 )
+_FOR_OBEYED_FILES = "have it `ask` first, or give the rule to an agent that cannot write there"
 
 
 def full_exec(subject: Subject) -> Iterator[Ground]:
@@ -96,29 +98,30 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
         reading = _besides(reading, commands.unknown)
     yield from _rule_grounds(_besides(commands.open_ended, *graver, reading))
     unchecked = _besides(commands.unchecked, *graver, reading)
-    yield from map(_with_advice, _rule_grounds(unchecked))
+    yield from (_with_advice(one, subject) for one in _rule_grounds(unchecked))
     if subject.needs_proof:
         unknown = _besides(commands.unknown, *graver, commands.open_ended, unchecked)
         planted = {ground.rule for ground in writable_code(subject)} if unknown else set()
         unknown = [one for one in unknown if one.rule not in planted]
         claim = "and a `forbid` or `never runs` depends on that"
         found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
-        yield from map(_with_advice, _rule_grounds(found))
+        yield from (_with_advice(one, subject) for one in _rule_grounds(found))
     for name in subject.variables:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
             yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
 
 
-def _with_advice(ground: Ground) -> Ground:
+def _with_advice(ground: Ground, subject: Subject) -> Ground:
     """Return the ground with the way out for a rule that is not a known use of its program."""
-    if ground.way_out or ground.rule is None:
+    if ground.way_out or (rule := ground.rule) is None:
         return ground
-    if has_free_text(ground.rule):
-        return replace(ground, way_out="write `<word>` or `<path /dir>` in place of free text")
-    way_out = f"have it ask first, with `ask {shown_rule(ground.rule)}`"
-    if re.search(SCRIPT, ground.rule.program) and not has_choice(ground.rule):
-        way_out = f"keep a script of your own in a folder such as `/opt/scripts`, or {way_out}"
+    way_out = f"have it ask first, with `ask {shown_rule(rule)}`"
+    if subject.needs_proof and program_name(rule) not in KNOWN_PROGRAMS:
+        own = "give it no placeholder, and keep it in a folder such as `/opt/scripts`"
+        way_out = f"if the script is your own, {own}; or {way_out}"
+    elif has_free_text(rule):
+        way_out = "write `<word>` or `<path /dir>` in place of free text"
     return replace(ground, way_out=way_out)
 
 
@@ -166,7 +169,9 @@ def host_files(subject: Subject) -> Iterator[Ground]:
 
 def _against_a_forbid(graver: Iterable[Ground]) -> Iterator[Ground]:
     """Return graver risks as grounds of a forbidden one, so that no `accept` of them lifts it."""
-    return (replace(one, way_out=one.way_out or "remove that access") for one in graver)
+    for one in graver:
+        reason = f"{one.reason}, so it can get at any file"
+        yield replace(one, reason=reason, way_out=one.way_out or "remove that access")
 
 
 def running_anything(subject: Subject) -> Iterator[Ground]:
@@ -289,7 +294,7 @@ def _besides(found: list[RiskyRule], *graver: list[RiskyRule]) -> list[RiskyRule
 def _rule_grounds(found: Iterable[RiskyRule], way_out: str = "") -> Iterator[Ground]:
     for rule, reason, witness in found:
         regex = rule.pattern.regex if rule.pattern else None
-        advice = way_out
+        advice = _FOR_OBEYED_FILES if reason.endswith(OBEYS) else way_out
         if regex and not (regex.startswith("^") and regex.endswith("$")):
             advice = "anchor the regex with `^` and `$`: without them, it allows further arguments"
         yield Ground(reason, rule.place, rule=rule, witness=witness, way_out=advice)

@@ -34,6 +34,7 @@ _WHOLE_PATH = "[/~][^\0]*"
 _INERT = f"(?:{_DATA_FILE}|{_WHOLE_PATH}|-[^/\0]*|[0-9]+[KMG]?|)\0"
 _ARCHIVE = f"(?:{_DATA_FILE}|{_WHOLE_PATH}|-)"
 _ANY = "(?:[^\0]*\0)*"
+_WHOLE_COPY = "^(?:--?[A-Za-z][A-Za-z-]*\0)*(?:(?:[\\w.@-]+:)?/[^\0]*\0)+$"
 # For these, only one argument is written. A relative target may be a folder, so its sources count.
 _INERT_USES = {
     **dict.fromkeys(("cp", "mv"), f"^{_ANY}{_WHOLE_PATH}\0(?:-[^\0]*\0)*$"),
@@ -76,6 +77,7 @@ def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
     writers = {one.rule for one in commands.writers}
     if writers:
         writers &= {one.rule for one in commands.in_start_folder(writes=True)}
+        writers -= {rule for rule in writers if _copies_between_whole_paths(rule)}
     git = (rule for rule in commands.rules if program_name(rule) == "git")
     suspects = writers | {rule for rule in git if _takes(rule, _CHECKOUT)}
     # A known use writes only the files that it names, or those of a fixed revision.
@@ -83,10 +85,19 @@ def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
     return (suspects & unknown) | {rule for rule in writers if not _writes_only_data(rule)}
 
 
-@run_cache
+def _copies_between_whole_paths(rule: Rule) -> bool:
+    return program_name(rule) in ("cp", "rsync", "scp") and _takes_only(rule, _WHOLE_COPY)
+
+
 def _writes_only_data(rule: Rule) -> bool:
     """Return whether each relative path that a known use may write is known to be inert."""
-    forms = filter(None, (f"^(?:{_INERT})*$", _INERT_USES.get(program_name(rule))))
+    own = _INERT_USES.get(program_name(rule))
+    return _takes_only(rule, f"^(?:{_INERT})*$", *filter(None, [own]))
+
+
+@run_cache
+def _takes_only(rule: Rule, *forms: str) -> bool:
+    """Return whether all of the rule's arguments match one of the regexes."""
     try:
         inert = Union(regex_bounds(form).at_least for form in forms)
         return find_word([argument_bounds(rule).at_most, argument_lists()], inert, Budget()) is None

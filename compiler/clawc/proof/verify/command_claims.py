@@ -136,7 +136,10 @@ def way_round_found(
     for verb, verdict in (("asks", Verdict.ASK), ("refuses", Verdict.DENY)):
         claim = replace(assertion, never=False, verdict=verdict)
         if judge_commands(claim, posture, None, target) is None:
-            hint += f", or assert only this line's verdict: `{verb} {rule_text(claim.commands)}`"
+            whose = "" if assertion.agent else " for such agents, each by name"
+            hint += (
+                f", or assert only this line's verdict{whose}: `{verb} {rule_text(claim.commands)}`"
+            )
     return Diagnostic(
         "assertion-undecided",
         f"can get around this assertion: {way.reason}",

@@ -23,8 +23,8 @@ from clawc.model.risks.programs.runner_table import OBEY_WORKING_DIRECTORY, ONLY
 from clawc.model.state_paths import plain_path
 
 _INLINE_CODE = frozenset({"-c", "-e", "-r", "-lc"})
-_OBEYS = "obeys files in its working directory, and the agent can write them"
-_COMPOSE = Forms("docker podman", _OBEYS, verb("compose"))
+OBEYS = "obeys files in its working directory, and the agent can write them"
+_COMPOSE = Forms("docker podman", OBEYS, verb("compose"))
 
 
 class Danger(NamedTuple):
@@ -42,7 +42,7 @@ class _Code(NamedTuple):
 
 
 _BY_NAME: dict[str, list[Runner]] = {}
-for _runner in (*RUNNERS, Forms(OBEY_WORKING_DIRECTORY, _OBEYS), _COMPOSE):
+for _runner in (*RUNNERS, Forms(OBEY_WORKING_DIRECTORY, OBEYS), _COMPOSE):
     for _name in _runner.names.split():
         _BY_NAME.setdefault(_name, []).append(_runner)
 RUNNER_NAMES = ProgramNames(_BY_NAME)
@@ -57,7 +57,7 @@ def takes_a_command(file_name: str) -> bool:
 def obeys_its_paths(file_name: str) -> bool:
     """Return whether the program may take code from a file or folder that it is given."""
     runners = _BY_NAME.get(RUNNER_NAMES.of(file_name) or "", ())
-    return any(not isinstance(one, Forms) or one.what == _OBEYS for one in runners)
+    return any(not isinstance(one, Forms) or one.what == OBEYS for one in runners)
 
 
 def danger(file_name: str, arguments: State, can_write: bool) -> Danger | None:
@@ -102,7 +102,7 @@ def has_inline_code(file_name: str, arguments: State) -> bool:
 
 def _dangers(runner: Runner, arguments: State, can_write: bool) -> Iterator[Danger]:
     if isinstance(runner, Forms):
-        if can_write or runner.what != _OBEYS:
+        if can_write or runner.what != OBEYS:
             yield from _in_forms(runner, arguments)
         return
     for head in heads(arguments):
