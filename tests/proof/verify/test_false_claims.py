@@ -27,6 +27,8 @@ def beside(body):
         ('allow /usr/bin/tee matching "^/srv/[a-z]+[.]sh$"; allow /srv/s.sh', ""),
         ('allow /usr/bin/python3.11 /srv/a/main.py; tools write; folder "/srv/a/json" rw', ""),
         ("allow /usr/bin/bash /tmp/x.sh", ""),
+        ("allow /usr/bin/gunzip /opt/x.sh.GZ; allow /opt/x.sh", ""),
+        ("allow /usr/bin/xz -d /opt/x.sh.lz; allow /opt/x.sh", ""),
         ('tools write; folder "/tmp" rw', ""),
         ('allow /srv/env/bin/python /opt/x.py; tools write; folder "/srv/env/lib" rw', ""),
         (
@@ -175,6 +177,11 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
         ("bash /home/me/s/wipe.sh", "~/s/* ..."),
         ("node /opt/app/wipe", "node /opt/app/wipe.js ..."),
         ("python3.11 /opt/app", "/opt/app/__main__.py ..."),
+        ("git push", "git push /srv/repo ..."),
+        ("git fetch origin", "git fetch https://example.org/a ..."),
+        ("git push origin dev", "git push origin HEAD ..."),
+        ("systemctl reboot", "/usr/sbin/shutdown ..."),
+        ("systemctl stop db", "service db ..."),
         ("cat /run/a", "cat /var/run/a"),
         (
             "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "
@@ -235,7 +242,12 @@ def test_a_claim_that_the_host_may_contradict(body, claim, code):
 
 
 @pytest.mark.parametrize(
-    "reach", [f'folder "{WORKSPACE_B}" ro', 'files anywhere; accept host-files "r"']
+    "reach",
+    [
+        f'folder "{WORKSPACE_B}" ro',
+        f"allow /usr/bin/cat <path {WORKSPACE_B}>",
+        'files anywhere; accept host-files "r"',
+    ],
 )
 def test_forbid_shared_workspace_sees_the_policys_own_lines(reach):
     found = errors(f"tools read; {reach}", beside("") + "forbid shared-workspace")
@@ -327,3 +339,9 @@ def test_the_hint_for_a_script_under_a_claim_can_be_followed():
     [error] = check_text(text % "<text>").diagnostics
     assert "give it no placeholder" in error.hint
     assert check_text(text % "(a | b)").diagnostics == ()
+
+
+@pytest.mark.parametrize(("file", "found"), [("HEAD", ["command-runner"]), ("out.log", [])])
+def test_a_program_obeys_the_folders_above_its_own(file, found):
+    other = beside(f"exec ask; allow /usr/bin/tee /srv/app/{file}")
+    assert errors("allow /usr/bin/git -C /srv/app/sub status", other) == found

@@ -221,6 +221,7 @@ KNOWN_USES = (
         "list-unit-files, list-sockets, list-dependencies, start, stop, restart, reload, "
         "try-restart, reload-or-restart, reset-failed, daemon-reload, enable, disable, reboot",
         operand="[^-/\0][^/\0]*",
+        starts="systemd-sysv-install, update-rc.d",
     ),
     KnownUse("systemctl", "--no-pager --user --failed --all", operand=""),
     KnownUse(
@@ -300,7 +301,7 @@ KNOWN_USES = (
         "--filter --format --force",
         ", ".join(f"{verb}, container {verb}" for verb in _DOCKER_CONTAINER.split())
         + ", container ls, images, image ls, rmi, network ls, volume ls, version, info, system df",
-        starts="conmon, crun, runc",
+        starts="conmon, crun, runc, docker-buildx, docker-compose",
     ),
     KnownUse("docker podman", "", "(?:container\0)?top [^-\0][^\0]*", operand=""),
     KnownUse(

@@ -401,6 +401,13 @@ def shared_workspace(subject: Subject) -> Iterator[Ground]:
             place = subject.place("folder", folder.path)
             if place and overlapping_folder(folder.path, (WORKSPACES,)):
                 yield Ground(reason, place, folder.path, way_out="drop the folder")
+    for rule in subject.commands.rules if is_claimed else ():
+        paths = named_paths(rule) if FILE_PROGRAMS.of(program_name(rule)) else ()
+        if any(overlapping_folder(path, (WORKSPACES,)) for path in paths):
+            reason = "this command may reach another agent's workspace"
+            yield Ground(
+                reason, rule.place, rule=rule, way_out="name a path outside the workspaces"
+            )
 
 
 def webhook(subject: Subject) -> Iterator[Ground]:

@@ -28,7 +28,7 @@ from clawc.model.risks.programs.runners import (
 from clawc.model.state_paths import plain_path
 
 # A compressor adds or removes these itself.
-COMPRESSED = r"[._-](?:gz|[zZ]|bz2?|xz|lzma|zst)$"
+COMPRESSED = r"[._-](?:[gG]?[zZ]|bz2?|xz|lz(?:ma|4)?|zstd?)$"
 _WHOLE_PATH = re.compile(r"(?:^|^-[A-Za-z]+|file:|[\s=@(\[\"';&|])(~?/[^\s\"';&|]*)")
 
 

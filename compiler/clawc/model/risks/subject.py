@@ -31,6 +31,9 @@ from clawc.releases.release import Release
 Written = Mapping[str | None, tuple[str, ...]]
 
 _DOWNLOADS = "/tmp/openclaw"
+_PROJECT_FILE = re.compile(
+    r"/(?:HEAD|config|\w*[Mm]akefile|\.[^/]*|[^/]*\.(?:ya?ml|toml|json|js))$"
+)
 _PART_OF_A_PROJECT = re.compile(
     r"/(?:\.git|\.hg|node_modules|\.?venv|lib/[^/]*/site-packages)(/.*)?$"
 )
@@ -175,8 +178,10 @@ class Subject:
     def commands(self) -> UnaskedCommands:
         """Return the commands that the agent's rules run on a host without asking."""
         execution = self.posture.execution if self.runs_on_host else Execution()
-        is_shared = bool(self.written_here) and any(
-            overlapping_folder(path, self.written_here)
+        # Git, Compose and npm also look for their files in each folder above.
+        written = tuple(_PROJECT_FILE.sub("", one) or "/" for one in self.written_here)
+        is_shared = bool(written) and any(
+            overlapping_folder(path, written)
             for path in (
                 *(folder.path for folder in self.posture.folders.listed),
                 *(path for rule in execution.rules for path in obeyed_paths(rule)),

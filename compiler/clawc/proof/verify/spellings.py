@@ -148,6 +148,7 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False, listed: bool = Fal
     """
     program = _name(rule.program)
     items = _items(rule) if vouched else list(map(_unqualified, _items(rule)))
+    items = items if vouched else _without_defaults(program, items)
     words = list(takewhile(_is_word, items))
     is_exact = vouched or listed
     name = _PLAIN if vouched else _QUALIFIED
@@ -164,6 +165,14 @@ def spelling_conditions(rule: Rule, *, vouched: bool = False, listed: bool = Fal
     others = (item for item in items if not _is_word(item))
     conditions += filter(None, (_anywhere(item, command, is_exact=is_exact) for item in others))
     return list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
+
+
+def _without_defaults(program: str, items: Sequence[Item]) -> Sequence[Item]:
+    """Return the items, less those for which Git may take a remote's name or its config."""
+    if program != "git" or not (items and {*_texts(items[0])} & {"push", "fetch", "pull"}):
+        return items
+    named = list(takewhile(lambda item: _is_word(item) and "HEAD" not in _texts(item), items))
+    return [*named, *(item for item in items[len(named) :] if _path_of(item).startswith("-"))]
 
 
 def _is_action(program: str, words: list[Item]) -> bool:

@@ -94,10 +94,11 @@ def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
     if rule.pattern is None or rule.pattern.regex is not None:
         return
     name, items = plain_name(rule.program), significant_items(rule.pattern)
+    covers_more = rule.pattern.open_ended and not seen  # a synonym's `...` is only a guess
     for row in (row for row in _ROWS if name in row):
         group = _commands(row)
         for program, *words in _commands(row.partition("<")[0]):
-            rest = _after(words, items) if program == name else None
+            rest = _after(words, items, covers_more) if program == name else None
             for other, *lead in group if rest is not None else ():
                 kept = list(takewhile(is_name_or_path, rest or ()))  # options may differ
                 seen.add((program, *words, *kept))
@@ -108,15 +109,17 @@ def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
                     yield rule_for(Pattern(other, (*start, *kept), is_open))
 
 
-def _after(words: Sequence[str], items: Sequence[Item]) -> Sequence[Item] | None:
+def _after(words: Sequence[str], items: Sequence[Item], is_open: bool) -> Sequence[Item] | None:
     """Return the items that follow these words, or None if the items do not start with them."""
     if words[:1] == ["..."] and items and is_name_or_path(items[0]):  # as in `service NAME stop`
-        rest = _after(words[1:], items[1:])
+        rest = _after(words[1:], items[1:], is_open)
         if rest is not None:
             return [items[0], *rest]
     for word in (word for word in words if word != "..."):
         if items and isinstance(items[0], AnyArguments):
             items = items[1:]
+        if not items and is_open:  # a last `...` stands for the other words
+            return ()
         if not items or (Literal(word),) not in _branches(items[0]):
             return None
         items = items[1:]
