@@ -26,7 +26,7 @@ STEPS = {
     "gateway": {0, 1, 2, 3, 4, 6, 7},
     "mac-node": {0, 1, 5, 6, 7},
     "on-call": {0, 1, 2, 3, 4, 6, 7},
-    "personal-assistant": {0, 1, 2, 3, 4, 6},
+    "personal-assistant": {0, 1, 2, 4, 6},
     "sandboxed-coder": {0},
     "team": {0, 1, 2, 3, 4, 7},
     "three-agents": {0, 1, 2, 3, 6, 7},
