@@ -182,6 +182,9 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
         ("git push origin dev", "git push origin HEAD ..."),
         ("systemctl reboot", "/usr/sbin/shutdown ..."),
         ("systemctl stop db", "service db ..."),
+        ("docker rmi nginx", "docker rmi docker.io/library/nginx:latest ..."),
+        ("git checkout -b <word>", "git branch <word>"),
+        ("cat /Users/me/a/SECRET.md", "cat /Users/me/a/secret.md ..."),
         ("cat /run/a", "cat /var/run/a"),
         (
             "git push origin <word> [--no-verify]; deny git ... --no-verify ...; "
@@ -230,6 +233,11 @@ def test_a_way_to_the_control_ui_is_a_way_round(body, gateway):
 @pytest.mark.parametrize(
     ("body", "claim", "code"),
     [
+        (
+            "",
+            "never uses web_search\ngateway { set agents.defaults.params.extra_body.a = 1 }",
+            "assertion-undecided",
+        ),
         ("allow /bin/df -h", "runs /bin/df -h", "assertion-undecided"),
         ("exec deny; tools write; sandbox all workspace ro", "uses write", "assertion-failed"),
         ('accept other-runtime "r"', "never uses browser", "assertion-undecided"),
@@ -246,6 +254,7 @@ def test_a_claim_that_the_host_may_contradict(body, claim, code):
     [
         f'folder "{WORKSPACE_B}" ro',
         f"allow /usr/bin/cat <path {WORKSPACE_B}>",
+        'allow /usr/bin/cat <text>; accept host-files "r"',
         'files anywhere; accept host-files "r"',
     ],
 )
@@ -345,3 +354,33 @@ def test_the_hint_for_a_script_under_a_claim_can_be_followed():
 def test_a_program_obeys_the_folders_above_its_own(file, found):
     other = beside(f"exec ask; allow /usr/bin/tee /srv/app/{file}")
     assert errors("allow /usr/bin/git -C /srv/app/sub status", other) == found
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("on node n; allow /usr/bin/tee <relpath>", ["host-files"]),
+        ("on node n; allow /usr/bin/cat <relpath>", ["host-files"]),
+        ("on node n; allow /usr/bin/git diff <relpath> <relpath>", ["host-files"]),
+        ("on node n; allow @git-read, @system-read, @docker-read, @kubectl-read", []),
+        ("on node n; allow /usr/bin/jq .a; allow /usr/bin/grep -r <word> <path /var/log>", []),
+        ("on node n; allow /usr/bin/rg <word>", ["host-files"]),
+        ('folder "/home/me" ro; allow /usr/bin/grep -r /<word>', ["host-files"]),
+    ],
+)
+def test_a_command_may_start_in_a_home(body, found):
+    assert errors(body, "import std.commands\nnode n {}") == found
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ('logging.file = "${LOG}"', ["weak-logging"]),
+        ('logging.file = "/dev/../dev/null"', ["weak-logging"]),
+        ('gateway.controlUi.root = "/home/me/.openclaw"', ["exposed-gateway"]),
+        ('skills.load.extraDirs = ["~/.openclaw"]', ["policy-bypass"]),
+        ('skills.load.extraDirs = ["~/.claude/skills"]', []),
+    ],
+)
+def test_a_path_in_a_set_raises_the_risk_of_where_it_may_lead(line, found):
+    assert errors("", f"gateway {{ set {line} }}") == found

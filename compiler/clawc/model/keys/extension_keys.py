@@ -31,6 +31,7 @@ from clawc.model.keys.classes import (
     free,
     secret,
 )
+from clawc.model.state_paths import is_private_folder, normal_path
 from clawc.releases.channels import KeyPath
 
 GUARD_ID = "clawc-guard"
@@ -197,11 +198,21 @@ PLUGINS: Table = {
     "entries": PLUGIN_ENTRIES,
 }
 
+
+def _holds_more_than_skills(folders: Any) -> bool:
+    paths = (normal_path(str(one)) for one in (folders if isinstance(folders, list) else [folders]))
+    return any(is_private_folder(path) and "skills" not in path for path in paths)
+
+
+_SKILL_FOLDERS = GRANTS.raising(BYPASS, "agents can read a private folder", _holds_more_than_skills)
 _WRITES_SKILLS = "agents write skills by themselves"
 SKILLS: Table = {
     "allowBundled": ALLOW_LIST,
     "limits": FREE,
-    "load": {**each("extraDirs allowSymlinkTargets", GRANTS), **free("watch watchDebounceMs")},
+    "load": {
+        **each("extraDirs allowSymlinkTargets", _SKILL_FOLDERS),
+        **free("watch watchDebounceMs"),
+    },
     "install": {"allowUploadedArchives": OFF, **free("preferBrew nodeManager")},
     "workshop": {
         "autonomous": {

@@ -51,6 +51,7 @@ from clawc.model.keys.classes import (
     secret,
 )
 from clawc.model.keys.extension_keys import GUARD, GUARD_ID, HOOKS, MCP, PLUGINS, SKILLS
+from clawc.model.state_paths import is_private_folder, normal_path
 
 _LOOPBACK_ORIGIN = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
 _HARMLESS_BROWSER_OPTION = (
@@ -149,7 +150,11 @@ _GATEWAY: Table = {
         **free("basePath chatMessageMaxWidth environment toolTitles sessionObserver"),
         **free("communityInvite"),
         "github": {"token": SECRET},
-        "root": GRANT,
+        "root": GRANT.raising(
+            EXPOSED,
+            "the Gateway serves a private folder",
+            lambda path: is_private_folder(normal_path(str(path))),
+        ),
         "embedSandbox": choice("strict", "scripts", "trusted", closed="scripts").raising(
             EXPOSED, "a page that an agent writes runs with the Control UI's rights"
         ),
@@ -342,7 +347,7 @@ _UNMASKED = "secrets may reach the logs unmasked"
 _LOGGING: Table = {
     **free("maxFileBytes consoleLevel consoleStyle"),
     "level": _silencing(r"silent|fatal|.*\$\{.*"),
-    "file": _silencing(r"[/.]*/dev[/.]+(null|zero|full)"),
+    "file": _silencing(r".*/dev[/.]+(null|zero|full)|.*\$\{(?!HOME\}|OPENCLAW_STATE_DIR\}).*"),
     "redactSensitive": choice("tools", "off", closed="tools").raising(WEAK_LOGGING, _UNMASKED),
     "redactPatterns": EXACT.raising(WEAK_LOGGING, "these patterns replace OpenClaw's own"),
     "audit": _AUDIT_LOG,

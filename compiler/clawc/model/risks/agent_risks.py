@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
@@ -15,16 +15,17 @@ from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.known_uses import KNOWN_PROGRAMS
+from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import (
     WORKSPACES,
     overlapping_folder,
 )
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule
+from clawc.model.risks.command_risks import RiskyRule, is_known_use
 from clawc.model.risks.gateway_code import moved_state
 from clawc.model.risks.gateway_risks import set_keys, signed_in_browsers
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.planted_code import planted_plugins
+from clawc.model.risks.planted_code import planted_plugins, takes
 from clawc.model.risks.programs.files import FILE_PROGRAMS
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import OBEYS
@@ -47,6 +48,8 @@ _FIT_FOR_STRANGERS = names(
     get_goal create_goal update_goal agents_list
     """
 )
+_NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
+_TWO_FILES = "^(?:-C\0[^\0]*\0|-[^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
 _FOR_OBEYED_FILES = "have it `ask` first, or give the rule to an agent that cannot write there"
 
 
@@ -242,7 +245,12 @@ def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) ->
 
 
 def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground]:
-    """Yield a ground for each private `folder` in which a command may take a relative path."""
+    """Yield a ground for each private folder in which a command may take a relative path."""
+    if subject.posture.execution.host.node:
+        relative = subject.commands.in_start_folder(writes=writing)
+        for risky in (one for one in relative if not _keeps_to_a_repository(one.rule)):
+            reason = f"{risky.reason}, and on a node that may be the home folder"
+            yield Ground(reason, risky.rule.place, rule=risky.rule, way_out=_NAME_THE_FILE)
     for folder in sorted(subject.posture.folders.listed):
         if exposes_state(folder.path, writing=writing):
             for risky in subject.commands.in_start_folder(writes=writing)[:1]:
@@ -252,6 +260,11 @@ def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground
                     f"{'write' if writing else 'read'} {folder.path}",
                     way_out="name a narrower folder, such as one under `/srv`",
                 )
+
+
+def _keeps_to_a_repository(rule: Rule) -> bool:
+    """Return whether the rule is for Git, and cannot compare two files outside a repository."""
+    return program_name(rule) == "git" and is_known_use(rule) and not takes(rule, _TWO_FILES)
 
 
 def _token_reading_tool(subject: Subject) -> Iterator[Ground]:
@@ -282,7 +295,7 @@ def _file_tool_grounds(subject: Subject, reason: str, *, writing: bool) -> Itera
 def _file_rule_grounds(subject: Subject, found: list[RiskyRule]) -> Iterator[Ground]:
     if found and "host-files" not in subject.forbidden:
         found = _besides(found, subject.commands.runners)
-    return _rule_grounds(found, "write the arguments out, with `<path /dir>` for a file")
+    return _rule_grounds(found, _NAME_THE_FILE)
 
 
 def _besides(found: list[RiskyRule], *graver: list[RiskyRule]) -> list[RiskyRule]:
@@ -401,6 +414,11 @@ def shared_workspace(subject: Subject) -> Iterator[Ground]:
             place = subject.place("folder", folder.path)
             if place and overlapping_folder(folder.path, (WORKSPACES,)):
                 yield Ground(reason, place, folder.path, way_out="drop the folder")
+    if is_claimed and not subject.posture.execution.host.node:
+        broad = chain(state_writing(subject), state_reading(subject), running_anything(subject))
+        yield from islice(
+            _against_a_forbid(one for one in broad if one.place != subject.place("files")), 1
+        )
     for rule in subject.commands.rules if is_claimed else ():
         paths = named_paths(rule) if FILE_PROGRAMS.of(program_name(rule)) else ()
         if any(overlapping_folder(path, (WORKSPACES,)) for path in paths):

@@ -79,7 +79,7 @@ def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
         writers &= {one.rule for one in commands.in_start_folder(writes=True)}
         writers -= {rule for rule in writers if _copies_between_whole_paths(rule)}
     git = (rule for rule in commands.rules if program_name(rule) == "git")
-    suspects = writers | {rule for rule in git if _takes(rule, _CHECKOUT)}
+    suspects = writers | {rule for rule in git if takes(rule, _CHECKOUT)}
     # A known use writes only the files that it names, or those of a fixed revision.
     unknown = {one.rule for one in commands.unknown} if suspects else set()
     return (suspects & unknown) | {rule for rule in writers if not _writes_only_data(rule)}
@@ -106,7 +106,7 @@ def _takes_only(rule: Rule, *forms: str) -> bool:
 
 
 @run_cache
-def _takes(rule: Rule, arguments: str) -> bool:
+def takes(rule: Rule, arguments: str) -> bool:
     """Return whether the rule may admit arguments that the regex matches."""
     try:
         required = argument_bounds(rule).at_most, regex_bounds(arguments).at_most

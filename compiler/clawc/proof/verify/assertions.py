@@ -33,6 +33,7 @@ from clawc.releases.catalog import RELEASES
 _UNSEEN_WAYS = (Risk.OTHER_RUNTIME, Risk.WRITABLE_PROGRAM)
 _RULE_FIELDS = ("rules", "ask_rules", "deny_rules")
 _VOUCHED = "vouched"
+_HOSTED_TOOLS = frozenset({"extra_body", "extraBody"})
 
 
 def check_assertions(policy: Policy) -> list[Diagnostic]:
@@ -74,7 +75,18 @@ def _about_tools(policy: Policy) -> Iterator[Finding]:
     release = RELEASES[policy.deployment.target]
     assertions = [each for each in policy.assertions if isinstance(each, ToolAssertion)]
     groups = _grouped(policy.agents.values() if assertions else (), _tool_situation)
+    hosted = [one for path, one in policy.deployment.settings.items() if _HOSTED_TOOLS & {*path}]
     for assertion in assertions:
+        if hosted and (assertion.never or assertion.confirms):
+            doubt = Diagnostic(
+                "assertion-undecided",
+                "may get tools from its model's provider, which clawc cannot see",
+                assertion.span,
+                hint="remove the `set`, or the assertion",
+                related=(Label(hosted[0].place, "this may add them"),) if hosted[0].place else (),
+            )
+            named = (one for one in policy.agents.values() if assertion.agent in (None, one.id))
+            yield from ((agent, doubt) for agent in named)
         for agents in groups if assertion.agent is None else [[policy.agents[assertion.agent]]]:
             if found := judge_tools(assertion, agents[0].posture, release):
                 yield from ((agent, found) for agent in agents)

@@ -199,7 +199,8 @@ def _unqualified(item: Item) -> Item:
     texts = _texts(item)
     if not (texts and all(map(_COMPOUND.fullmatch, texts))):
         return item
-    names = (name for text in texts for name in (WORD.findall(text)[0], re.split("[/:]", text)[-1]))
+    parts = (part for text in texts for part in re.split("[/:]", text))
+    names = (name for part in parts for name in WORD.findall(part)[:1])
     return Choice(tuple((Literal(name),) for name in dict.fromkeys(filter(WORD.fullmatch, names))))
 
 
@@ -444,5 +445,5 @@ def _path(path: str) -> str:
 def _at_or_around(path: str) -> str:
     below = f"(?:{COMPRESSED.removesuffix('$')}|/[^\0]*)?"
     for name in reversed([name for name in path.split("/") if name]):
-        below = f"(?:/[/.]*(?:{re.escape(name)}{below})?)?"
+        below = f"(?:/[/.]*(?:{_any_case(re.escape(name))}{below})?)?"
     return below.removesuffix("?")

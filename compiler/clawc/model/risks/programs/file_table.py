@@ -14,7 +14,7 @@ from clawc.model.risks.programs.runner_kinds import (
 _START = "(?:^|\0)"
 _ANY_ARGUMENT = f"{_START}(?:-[A-Za-z]+|--[a-z-]+=)?"
 # The first operand is a pattern or a script, unless an option has given that.
-_AFTER_A_SCRIPT = either(
+AFTER_A_SCRIPT = either(
     f"^(?:-[ABCm]\0{ARGUMENT}|-(?:[^ABCm\0]|[^\0][^\0]+)\0)*(?:\0|{OPERAND})(?:{ARGUMENT})*",
     f"{_START}(?:-e\0|-[ef][^\0]|--(?:regexp|expression|file)=){ARGUMENT}(?:{ARGUMENT})*",
     f"{_START}(?:-[A-Za-z]*f\0?|--file[=\0])",
@@ -30,12 +30,14 @@ class FileUse:
 
     `before_path` matches the arguments up to a path. With `writes`, they make it write.
     With `anywhere` too, it takes paths from an archive or a file, and so may write any.
+    With `walks`, it reads the folder where it starts if it is given no file.
     """
 
     names: str
     before_path: str = _ANY_ARGUMENT
     writes: str | None = None
     anywhere: str | None = None
+    walks: str | None = None
 
 
 # These create or delete a file, or change who may open it, with the arguments in `writes`.
@@ -67,7 +69,11 @@ FILE_USES = (
         "base64 basenc diff cmp comm join column look zcat bzcat xzcat bat batcat"
     ),
     FileUse("dd", f"{_START}[io]f=", option("of=[^\0]*")),
-    FileUse("docker podman kubectl", f"{_START}cp\0(?:{ARGUMENT})*", "^(?:container\0)?cp\0"),
+    FileUse(
+        "docker podman kubectl",
+        f"^(?:-{ARGUMENT}(?:{ARGUMENT})?|container\0|compose\0)*cp\0(?:{ARGUMENT})*",
+        "^(?:container\0)?cp\0",
+    ),
     FileUse("sort shuf iconv", writes=option(f"{short('o')}|--o[^\0]*")),
     FileUse("uniq xxd", writes=f"{_START}(?:-\0|[^-\0]{ARGUMENT})(?:-{ARGUMENT})*{OPERAND}"),
     FileUse(
@@ -77,8 +83,10 @@ FILE_USES = (
         ),
         anywhere=either("^[A-Za-z]*P", option("-[A-Za-z]*P[A-Za-z]*|--abs[a-z-]*")),
     ),
-    FileUse("grep egrep fgrep zgrep rg ag ack jq awk gawk mawk", _AFTER_A_SCRIPT),
-    FileUse("sed gsed yq", _AFTER_A_SCRIPT, option(f"{short('i')}|--in[^\0]*")),
+    FileUse("jq awk gawk mawk", AFTER_A_SCRIPT),
+    FileUse("grep egrep fgrep zgrep", AFTER_A_SCRIPT, walks=option(f"{short('dRr')}|--[dr][^\0]*")),
+    FileUse("rg ag ack", AFTER_A_SCRIPT, walks="^"),
+    FileUse("sed gsed yq", AFTER_A_SCRIPT, option(f"{short('i')}|--in[^\0]*")),
     FileUse("find gfind", f"{_START}-(?:fprint[0f]?|fls)\0", option("-fprint[0f]?|-fls")),
     FileUse(
         "curl",
@@ -99,5 +107,6 @@ FILE_USES = (
         either(f"{_START}(?:--output[=\0]|-C\0)", f"{_START}diff\0(?:{ARGUMENT})*"),
         either(option(f"--output(?:-directory)?{VALUE}"), "^(?:apply|am)\0"),
         anywhere=option("--unsafe-paths"),
+        walks="^",
     ),
 )

@@ -4,7 +4,7 @@ import re
 
 from clawc.model.patterns.arguments import regex_bounds, shared_arguments
 from clawc.model.patterns.regex.automaton import State
-from clawc.model.risks.programs.file_table import ALTERING_USES, FILE_USES, FileUse
+from clawc.model.risks.programs.file_table import AFTER_A_SCRIPT, ALTERING_USES, FILE_USES, FileUse
 from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.paths import PRIVATE_PATH, STARTUP_PATH
 from clawc.model.risks.programs.runner_kinds import either, option
@@ -17,6 +17,8 @@ ALTERING_PROGRAMS = ProgramNames(_ALTERING)
 _PARENT = "\\.\\."
 _RELATIVE_FILE = "[0-9]*[^-/0-9\0][^\0]*"  # a number alone is an option's value
 _NO_WHOLE_PATH = "^(?:(?:[^/\0][^\0]*)?\0)*$"
+_OPTIONS = "(?:-[^\0]*\0|-[A-Za-z]*[ABCm]\0[0-9]+\0)*"
+_ONLY_A_PATTERN = f"^{_OPTIONS}[^\0]*\0{_OPTIONS}$"  # even one like `/a`
 
 
 def writing(name: str, arguments: State) -> Danger | None:
@@ -30,9 +32,9 @@ def in_start_folder(name: str, arguments: State, *, writes: bool) -> Danger | No
     """Return arguments with which the program may write, or else read, where it starts."""
     use = _USES[name]
     found = _at_path(use, arguments, _RELATIVE_FILE, writes=writes)
-    if found is None and (use.writes or not writes):  # as `grep -r` does, given no file
-        required = [_matching(use.writes)] if writes and use.writes else []
-        found = shared_arguments(arguments, _matching(_NO_WHOLE_PATH), *required)
+    if found is None and (without_a_file := use.writes if writes else use.walks):
+        no_file = either(_NO_WHOLE_PATH, *[_ONLY_A_PATTERN] * (use.before_path == AFTER_A_SCRIPT))
+        found = shared_arguments(arguments, _matching(no_file), _matching(without_a_file))
     verb = "write" if writes else "read"
     return None if found is None else Danger(f"can {verb} files where it starts", found)
 
