@@ -1,6 +1,5 @@
 """`web`, `folder` and `hide`: the hosts and paths that an agent's tools reach."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from clawc.language.resolve.values import Values, bad_value, plain
 from clawc.language.syntax.tree import Statement, Word
 from clawc.model.agent.files import Folder, Folders, Hidden
 from clawc.model.agent.web import Web
+from clawc.model.state_paths import plain_path
 from clawc.model.wording import string_text
 
 _HOST = re.compile(r"(\*\.)?([a-z0-9_-]{1,63}\.){0,126}[a-z0-9_-]{1,63}")
@@ -137,4 +137,4 @@ def _normalised(word: Word) -> str:
         raise bad_value(word, message, "write it as `ls` shows it")
     if ".." in path.split("/"):
         raise bad_value(word, "a path cannot contain `..`", "write the real path")
-    return posixpath.normpath(re.sub("/+", "/", path))
+    return plain_path(path)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
 from clawc.model.agent.execution import ExecMode, Fallback, Verdict
-from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
+from clawc.model.agent.files import FILE_TOOLS, FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.channel import admit_several
@@ -15,22 +15,24 @@ from clawc.model.keys.classes import BYPASS
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
 from clawc.model.patterns.known_uses import KNOWN_PROGRAMS
-from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import (
     WORKSPACES,
     overlapping_folder,
 )
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import RiskyRule, is_known_use
-from clawc.model.risks.gateway_code import moved_state
+from clawc.model.risks.command_risks import RiskyRule, besides, rule_grounds
 from clawc.model.risks.gateway_risks import set_keys, signed_in_browsers
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.planted_code import planted_plugins, takes
+from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.programs.files import FILE_PROGRAMS
-from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.programs.runners import OBEYS
 from clawc.model.risks.rule_contents import has_free_text, named_paths, program_name
-from clawc.model.risks.subject import Subject, folders_written_by, set_folders
+from clawc.model.risks.state_reach import (
+    private_mounts,
+    state_reading,
+    state_writing,
+    token_reading_tool,
+)
+from clawc.model.risks.subject import Subject
 from clawc.model.risks.writable_code import (
     folders_on_path,
     gateway_files,
@@ -48,9 +50,6 @@ _FIT_FOR_STRANGERS = names(
     get_goal create_goal update_goal agents_list
     """
 )
-_NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
-_TWO_FILES = "^(?:-C\0[^\0]*\0|-[^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
-_FOR_OBEYED_FILES = "have it `ask` first, or give the rule to an agent that cannot write there"
 
 
 def full_exec(subject: Subject) -> Iterator[Ground]:
@@ -81,7 +80,7 @@ def open_fallback(subject: Subject) -> Iterator[Ground]:
 
 
 def command_runner(subject: Subject) -> Iterator[Ground]:
-    yield from _rule_grounds(subject.commands.runners)
+    yield from rule_grounds(subject.commands.runners)
     if subject.posture.execution.lists_skill_programs:
         reason = "any program that a skill names runs with any arguments"
         way_out = "write `skill-programs unlisted`, and `allow` the commands that it needs"
@@ -98,17 +97,17 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
     graver = () if every else (commands.runners, commands.state_writers)
     reading = [] if every else commands.state_readers
     if subject.needs_proof:  # an accepted `host-files` does not say that a program runs nothing
-        reading = _besides(reading, commands.unknown)
-    yield from _rule_grounds(_besides(commands.open_ended, *graver, reading))
-    unchecked = _besides(commands.unchecked, *graver, reading)
-    yield from (_with_advice(one, subject) for one in _rule_grounds(unchecked))
+        reading = besides(reading, commands.unknown)
+    yield from rule_grounds(besides(commands.open_ended, *graver, reading))
+    unchecked = besides(commands.unchecked, *graver, reading)
+    yield from (_with_advice(one, subject) for one in rule_grounds(unchecked))
     if subject.needs_proof:
-        unknown = _besides(commands.unknown, *graver, commands.open_ended, unchecked)
+        unknown = besides(commands.unknown, *graver, commands.open_ended, unchecked)
         planted = {ground.rule for ground in writable_code(subject)} if unknown else set()
         unknown = [one for one in unknown if one.rule not in planted]
         claim = "and a `forbid` or `never runs` depends on that"
         found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
-        yield from (_with_advice(one, subject) for one in _rule_grounds(found))
+        yield from (_with_advice(one, subject) for one in rule_grounds(found))
     for name in subject.variables:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
@@ -142,7 +141,7 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
 def writable_code(subject: Subject) -> Iterator[Ground]:
     """Yield each program or script that runs, and that some agent can write."""
     commands = subject.commands
-    own = list(_rule_grounds(commands.writable))
+    own = list(rule_grounds(commands.writable))
     own += _for_other_rules(replaceable_files(subject), own)
     yield from own or folders_on_path(subject)
     # The graver risks stand for this one.
@@ -197,120 +196,6 @@ def unlisted_commands(subject: Subject) -> Iterator[Ground]:
         keyword, value = ("exec", execution.mode) if by_mode else ("fallback", execution.fallback)
         reason = f"under `{keyword} {value}`, a script or a shell gets past `ask` and `deny`"
         yield Ground(reason, subject.place(keyword))
-
-
-def private_mounts(subject: Subject) -> Iterator[Ground]:
-    """Yield each `set` that gives some agent a private folder, or a socket, of the host."""
-    for _, key, folder in set_folders(subject.deployment):
-        writing = folder.writable and ".openclaw" not in folder.path  # a workspace may lie there
-        if exposes_state(folder.path, writing=writing) or folder.path.endswith(".sock"):
-            reason = f"`{folder.path}` reaches OpenClaw's state, a home or system files"
-            yield Ground(reason, subject.deployment.settings[key].place, folder.path)
-
-
-def state_writing(subject: Subject) -> Iterator[Ground]:
-    """Yield the grounds of `host-files` on which the agent can change the config."""
-    if subject.writing_tools:
-        harm = f"`{subject.writing_tools[-1]}` can reach OpenClaw's own config"
-        yield from _file_tool_grounds(subject, harm, writing=True)
-    yield from _file_rule_grounds(subject, subject.commands.state_writers)
-    yield from _start_folder_grounds(subject, writing=True)
-    yield from _moved_state_grounds(subject, folders_written_by(subject.posture), "write")
-
-
-def state_reading(subject: Subject) -> Iterator[Ground]:
-    """Yield the other grounds of `host-files`."""
-    yield from _token_reading_tool(subject)
-    yield from _file_rule_grounds(subject, subject.commands.state_readers)
-    yield from _start_folder_grounds(subject, writing=False)
-    yield from _moved_state_grounds(subject, read_folders(subject), "read")
-
-
-def read_folders(subject: Subject) -> Iterator[str]:
-    """Yield the paths that the agent's `folder` lines and rules let it read."""
-    if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
-        yield from (folder.path for folder in subject.posture.folders.listed)
-    for rule in subject.commands.rules:
-        yield from named_paths(rule) if FILE_PROGRAMS.of(program_name(rule)) else ()
-
-
-def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) -> Iterator[Ground]:
-    moved = list(moved_state(subject.deployment))
-    # The usual state folder holds the workspaces, but no workspace holds it.
-    reached = tuple(sorted(set(folders) - {WORKSPACES})) if moved else ()
-    for path, place in moved if reached else ():
-        if folder := overlapping_folder(path, reached):
-            reason = f"it can {verb} in `{folder}`, and OpenClaw's own files may be in `{path}`"
-            yield Ground(reason, place, f"{verb} {path}", way_out="move the two apart")
-
-
-def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground]:
-    """Yield a ground for each private folder in which a command may take a relative path."""
-    if subject.posture.execution.host.node:
-        relative = subject.commands.in_start_folder(writes=writing)
-        for risky in (one for one in relative if not _keeps_to_a_repository(one.rule)):
-            reason = f"{risky.reason}, and on a node that may be the home folder"
-            yield Ground(reason, risky.rule.place, rule=risky.rule, way_out=_NAME_THE_FILE)
-    for folder in sorted(subject.posture.folders.listed):
-        if exposes_state(folder.path, writing=writing):
-            for risky in subject.commands.in_start_folder(writes=writing)[:1]:
-                yield Ground(
-                    f"{risky.reason}, and it may start in `{folder.path}`",
-                    subject.place("folder", folder.path),
-                    f"{'write' if writing else 'read'} {folder.path}",
-                    way_out="name a narrower folder, such as one under `/srv`",
-                )
-
-
-def _keeps_to_a_repository(rule: Rule) -> bool:
-    """Return whether the rule is for Git, and cannot compare two files outside a repository."""
-    return program_name(rule) == "git" and is_known_use(rule) and not takes(rule, _TWO_FILES)
-
-
-def _token_reading_tool(subject: Subject) -> Iterator[Ground]:
-    posture = subject.posture
-    tool = next(filter(posture.uses, ("read", *sorted(MEDIA_TOOLS - {"memory_get"}))), None)
-    # Without a file tool, OpenClaw keeps the others out of a `folder`.
-    if tool and (posture.files is FileScope.ANYWHERE or posture.uses_any(FILE_TOOLS)):
-        harm = f"`{tool}` can reach the gateway's token"
-        yield from _file_tool_grounds(subject, harm, writing=False)
-
-
-def _file_tool_grounds(subject: Subject, reason: str, *, writing: bool) -> Iterator[Ground]:
-    """`hide` lifts none of these: the token has copies, and a process's files are in /proc."""
-    access = "write" if writing else "read"
-    if subject.posture.files is FileScope.ANYWHERE:
-        yield Ground(reason, subject.place("files"), access)
-        return
-    for folder in sorted(subject.posture.folders.listed):
-        if folder.writable >= writing and exposes_state(folder.path, writing=writing):
-            yield Ground(
-                f"`folder {folder}` lets it {access} OpenClaw's state, a home or system files",
-                subject.place("folder", folder.path),
-                f"{access} {folder.path}",
-                way_out="name a narrower folder, such as one under `/srv`",
-            )
-
-
-def _file_rule_grounds(subject: Subject, found: list[RiskyRule]) -> Iterator[Ground]:
-    if found and "host-files" not in subject.forbidden:
-        found = _besides(found, subject.commands.runners)
-    return _rule_grounds(found, _NAME_THE_FILE)
-
-
-def _besides(found: list[RiskyRule], *graver: list[RiskyRule]) -> list[RiskyRule]:
-    """Return the rules that raise no graver risk, so that each rule needs one `accept`."""
-    reported = {risky.rule for some in graver for risky in some}
-    return [risky for risky in found if risky.rule not in reported]
-
-
-def _rule_grounds(found: Iterable[RiskyRule], way_out: str = "") -> Iterator[Ground]:
-    for rule, reason, witness in found:
-        regex = rule.pattern.regex if rule.pattern else None
-        advice = _FOR_OBEYED_FILES if reason.endswith(OBEYS) else way_out
-        if regex and not (regex.startswith("^") and regex.endswith("$")):
-            advice = "anchor the regex with `^` and `$`: without them, it allows further arguments"
-        yield Ground(reason, rule.place, rule=rule, witness=witness, way_out=advice)
 
 
 def control_plane(subject: Subject) -> Iterator[Ground]:
@@ -369,7 +254,7 @@ def _powers(subject: Subject) -> list[str]:
         *reversed(subject.writing_tools + subject.control_plane_tools),
         *acting_tools(posture),
         *("sessions_spawn" for _ in subject.escalations if posture.delegates),
-        *("read" for _ in _token_reading_tool(subject)),
+        *("read" for _ in token_reading_tool(subject)),
     ]
     runtime = ("runtime's own tools" for _ in other_runtime(subject))
     return [*(f"`{tool_text(tool)}`" for tool in tools), *runtime]

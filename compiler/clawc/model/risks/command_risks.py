@@ -22,6 +22,7 @@ from clawc.model.patterns.regex.automaton import State
 from clawc.model.patterns.regex.budget import OverBudgetError, run_cache
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import writable_place
+from clawc.model.risks.ground import Ground
 from clawc.model.risks.programs.environments import ENVIRONMENT_PROGRAMS, printing_environment
 from clawc.model.risks.programs.files import (
     ALTERING_PROGRAMS,
@@ -36,6 +37,7 @@ from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.options import chosen_option, private_path
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import (
+    OBEYS,
     RUNNER_NAMES,
     Danger,
     always_runs_a_file,
@@ -62,6 +64,7 @@ _STANDARD_INPUT = re.compile("@?-|/dev/stdin")
 _INSTALLED = re.compile(
     r"^[^/]*$|^/(?:usr|lib\w*|snap|nix)/|/(?:s?bin|\.bin|node_modules)/|[*?].*/|\*\*"
 )
+_FOR_OBEYED_FILES = "have it `ask` first, or give the rule to an agent that cannot write there"
 _PROGRAM_TABLES = (RUNNER_NAMES, FILE_PROGRAMS, ALTERING_PROGRAMS, ENVIRONMENT_PROGRAMS)
 
 
@@ -140,6 +143,21 @@ class UnaskedCommands:
     def writable(self) -> list[RiskyRule]:
         """Return the rules whose program is in a place that any agent may be able to write."""
         return writable_programs(self._suspects)
+
+
+def besides(found: list[RiskyRule], *graver: list[RiskyRule]) -> list[RiskyRule]:
+    """Return the rules that raise no graver risk, so that each rule needs one `accept`."""
+    reported = {risky.rule for some in graver for risky in some}
+    return [risky for risky in found if risky.rule not in reported]
+
+
+def rule_grounds(found: Iterable[RiskyRule], way_out: str = "") -> Iterator[Ground]:
+    for rule, reason, witness in found:
+        regex = rule.pattern.regex if rule.pattern else None
+        advice = _FOR_OBEYED_FILES if reason.endswith(OBEYS) else way_out
+        if regex and not (regex.startswith("^") and regex.endswith("$")):
+            advice = "anchor the regex with `^` and `$`: without them, it allows further arguments"
+        yield Ground(reason, rule.place, rule=rule, witness=witness, way_out=advice)
 
 
 def _less_exceptions(execution: Execution) -> Sequence[Rule]:

@@ -16,6 +16,7 @@ from clawc.model.risks.code_files import code_files, modules_beside
 from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.programs.runners import RUNNER_NAMES
 from clawc.model.risks.rule_contents import named_paths, obeyed_paths
+from clawc.model.state_paths import plain_path
 from clawc.model.variables import runs_code
 from clawc.releases.channels import KeyPath
 
@@ -149,5 +150,5 @@ def _files_named(key: KeyPath, text: str, start: str) -> Iterator[str]:
 
 def tidied_path(path: str) -> str:
     """Return a path in its normal form, or a glob for any path if a variable decides it."""
-    tidied = posixpath.normpath(re.sub(r"^\$\{HOME\}", "~", re.sub("/+", "/", path.strip())))
+    tidied = plain_path(re.sub(r"^\$\{HOME\}", "~", path.strip()))
     return _ANYWHERE if "${" in tidied else tidied

@@ -17,10 +17,11 @@ from clawc.model.keys.classes import UNATTENDED
 from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
 from clawc.model.patterns.writable_places import overlapping_folder
-from clawc.model.risks.agent_risks import acting_tools, read_folders
+from clawc.model.risks.agent_risks import acting_tools
 from clawc.model.risks.gateway_risks import set_keys
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
+from clawc.model.risks.state_reach import read_folders
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import channel_variables, unread_keys
 from clawc.model.state_paths import plain_path

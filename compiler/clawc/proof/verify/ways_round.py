@@ -8,15 +8,11 @@ from clawc.model.agent.execution import Execution, HostKind
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.risks.agent_risks import (
-    private_mounts,
-    state_reading,
-    state_writing,
-    unlisted_commands,
-)
+from clawc.model.risks.agent_risks import unlisted_commands
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.planted_code import planted_plugins
 from clawc.model.risks.risk import Risk
+from clawc.model.risks.state_reach import private_mounts, state_reading, state_writing
 from clawc.model.risks.subject import Subject, Written, hosts_with_shared_workspaces
 
 

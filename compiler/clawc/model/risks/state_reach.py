@@ -1,0 +1,120 @@
+"""The ways in which an agent can read or change OpenClaw's own files."""
+
+from collections.abc import Iterable, Iterator
+
+from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
+from clawc.model.patterns.rule import Rule
+from clawc.model.patterns.writable_places import (
+    WORKSPACES,
+    overlapping_folder,
+)
+from clawc.model.risks.command_risks import RiskyRule, besides, is_known_use, rule_grounds
+from clawc.model.risks.gateway_code import moved_state
+from clawc.model.risks.ground import Ground
+from clawc.model.risks.planted_code import takes
+from clawc.model.risks.programs.files import FILE_PROGRAMS
+from clawc.model.risks.programs.paths import exposes_state
+from clawc.model.risks.rule_contents import named_paths, program_name
+from clawc.model.risks.subject import Subject, folders_written_by, set_folders
+
+_NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
+_TWO_FILES = "^(?:-C\0[^\0]*\0|-[^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
+
+
+def private_mounts(subject: Subject) -> Iterator[Ground]:
+    """Yield each `set` that gives some agent a private folder, or a socket, of the host."""
+    for _, key, folder in set_folders(subject.deployment):
+        writing = folder.writable and ".openclaw" not in folder.path  # a workspace may lie there
+        if exposes_state(folder.path, writing=writing) or folder.path.endswith(".sock"):
+            reason = f"`{folder.path}` reaches OpenClaw's state, a home or system files"
+            yield Ground(reason, subject.deployment.settings[key].place, folder.path)
+
+
+def state_writing(subject: Subject) -> Iterator[Ground]:
+    """Yield the grounds of `host-files` on which the agent can change the config."""
+    if subject.writing_tools:
+        harm = f"`{subject.writing_tools[-1]}` can reach OpenClaw's own config"
+        yield from _file_tool_grounds(subject, harm, writing=True)
+    yield from _file_rule_grounds(subject, subject.commands.state_writers)
+    yield from _start_folder_grounds(subject, writing=True)
+    yield from _moved_state_grounds(subject, folders_written_by(subject.posture), "write")
+
+
+def state_reading(subject: Subject) -> Iterator[Ground]:
+    """Yield the other grounds of `host-files`."""
+    yield from token_reading_tool(subject)
+    yield from _file_rule_grounds(subject, subject.commands.state_readers)
+    yield from _start_folder_grounds(subject, writing=False)
+    yield from _moved_state_grounds(subject, read_folders(subject), "read")
+
+
+def read_folders(subject: Subject) -> Iterator[str]:
+    """Yield the paths that the agent's `folder` lines and rules let it read."""
+    if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
+        yield from (folder.path for folder in subject.posture.folders.listed)
+    for rule in subject.commands.rules:
+        yield from named_paths(rule) if FILE_PROGRAMS.of(program_name(rule)) else ()
+
+
+def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) -> Iterator[Ground]:
+    moved = list(moved_state(subject.deployment))
+    # The usual state folder holds the workspaces, but no workspace holds it.
+    reached = tuple(sorted(set(folders) - {WORKSPACES})) if moved else ()
+    for path, place in moved if reached else ():
+        if folder := overlapping_folder(path, reached):
+            reason = f"it can {verb} in `{folder}`, and OpenClaw's own files may be in `{path}`"
+            yield Ground(reason, place, f"{verb} {path}", way_out="move the two apart")
+
+
+def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground]:
+    """Yield a ground for each private folder in which a command may take a relative path."""
+    if subject.posture.execution.host.node:
+        relative = subject.commands.in_start_folder(writes=writing)
+        for risky in (one for one in relative if not _keeps_to_a_repository(one.rule)):
+            reason = f"{risky.reason}, and on a node that may be the home folder"
+            yield Ground(reason, risky.rule.place, rule=risky.rule, way_out=_NAME_THE_FILE)
+    for folder in sorted(subject.posture.folders.listed):
+        if exposes_state(folder.path, writing=writing):
+            for risky in subject.commands.in_start_folder(writes=writing)[:1]:
+                yield Ground(
+                    f"{risky.reason}, and it may start in `{folder.path}`",
+                    subject.place("folder", folder.path),
+                    f"{'write' if writing else 'read'} {folder.path}",
+                    way_out="name a narrower folder, such as one under `/srv`",
+                )
+
+
+def _keeps_to_a_repository(rule: Rule) -> bool:
+    """Return whether the rule is for Git, and cannot compare two files outside a repository."""
+    return program_name(rule) == "git" and is_known_use(rule) and not takes(rule, _TWO_FILES)
+
+
+def token_reading_tool(subject: Subject) -> Iterator[Ground]:
+    posture = subject.posture
+    tool = next(filter(posture.uses, ("read", *sorted(MEDIA_TOOLS - {"memory_get"}))), None)
+    # Without a file tool, OpenClaw keeps the others out of a `folder`.
+    if tool and (posture.files is FileScope.ANYWHERE or posture.uses_any(FILE_TOOLS)):
+        harm = f"`{tool}` can reach the gateway's token"
+        yield from _file_tool_grounds(subject, harm, writing=False)
+
+
+def _file_tool_grounds(subject: Subject, reason: str, *, writing: bool) -> Iterator[Ground]:
+    """`hide` lifts none of these: the token has copies, and a process's files are in /proc."""
+    access = "write" if writing else "read"
+    if subject.posture.files is FileScope.ANYWHERE:
+        yield Ground(reason, subject.place("files"), access)
+        return
+    for folder in sorted(subject.posture.folders.listed):
+        if folder.writable >= writing and exposes_state(folder.path, writing=writing):
+            yield Ground(
+                f"`folder {folder}` lets it {access} OpenClaw's state, a home or system files",
+                subject.place("folder", folder.path),
+                f"{access} {folder.path}",
+                way_out="name a narrower folder, such as one under `/srv`",
+            )
+
+
+def _file_rule_grounds(subject: Subject, found: list[RiskyRule]) -> Iterator[Ground]:
+    if found and "host-files" not in subject.forbidden:
+        found = besides(found, subject.commands.runners)
+    return rule_grounds(found, _NAME_THE_FILE)
