@@ -52,8 +52,10 @@ def rules(count: int) -> Files:
 
 
 def nodes(count: int) -> Files:
+    accept = 'accept host-files "Its commands take relative paths."'
     pairs = (
-        f"node host{each} {{}}\n" + _agent(each, 0, f"on node host{each}") for each in range(count)
+        f"node host{each} {{}}\n" + _agent(each, 0, f"on node host{each}; {accept}")
+        for each in range(count)
     )
     return {ROOT: _text(_level(0, _RULES_A_LEVEL), *pairs)}
 

@@ -4,6 +4,8 @@ import pytest
 
 from clawc.proof.pipeline import check_text
 from clawc.proof.verify.assertions import check_assertions
+from clawc.proof.verify.rule_index import RuleIndex
+from clawc.proof.verify.synonyms import with_synonyms
 from tests.policies import resolved
 
 RULES = "allow /usr/bin/df [-h]; allow curl -s <word>; safe-bins head"
@@ -444,3 +446,12 @@ def test_a_program_is_the_same_under_its_packaged_name(rule, assertion):
 def test_a_programs_own_helper_is_a_way_round(rule, commands):
     [found] = failures(f"exec ask; allow /usr/bin/{rule}", f"never runs {commands}")
     assert (found.code, "as a helper" in found.message) == ("assertion-undecided", True)
+
+
+def test_no_synonym_brings_every_service_near_a_claim():
+    rules = "allow service web status; allow service db restart"
+    text = f"level l {{ exec ask; {rules} }}\nagent a: l\nassert a never runs service db stop ..."
+    policy = resolved(text)
+    index = RuleIndex(with_synonyms(policy.assertions[0].commands))
+    near = [bool(index.near(rule)) for rule in policy.agents["a"].posture.execution.rules]
+    assert near == [False, True]

@@ -110,7 +110,10 @@ def _synonyms(rule: Rule, seen: set[tuple[str | Item, ...]]) -> Iterator[Rule]:
                     seen.add((other, *lead, *kept))
                     start = (AnyArguments() if word == "..." else Literal(word) for word in lead)
                     is_open = rule.pattern.open_ended or len(kept) < len(rest or ())
-                    yield rule_for(Pattern(other, (*start, *kept), is_open))
+                    moved = (*start, *kept)
+                    if other == "service" and lead and kept:  # the name comes before the verb
+                        moved = (kept[0], Literal(lead[-1]))
+                    yield rule_for(Pattern(other, moved, is_open))
 
 
 def _after(words: Sequence[str], items: Sequence[Item], is_open: bool) -> Sequence[Item] | None:
