@@ -14,7 +14,14 @@ from clawc.model.patterns.rule import Rule
 from clawc.model.risks.risk import Risk
 from clawc.model.wording import string_text
 
-_ABOUT_PROGRAMS = (Risk.COMMAND_RUNNER, Risk.HOST_FILES, Risk.WRITABLE_PROGRAM)
+_ABOUT_PROGRAMS = (
+    Risk.COMMAND_RUNNER,
+    Risk.HOST_FILES,
+    Risk.WRITABLE_PROGRAM,
+    Risk.SHARED_WORKSPACE,
+    Risk.SHARED_CONTEXT,
+    Risk.WEAK_LOGGING,
+)
 
 
 class Accept(NamedTuple):

@@ -3,6 +3,7 @@
 import pytest
 
 from clawc.proof.pipeline import check_text
+from tests.proof.verify.two_agents import beside, errors
 
 ONE = "agent a extends observer {}\n"
 ACTING = "agent a extends observer { tools mail__* }\n"
@@ -184,3 +185,38 @@ def test_only_a_forbid_refuses(risk, text):
 )
 def test_a_true_forbid_passes(risk, text):
     assert codes(f"forbid {risk}\n{text}") == set()
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ('exec full; accept full-exec "r"', ["command-runner"]),
+        ("exec auto", ["command-runner"]),
+        ("exec full; sandbox all", []),
+        ("exec ask", []),
+    ],
+)
+def test_an_unlisted_shell_is_a_runner_too(body, found):
+    assert (errors(body), errors(body, "forbid command-runner")) == ([], found)
+
+
+@pytest.mark.parametrize("risk", ["weak-logging", "shared-context", "shared-workspace"])
+@pytest.mark.parametrize(
+    ("body", "takes_the_gateway"),
+    [
+        ('on node n; tools automations; accept control-plane "r"', True),
+        ('on node n; tools write; files anywhere; accept host-files "r"', True),
+        ('allow /tmp/x.sh; tools write; accept writable-program "r"', True),
+        ('on node n; exec full; accept full-exec "r"', False),
+    ],
+)
+def test_whoever_takes_the_gateway_reaches_its_files(body, takes_the_gateway, risk):
+    rest = beside("") + 'node n {}\nchannel telegram { dm allowlist "1", "2" }\n'
+    assert errors(body, rest) == []
+    assert errors(body, f"{rest}forbid {risk}") == [risk] * takes_the_gateway
+
+
+@pytest.mark.parametrize("risk", ["weak-logging", "shared-context", "shared-workspace"])
+def test_a_forbid_about_files_needs_known_uses(risk):
+    body = "allow /usr/bin/journalctl --vacuum-time=1s"
+    assert (errors(body), errors(body, f"forbid {risk}")) == ([], ["open-arguments"])

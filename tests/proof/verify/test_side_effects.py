@@ -194,7 +194,7 @@ TWO_SENDERS = 'channel telegram { dm allowlist "1", "2" }\nforbid shared-context
 )
 def test_logs_tabs_and_openclaws_server_show_other_conversations(body, lines, is_refused):
     found = errors(body, f"{TWO_SENDERS}gateway {{ {lines} }}")
-    assert found == ["shared-context"] * is_refused
+    assert "shared-context" in found if is_refused else found == []
 
 
 @pytest.mark.parametrize(
@@ -237,7 +237,7 @@ def test_a_secret_may_lie_in_a_file_that_a_provider_is_given(file, found):
     ("body", "found"),
     [
         ('tools read; folder "/srv/sb" ro', ["shared-workspace"]),
-        ("allow /srv/sb/b/run.sh", ["writable-program"]),
+        ("allow /srv/sb/b/run.sh", ["shared-workspace", "writable-program"]),
         ('tools read; folder "/srv/docs" ro', []),
     ],
 )
@@ -296,7 +296,8 @@ def test_a_private_mount_exceeds_a_level_as_a_data_folder_does():
 def test_any_program_may_open_the_path_that_a_forbid_protects(body, risk):
     rest = beside("tools web_fetch") + 'channel telegram { dm allowlist "1", "2" }\n'
     assert errors(body, rest) == []
-    assert errors(body, f"{rest}forbid {risk}") == [risk]
+    vouched = f'{body}; accept open-arguments "r"'
+    assert errors(vouched, f"{rest}forbid {risk}") == [risk]
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,9 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
         yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
     if "command-runner" in subject.forbidden:
         yield from _for_other_rules(planted_plugins(subject), subject.commands.runners)
+        for ground in _unlisted_on_a_host(subject):
+            reason = "it can run a command that no rule lists, with nobody's approval"
+            yield replace(ground, reason=reason, way_out="write `exec ask` and `fallback deny`")
 
 
 def open_arguments(subject: Subject) -> Iterator[Ground]:
@@ -185,12 +188,22 @@ def _against_a_forbid(graver: Iterable[Ground]) -> Iterator[Ground]:
 def running_anything(subject: Subject) -> Iterator[Ground]:
     """Yield each way in which the agent can run code of its choice outside the sandbox."""
     return chain(
-        unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else (),
+        _unlisted_on_a_host(subject),
         command_runner(subject),
         control_plane(subject),
         other_runtime(subject),
         private_mounts(subject),
     )
+
+
+def taking_the_gateway(subject: Subject) -> Iterator[Ground]:
+    """Yield each way in which the agent can get at any file on the Gateway's host."""
+    near = subject.beside_the_gateway
+    return chain(state_writing(near), running_anything(near), writable_code(near))
+
+
+def _unlisted_on_a_host(subject: Subject) -> Iterable[Ground]:
+    return unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else ()
 
 
 def unlisted_commands(subject: Subject) -> Iterator[Ground]:
@@ -313,8 +326,7 @@ def shared_workspace(subject: Subject) -> Iterator[Ground]:
             place = subject.place("folder", folder.path)
             if place and overlapping_folder(folder.path, (WORKSPACES,)):
                 yield Ground(reason, place, folder.path, way_out="drop the folder")
-    if is_claimed and not subject.posture.execution.host.node:
-        broad = chain(state_writing(subject), state_reading(subject), running_anything(subject))
+        broad = chain(taking_the_gateway(subject), state_reading(subject.beside_the_gateway))
         yield from islice(
             _against_a_forbid(one for one in broad if one.place != subject.place("files")), 1
         )

@@ -1,6 +1,6 @@
 """The ways to what any conversation leaves on the host: the Gateway's log, and attachments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.patterns.known_table import SWITCHES
@@ -87,15 +87,13 @@ def jobs_at_the_log(deployment: Deployment) -> Iterator[Ground]:
 
 def log_reading(subject: Subject) -> Iterator[Ground]:
     """Yield each folder or rule by which the agent may read the log."""
-    yield from attachable_log(subject.deployment)
-    yield from jobs_at_the_log(subject.deployment)
     log = subject.deployment.settings.get(_KEY)
     folders = tuple(read_folders(subject))
     for file in (*log_files(subject.deployment), *_SYSTEM_COPIES):
         if folder := holding_folder(file, folders):
             place = subject.place("folder", folder) or (log.place if log else subject.place("exec"))
             yield Ground(f"`{folder}` holds {_HARM}", place, way_out="move the two apart")
-    for rule in filter(_may_print_the_log, _rules_on_the_gateway(subject)):
+    for rule in filter(_may_print_the_log, subject.beside_the_gateway.commands.rules):
         way_out = "name each service or container in the rule"
         yield Ground(f"this command may show {_HARM}", rule.place, rule=rule, way_out=way_out)
 
@@ -103,7 +101,7 @@ def log_reading(subject: Subject) -> Iterator[Ground]:
 def attachment_listing(subject: Subject) -> Iterator[Ground]:
     """Yield each rule that may list any chat's attachments. Only their names keep them apart."""
     starts = [folder.path for folder in subject.posture.folders.listed]
-    for rule in _rules_on_the_gateway(subject):
+    for rule in subject.beside_the_gateway.commands.rules:
         if program_name(rule) in _LISTING and (
             takes(rule, option(either(PRIVATE_PATH, "\\.\\.")))
             or any(overlapping_folder(path, ATTACHMENTS) for path in (*named_paths(rule), *starts))
@@ -111,10 +109,6 @@ def attachment_listing(subject: Subject) -> Iterator[Ground]:
             reason = "this command may name another chat's attachments, and a reply can carry them"
             way_out = "write `<relpath>` or `<path /dir>` for its folder"
             yield Ground(reason, rule.place, rule=rule, way_out=way_out)
-
-
-def _rules_on_the_gateway(subject: Subject) -> Sequence[Rule]:
-    return () if subject.posture.execution.host.node else subject.commands.rules
 
 
 def _may_print_the_log(rule: Rule) -> bool:

@@ -14,10 +14,15 @@ from clawc.model.keys.classes import EXPOSED, SHARED_CONTEXT, UNATTENDED, UNCHEC
 from clawc.model.keys.settings import in_force, risks_raised_by, set_line
 from clawc.model.keys.table import DM_SCOPE, ROSTER, SANDBOX_VISIBILITY, VISIBILITY, key_text
 from clawc.model.places import place_of
-from clawc.model.risks.chat_traces import attachment_listing, log_reading
+from clawc.model.risks.chat_traces import (
+    attachable_log,
+    attachment_listing,
+    jobs_at_the_log,
+    log_reading,
+)
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.side_effects import RECALL, SIGN_INS, side_effects
-from clawc.model.risks.state_reach import state_reading, state_writing
+from clawc.model.risks.state_reach import state_reading
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import channel_variables
 from clawc.model.risks.written import with_workspaces
@@ -171,6 +176,7 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
     """Yield each tool that reads other conversations whatever the sessions' visibility is."""
     if not has_others(deployment):
         return
+    yield from chain(attachable_log(deployment), jobs_at_the_log(deployment))
     for agent, posture in with_workspaces(deployment).agents.items():
         subject = Subject(posture, deployment)
         plugins = subject.tools_of("llm-task", "memory-lancedb", "memory-wiki", "workboard")
@@ -183,7 +189,7 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
             place = subject.place("tools", tool) or subject.place(tool)
             yield Ground(reason, place, agent, way_out="remove the tool")
         yield from islice(chain(log_reading(subject), attachment_listing(subject)), 1)
-        for ground in islice(chain(state_reading(subject), state_writing(subject)), 1):
+        for ground in islice(state_reading(subject), 1):
             yield replace(ground, reason=f"`{agent}` may read any transcript, as {ground.reason}")
         shared = _value(deployment, _MESSAGE_ACTIONS, None)
         actions = _value(deployment, (*ROSTER, agent, *_MESSAGE_ACTIONS), shared)

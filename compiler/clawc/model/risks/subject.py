@@ -1,7 +1,7 @@
 """What a risk's detector looks at."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from clawc.diagnostics.place import Place
@@ -64,6 +64,13 @@ class Subject:
     @property
     def runs_on_host(self) -> bool:
         return self.posture.has_exec and self.posture.execution.host.kind is not HostKind.SANDBOX
+
+    @property
+    def beside_the_gateway(self) -> "Subject":
+        """Return the agent without any commands on a node. Its tools act on the Gateway's host."""
+        if not self.posture.execution.host.node:
+            return self
+        return replace(self, posture=replace(self.posture, execution=Execution()))
 
     @property
     def written_here(self) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from clawc.model.keys.settings import raised_risk, set_line
 from clawc.model.keys.table import key_text
 from clawc.model.patterns.writable_places import holding_folder
 from clawc.model.places import place_of
-from clawc.model.risks.agent_risks import running_anything
+from clawc.model.risks.agent_risks import taking_the_gateway
 from clawc.model.risks.chat_traces import attachable_log, jobs_at_the_log, log_files
 from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.gateway_risks import has_others
@@ -97,14 +97,20 @@ def _against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
             if one.risk == Risk.SHARED_WORKSPACE:
                 yield Ground(f"`{one.agent}` may read another's memory", one.place, way_out=APART)
         yield from (ground for _, _, ground in in_others_folders(deployment))
-        for posture in deployment.agents.values() if has_others(deployment) else ():
-            yield from _taking_the_host(Subject(posture, deployment), "read any conversation")
+        for subject in _subjects(deployment) if has_others(deployment) else ():
+            yield from _taking_the_host(subject, "read any conversation")
+
+
+def _subjects(deployment: Deployment) -> list[Subject]:
+    """Return each agent, with its workspace among its folders."""
+    deployment = with_workspaces(deployment)
+    written = written_folders(deployment)
+    return [Subject(one, deployment, written=written) for one in deployment.agents.values()]
 
 
 def _taking_the_host(subject: Subject, harm: str) -> Iterator[Ground]:
     """Yield one way in which the agent can run any command beside the Gateway."""
-    ways = () if subject.posture.execution.host.node else running_anything(subject)
-    for way in islice(ways, 1):
+    for way in islice(taking_the_gateway(subject), 1):
         yield replace(way, reason=f"{way.reason}, so it can {harm}", way_out="remove that access")
 
 
@@ -184,12 +190,9 @@ def _erasable_log(deployment: Deployment) -> Iterator[Ground]:
     log = deployment.settings.get(("logging", "file"))
     files = log_files(deployment)
     yield from jobs_at_the_log(deployment)
-    deployment = with_workspaces(deployment)
-    written = written_folders(deployment)
-    for agent, posture in deployment.agents.items():
-        subject = Subject(posture, deployment, written=written)
+    for agent, subject in zip(deployment.agents, _subjects(deployment), strict=True):
         rules = subject.commands.opening_files(altering=True)
-        starts = posture.folders.listed if any(map(has_relative_operand, rules)) else ()
+        starts = subject.posture.folders.listed if any(map(has_relative_operand, rules)) else ()
         named = (path for rule in rules for path in named_paths(rule))
         folders = (*subject.own_folders, *named, *(folder.path for folder in starts))
         yield from _taking_the_host(subject, "change the log")
