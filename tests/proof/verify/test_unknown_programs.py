@@ -6,6 +6,7 @@ from clawc.model.patterns.known_table import KNOWN_USES
 from clawc.model.patterns.known_uses import use_regex
 from clawc.model.patterns.regex.parser import regex_problem
 from clawc.proof.pipeline import check_text
+from tests.proof.verify.two_agents import beside, errors
 
 CLAIMS = ["assert a never runs /usr/bin/mkfs ...", "forbid command-runner", "forbid host-files"]
 
@@ -89,7 +90,8 @@ def test_a_claim_needs_the_authors_word_on_an_unknown_program(body, claim):
         "allow /usr/bin/jq -r .name <relpath>; allow /usr/bin/ip -br addr show <word>",
         "allow /usr/bin/journalctl --no-pager --lines=<int> --since <text>",
         "allow /usr/bin/curl -sS <url https://status.example.com/api>",
-        "allow /usr/bin/git (commit -m <text> | push origin <word> | pull)",
+        "allow /usr/bin/git (commit -m <text> | push origin <word>)",
+        "allow /usr/bin/git (push origin dev | pull)",
         "allow /usr/bin/git (checkout -b <word> | checkout main | checkout -- <relpath>)",
         "allow /usr/bin/systemctl restart <word>; allow /usr/bin/ping -c <int> <word>",
         "allow /usr/bin/grep -i <text> <path /var/log>; allow /usr/bin/du -sh <path />",
@@ -170,3 +172,64 @@ def test_a_choice_never_hides_the_risk_of_a_branch(program):
 
 def test_each_known_use_is_a_regex():
     assert [use for use in KNOWN_USES if regex_problem(use_regex(use))] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "is_known"),
+    [
+        ("printenv -00", False),
+        ("kill -s <word> <int>", False),
+        ("kill -<int> <int>", False),
+        ("kill -s HUP <int>", True),
+        ("kill -9 <int>", True),
+        ("journalctl -o <word> -n 5", False),
+        ("journalctl -o cat -b -1", True),
+        ("getent <word>", False),
+        ("getent hosts <word>", True),
+        ("date <word>", False),
+        ("date -d <word> +%F", True),
+        ("hostname <word>", False),
+        ("git merge a b", False),
+        ("git merge FETCH_HEAD", False),
+        ("git pull origin a b", False),
+        ("git pull --ff-only origin main", True),
+        ("git log -5", True),
+        ("find /srv -mtime -7 -size -5M", True),
+        ("aws s3 ls <word>", True),
+        ("zstd -dc <path /var/lib/systemd/coredump>", False),
+        ("tee <path /var/lib/cloud/scripts>", False),
+    ],
+)
+def test_a_known_use_has_only_harmless_operands(command, is_known):
+    assert (errors(f"allow /usr/bin/{command}", "forbid host-files") == []) == is_known
+
+
+@pytest.mark.parametrize(
+    ("body", "written", "found"),
+    [
+        ("allow /usr/bin/git -C /srv/app/src add -A", "/srv/app/data", ["command-runner"]),
+        ('allow /usr/bin/git status; folder "/srv/app/src" ro', "/srv/app/d", ["command-runner"]),
+        ("allow /usr/bin/git -C /srv/app/src add -A", "/srv/data", []),
+    ],
+)
+def test_git_obeys_its_whole_repository(body, written, found):
+    writer = beside(f"exec allowlist; allow /usr/bin/tee <path {written}>")
+    assert errors(body, f"{writer}forbid writable-program") == sorted(
+        found + ["writable-program"] * bool(found)
+    )
+
+
+@pytest.mark.parametrize(("branch", "found"), [("<word>", ["writable-program"]), ("dev", [])])
+def test_a_push_may_choose_what_a_pull_brings(branch, found):
+    body = f"allow /usr/bin/git push origin {branch}; allow /usr/bin/git pull origin main"
+    assert errors(body, "forbid writable-program") == found
+
+
+def test_a_script_starts_its_helpers_even_to_print_its_version():
+    claim = "assert a never runs /usr/bin/basename ..."
+    assert errors("allow /usr/sbin/service --version", claim) == ["assertion-undecided"]
+
+
+@pytest.mark.parametrize("program", ["/usr/sbin/ip", "/usr/bin/which", "/usr/bin/pidof"])
+def test_a_usual_link_may_not_run(program):
+    assert errors(f"allow {program} a", f"assert a runs {program} a") == ["assertion-undecided"]

@@ -28,6 +28,7 @@ SAMPLES = (
     "x",
     "none",
     "/dev/null",
+    "x" * 30,
     ["x"],
     [],
     [{"command": "x", "baseUrl": "x"}],

@@ -73,7 +73,7 @@ def _refuse_renamed(word: Word) -> None:
         return
     stem = name.removesuffix("*")
     server, _, tool = stem.replace(".", "-").partition("__")
-    tool = "tool-" * tool.startswith(tuple("0123456789-")) + tool
+    tool = "tool-" * tool.startswith(tuple("0123456789-_")) + tool
     spelt = f"{server_prefix(server)}__{tool}"[:_LONGEST_MCP_TOOL] + name[len(stem) :]
     if spelt != name:
         message = f"OpenClaw renames the tool `{word.text}`, so this name would never match"

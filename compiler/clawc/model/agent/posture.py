@@ -84,6 +84,15 @@ class Posture:
         return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
 
     @property
+    def asks_in_a_tool(self) -> bool:
+        """Return whether the agent has a tool that asks for approval of its own accord."""
+        return any(map(self.tools.grants, ("skill_workshop", "openclaw", "plugin:onepassword")))
+
+    @property
+    def may_ask(self) -> bool:
+        return self.can_prompt or self.asks_in_a_tool
+
+    @property
     def lifted_execution(self) -> Execution:
         """Return the exec settings, counting the gateway as a host if `elevated` leads there."""
         is_lifted = self.elevated and self.has_exec and self.execution.host.kind is HostKind.SANDBOX

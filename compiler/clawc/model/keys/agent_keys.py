@@ -167,6 +167,11 @@ TTS: Table = {
     "personas": {"*": {"*": FREE, "providers": SPEECH_PROVIDERS}},
 }
 
+# 2026.7 cuts a container's name to 63 characters, and the part that tells agents apart comes last.
+_CONTAINER_PREFIX = GRANT.as_whole(
+    lambda text: None if re.fullmatch("[^$]{0,22}", str(text)) else text
+).raising(WEAK_SANDBOX, "a prefix of over 22 characters may give two agents one container")
+
 _RECALLS = "one conversation can recall what was said in another"
 RECALL_SWITCH = OFF.raising(SHARED_CONTEXT, _RECALLS)
 SEARCHED_FOLDERS = GRANTS.raising(
@@ -341,7 +346,8 @@ _SANDBOX: Table = {
         **secret("identityData certificateData knownHostsData"),
     },
     "docker": {
-        **free("containerPrefix workdir pidsLimit memory memorySwap cpus ulimits"),
+        **free("workdir pidsLimit memory memorySwap cpus ulimits"),
+        "containerPrefix": _CONTAINER_PREFIX,
         **each("image setupCommand env dns extraHosts", GRANT),
         "tmpfs": EXACT,
         "user": EXACT.raising(WEAK_SANDBOX, _MORE_PRIVILEGES, _may_be_root),
@@ -364,7 +370,8 @@ _SANDBOX: Table = {
     },
     "browser": {
         **owned("enabled allowHostControl", "browser"),
-        **free("containerPrefix cdpPort vncPort noVncPort headless autoStart autoStartTimeoutMs"),
+        **free("cdpPort vncPort noVncPort headless autoStart autoStartTimeoutMs"),
+        "containerPrefix": _CONTAINER_PREFIX,
         **each("enableNoVnc noVncEnabled", ON),
         "image": GRANT,
         **each(

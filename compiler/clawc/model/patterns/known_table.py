@@ -3,7 +3,7 @@
 A use belongs here only if it runs no code that the model supplies, and opens no file of the model's
 choice beyond what `risks/programs` says. So leave out an option that takes a file, a command or a
 config, and a subcommand that unpacks an archive or prints an environment. Whatever is left out
-needs an `accept`, so an omission is safe.
+needs an `accept`, so an omission is safe, except among the helpers in `starts`.
 """
 
 from dataclasses import dataclass
@@ -109,6 +109,13 @@ class KnownUse:
     starts: str = ""
 
 
+_NUMBER = "-[0-9]+="
+# Another signal may have the Gateway dump its memory, or open its debugger.
+_SIGNAL = "-(?:s\0)?(?:(?:SIG)?(?:HUP|INT|TERM|KILL)|[0129]|15)="
+# Other formats show the environment of a program that crashed.
+_JOURNAL_FORMAT = "-(?:o\0?|-output[=\0])(?:short[a-z-]*|cat|with-unit)="
+# With several heads, as `FETCH_HEAD` may have, a merge is a shell script with many helpers.
+_ONE_HEAD = "[A-Za-z][A-Za-z0-9.-]{0,39}"
 _VALUE = "(?:=|\0[^-\0])[^\0]*"
 _SED_TEXT = "[^/[\\\\\n\0]*"
 _GIT = "--no-pager -P="
@@ -125,7 +132,7 @@ _KUBECTL_FORMAT = "(?:wide|json|yaml|name|(?:jsonpath|custom-columns)=[^\0]*)"  
 _IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
     "-ABCEFGHILPRabchilmnoqrsvwx --color --count --ignore-case --line-number --recursive "
-    "--fixed-strings --extended-regexp --max-count --invert-match --files-with-matches"
+    f"--fixed-strings --extended-regexp --max-count --invert-match --files-with-matches {_NUMBER}"
 )
 
 
@@ -167,7 +174,7 @@ KNOWN_USES = (
     KnownUse("file", "-Lbi --brief --mime-type"),
     KnownUse("tree", "-Ladfhps"),
     KnownUse("cksum md5sum sha1sum sha256sum sha512sum shasum b2sum"),
-    KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", "-cdklt --keep --stdout"),
+    KnownUse("gzip gunzip bzip2 bunzip2 xz unxz zstd", f"-cdklt {_NUMBER} --keep --stdout"),
     KnownUse(
         "tar gtar bsdtar",
         "-v",
@@ -180,11 +187,15 @@ KNOWN_USES = (
     KnownUse(
         "find gfind",
         "-name= -iname= -path= -type= -size= -mtime= -mmin= -newer= -user= -maxdepth= -mindepth= "
-        "-empty= -print= -print0= -ls= -not= -o= -xdev= -delete=",
+        "-empty= -print= -print0= -ls= -not= -o= -xdev= -delete= -[0-9]+[ckMG]?=",
     ),
     # The host.
-    KnownUse("date", "-IRdu --date --utc --iso-8601 --rfc-3339"),
-    KnownUse("hostname", "-Idfis"),
+    KnownUse(
+        "date",
+        "-IRu --utc -(?:d\0|-date[=\0])[^\0]*= --(?:iso-8601|rfc-3339)(?:=[a-z]+)?=",
+        operand="\\+[^\0]*",  # any other sets the clock
+    ),
+    KnownUse("hostname", "-Idfis", operand=""),
     KnownUse("lsb_release", "-acdirs", starts="cat, cut, getopt, tr"),
     # Beside most other options, procps takes `-e` for the `e` that prints environments.
     KnownUse(
@@ -200,16 +211,17 @@ KNOWN_USES = (
         "",
     ),
     KnownUse("top", "-bcdnopu"),
-    KnownUse("pgrep pkill", "-acfilnoux"),
-    KnownUse("kill killall", "-s -HUP= -INT= -TERM= -KILL="),
+    KnownUse("pgrep pkill", f"-acfilnoux {_SIGNAL}"),
+    KnownUse("kill killall", _SIGNAL),
     KnownUse("lsof", "-Pinptu", operand="[^-+\0][^\0]*"),
     KnownUse("findmnt", "-DJlnot"),
     KnownUse("dmesg", "-HTklx --ctime --level"),
-    KnownUse("who last", "-abnx"),
+    KnownUse("who last", f"-abnx {_NUMBER}"),
     KnownUse("iostat mpstat", "-cdhkmtxz"),
     KnownUse("printenv", operand="HOME|PATH|USER|LOGNAME|SHELL|PWD|HOSTNAME|LANG|TZ|TERM|TMPDIR"),
     KnownUse("bash node python3 perl ruby java gcc make", "", "--version", operand=""),
-    KnownUse("printf cal getent locale sensors lsusb lspci lsmod sync"),
+    KnownUse("printf cal locale sensors lsusb lspci lsmod sync"),
+    KnownUse("getent", verbs="a?hosts, passwd, group, services"),
     KnownUse("nvidia-smi", "-Lq --query-gpu --format"),
     KnownUse("smartctl", "-AHaix"),
     KnownUse("zpool zfs", "-Hopvx", "status, list, iostat"),
@@ -244,8 +256,9 @@ KNOWN_USES = (
     KnownUse("systemctl", "--no-pager --user --failed --all", operand=""),
     KnownUse(
         "journalctl",
-        "-SUbefgknopqrtux --no-pager --user --system --unit --user-unit --lines --since --until "
-        "--priority --grep --boot --reverse --follow --output --utc --disk-usage --list-boots",
+        "-SUbefgknpqrtux --no-pager --user --system --unit --user-unit --lines --since --until "
+        "--priority --grep --boot --reverse --follow --utc --disk-usage --list-boots "
+        f"{_NUMBER} {_JOURNAL_FORMAT}",
     ),
     KnownUse(
         "apt apt-cache", "--upgradable --installed", "list, show, policy, search", "", _NAME, "dpkg"
@@ -280,7 +293,8 @@ KNOWN_USES = (
         "stash list, stash show, version",
         "-bnpsw -- --short --porcelain --branch --oneline --stat --shortstat --numstat --graph "
         "--all --decorate --cached --staged --name-only --name-status --show-toplevel --abbrev-ref "
-        "--since --until --author --grep --format --pretty --max-count --no-color --count --tags",
+        "--since --until --author --grep --format --pretty --max-count --no-color --count --tags "
+        f"{_NUMBER}",
         starts="gpg, gpgsm, ssh-keygen",
     ),
     # A second operand would put a fixed revision's name on any other.
@@ -296,11 +310,13 @@ KNOWN_USES = (
     _git("stash, stash pop", operand="", starts="git reset, git apply, git checkout"),
     _git("commit (?:-a\0)?-a?m", "-am", _ANYTHING, "git gc"),  # with no message it starts an editor
     _git("fetch", "-pq --all --prune --tags", _FIXED_NAME, _GIT_TRANSPORT),
-    _git("merge", "-q --ff-only", _FIXED_NAME, "git gc, git stash, git reset, git apply"),
     _git(
-        "pull",
+        f"merge, merge {_ONE_HEAD}", "-q --ff-only", "", "git gc, git stash, git reset, git apply"
+    ),
+    _git(
+        f"pull, pull {_FIXED_NAME}, pull {_FIXED_NAME} {_FIXED_NAME}",
         "-pq --all --prune --tags --ff-only --rebase",
-        _FIXED_NAME,
+        "",
         f"{_GIT_TRANSPORT}, git fetch, git merge, git rebase, git stash, git reset, git am, "
         "git apply, git checkout, git commit",
     ),

@@ -106,4 +106,4 @@ def _options(options: list[str], operand: str) -> list[str]:
         forms.append(f"(?:{'|'.join(long)})(?:\0|={operand})")
     for one in (one for one in options if one not in long):
         forms.append(f"{one[:-1]}\0" if one.endswith("=") else f"-[{one[1:]}]+[0-9]*\0")
-    return [*forms, "-[0-9]+\0"]
+    return forms

@@ -20,10 +20,23 @@ _ALTERNATIVES = {
     "npx": ("npx-cli.js",),
     "editor": ("nano", "vim.*"),
     "pager": ("less", "more"),
+    "which": ("which.*",),
+    "gcc": ("*-gcc", "*gcc-*"),
     "cc": ("*gcc", "*gcc-*", "clang", "clang-*"),
 }
 # Links to a program that acts by the name under which it is called.
-_ACTING_BY_NAME = ("pkill", "reboot", "poweroff", "halt", "shutdown", "unxz", "xzcat", "lsmod")
+_ACTING_BY_NAME = (
+    "pkill",
+    "pidof",
+    "reboot",
+    "poweroff",
+    "halt",
+    "shutdown",
+    "unxz",
+    "xzcat",
+    "lsmod",
+)
+_MOVED = {"/usr/bin/java": "/usr/lib/jvm/**/java", "/usr/sbin/ip": "/usr/bin/ip"}
 # Folders of links, and where those lead: merged /usr, Homebrew's cellar and snaps.
 _LINK_FOLDERS = {
     "/(s?bin)/": r"/usr/\1/",
@@ -35,8 +48,8 @@ _LINK_FOLDERS = {
 @lru_cache(maxsize=1024)
 def usual_targets(program: str) -> tuple[str, ...]:
     """Return globs for the other files that a path or a bare name usually leads to."""
-    if program == "/usr/bin/java":
-        return ("/usr/lib/jvm/**/java",)
+    if program in _MOVED:
+        return (_MOVED[program],)
     for folder, target in _LINK_FOLDERS.items():
         if found := re.match(folder, program):
             moved = found.expand(target) + program[found.end() :]

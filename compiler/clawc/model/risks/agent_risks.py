@@ -220,7 +220,8 @@ def control_plane(subject: Subject) -> Iterator[Ground]:
     if ANY_EXTERNAL in subject.posture.tools.external:
         reason = "it gets every plugin's tools, including those installed later"
         yield Ground(reason, subject.place("tools", ANY_EXTERNAL), ANY_EXTERNAL)
-    for tool in subject.control_plane_tools:
+    doubtful = subject.channel_tools if "control-plane" in subject.forbidden else []
+    for tool in subject.control_plane_tools + doubtful:
         reason = f"`{tool_text(tool)}` can be used to get around the agent's own limits"
         yield Ground(reason, subject.place("tools", tool), tool)
 
@@ -239,7 +240,7 @@ def delegation(subject: Subject) -> Iterator[Ground]:
 
 def open_approval(subject: Subject) -> Iterator[Ground]:
     # Where approvers cannot be listed, each sender can also answer in the chat itself.
-    ways_in = subject.reached_by if subject.posture.can_prompt else ()
+    ways_in = subject.reached_by if subject.posture.may_ask else ()
     shared = [
         channel
         for name in dict.fromkeys(one.name for one in ways_in)
@@ -248,10 +249,14 @@ def open_approval(subject: Subject) -> Iterator[Ground]:
     ]
     for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
         facts = subject.release.channels.get(name)
-        if facts is None or not facts.limits_approvers:
+        by_tool = subject.posture.asks_in_a_tool and channel in shared
+        if not (facts and (facts.limits_plugin_approvers if by_tool else facts.limits_approvers)):
             lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
             way_out = "" if channel.prompts else "use `exec allowlist`, or allow only one sender"
             reason = f"`{name}` cannot limit who answers a prompt"
+            if by_tool:
+                reason += ", such as one of `skill_workshop`, `openclaw` or `onepassword`"
+                way_out = "remove that tool, or allow only one sender"
             yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from clawc.model.agent.files import FileScope
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.patterns.known_table import SWITCHES
 from clawc.model.patterns.rule import Rule
@@ -99,8 +100,13 @@ def log_reading(subject: Subject) -> Iterator[Ground]:
 
 
 def attachment_listing(subject: Subject) -> Iterator[Ground]:
-    """Yield each rule that may list any chat's attachments. Only their names keep them apart."""
-    starts = [folder.path for folder in subject.posture.folders.listed]
+    """Yield each tool or rule that may list any chat's attachments."""
+    posture = subject.posture
+    starts = [folder.path for folder in posture.folders.listed]
+    is_near = any(overlapping_folder(path, ATTACHMENTS) for path in starts)
+    if posture.uses("ls") and (is_near or posture.files is FileScope.ANYWHERE):
+        reason = "`ls` may name another chat's attachments, and a reply can carry them"
+        yield Ground(reason, subject.place("tools", "ls"), "ls", way_out="remove the tool")
     for rule in subject.beside_the_gateway.commands.rules:
         if program_name(rule) in _LISTING and (
             takes(rule, option(either(PRIVATE_PATH, "\\.\\.")))

@@ -83,7 +83,8 @@ def possible_gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place |
     for key, setting in settings.items():
         if key[-1] in _PROGRAM_KEYS:
             programs.append((tidied_path(str(setting.value)), setting.place))
-        is_given = key[-1] in ("args", "mcpArgs") or (key[-2:-1] == ("env",) and key[0] == "mcp")
+        is_given = key[-1] in ("args", "mcpArgs") or "env" in key[:-1]
+        is_given = is_given or (key[-1] in _START_KEYS and key[0] != "agents")
         for text in items_of(setting.value) if is_given and key[-1] not in NOT_DATA else ():
             for path in (one for one in paths_in(str(text)) if (key, one) not in served):
                 # A source file or a manifest stands for its project.
@@ -167,4 +168,4 @@ def _files_named(key: KeyPath, text: str, start: str) -> Iterator[str]:
             if "/" in one or re.search(SCRIPT, one) or name.endswith("PATH"):
                 yield f"{located(one, start)}/*"
     elif name not in _DATA_KEYS:
-        yield from paths_in(text)
+        yield from _at_or_below(paths_in(text))

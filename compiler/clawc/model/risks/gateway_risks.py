@@ -31,6 +31,7 @@ from clawc.releases.peers import stands_for_many
 _READING = frozenset({"sessions_history", "sessions_list", "sessions_search"})
 # The other conversation's answer comes back to the caller.
 _ASKING = frozenset({"sessions_send"})
+_REMEMBERING = ("llm-task", "memory-core", "memory-lancedb", "memory-wiki", "workboard")
 _MESSAGE_ACTIONS = ("tools", "message", "actions", "allow")
 _ONLY_SENDING = ("send", "reply", "thread-reply", "react", "poll", "sticker")
 # By default these have a port of their own on every address.
@@ -135,6 +136,8 @@ def _session_tools(deployment: Deployment, *, is_forbidden: bool) -> Iterator[Gr
     )
     members = {agent for agent in deployment.agents if agent in deployment.talk}
     counted = _READING | _ASKING if is_forbidden else _READING
+    if is_forbidden and visibility == "all":  # it shows and switches any conversation's model
+        counted |= {"session_status"}
     for agent, posture in deployment.agents.items():
         tools = sorted(posture.tools.builtin & counted)
         if not tools or (posture.sandbox.mode is SandboxMode.ALL and not leaves_sandbox):
@@ -179,11 +182,11 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
     yield from chain(attachable_log(deployment), jobs_at_the_log(deployment))
     for agent, posture in with_workspaces(deployment).agents.items():
         subject = Subject(posture, deployment)
-        plugins = subject.tools_of("llm-task", "memory-lancedb", "memory-wiki", "workboard")
         for tool in (
             *subject.control_plane_tools,
             *filter(posture.uses, ("transcripts", "browser")),  # all chats share a browser's tabs
-            *plugins,
+            *subject.tools_of(*_REMEMBERING),
+            *subject.channel_tools,
         ):
             reason = f"`{agent}` has `{tool_text(tool)}`, which may reach other conversations"
             place = subject.place("tools", tool) or subject.place(tool)

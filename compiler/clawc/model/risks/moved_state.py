@@ -1,7 +1,7 @@
 """The places to which a `set` moves OpenClaw's state, or to which a job copies it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Execution
@@ -9,7 +9,8 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import items_of
 from clawc.model.patterns.pattern import Literal
 from clawc.model.patterns.rule import Rule
-from clawc.model.risks.command_risks import UnaskedCommands, is_known_use
+from clawc.model.patterns.writable_places import overlapping_folder
+from clawc.model.risks.command_risks import UnaskedCommands, is_known_use, may_write
 from clawc.model.risks.path_text import (
     NOT_DATA,
     SCRIPT,
@@ -47,6 +48,18 @@ def moved_state(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
     rules = [one.rule for one in jobs.state_writers]
     paths_of = job_targets if all(map(_backs_up_a_workspace, rules)) else named_paths
     yield from ((path, places[rule]) for rule in rules for path in paths_of(rule))
+
+
+def copies_of(
+    folders: Collection[str], deployment: Deployment
+) -> Iterator[tuple[str, Place | None]]:
+    """Yield each path to which a job may copy something from one of the folders."""
+    for job in deployment.automations if folders else ():
+        if job.rule and may_write([job.rule]):
+            named, targets = named_paths(job.rule), job_targets(job.rule)
+            sources = [path for path in named if path not in targets] or named * (len(named) > 1)
+            if any(overlapping_folder(path, tuple(folders)) for path in sources):
+                yield from ((path, job.place) for path in targets)
 
 
 def _backs_up_a_workspace(rule: Rule) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from clawc.model.agent.tools import Tools, is_free_glob, server_prefix
 from clawc.model.keys.classes import items_of
 from clawc.model.keys.settings import Settings
 from clawc.model.state_paths import plain_path
@@ -44,6 +45,13 @@ def served_folders(settings: Settings) -> Iterator[tuple[KeyPath, str]]:
         line = " ".join([str(command.value), *words]) if command else ""
         if found := _FILE_SERVER.search(line):
             yield from ((key, path) for path in paths_in(line[found.end() :]))
+
+
+def uses_server(tools: Tools, key: KeyPath) -> bool:
+    """Return whether the tools may include one of the MCP server that has this key."""
+    prefix = f"{server_prefix(key[2])}__"
+    is_named = any(entry.startswith(prefix) for entry in tools.external)
+    return is_named or tools.grants(f"{prefix}*") or any(map(is_free_glob, tools.external))
 
 
 def paths_in(text: str) -> Iterator[str]:

@@ -63,6 +63,12 @@ def planted_plugins(subject: Subject) -> Iterator[Ground]:
         planting = whole | _writing_where_they_start(commands)
         for rule in (rule for rule in commands.rules if rule in planting):
             yield Ground(f"this command {_PLANTS}", rule.place, rule=rule, way_out=_WAY_OUT)
+    is_chosen = subject.written.any_revision and subject.needs_proof
+    for rule in filter(_checks_out, subject.commands.rules) if is_chosen else ():
+        reason = "an agent can push any commit to a branch, and this checks out its scripts"
+        yield Ground(
+            reason, rule.place, rule=rule, way_out="name each branch that `git push` takes"
+        )
 
 
 def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
@@ -71,11 +77,14 @@ def _writing_where_they_start(commands: UnaskedCommands) -> set[Rule]:
     if writers:
         writers &= {one.rule for one in commands.in_start_folder(writes=True)}
         writers -= {rule for rule in writers if _copies_between_whole_paths(rule)}
-    git = (rule for rule in commands.rules if program_name(rule) == "git")
-    suspects = writers | {rule for rule in git if takes(rule, _CHECKOUT)}
+    suspects = writers | set(filter(_checks_out, commands.rules))
     # A known use writes only the files that it names, or those of a fixed revision.
     unknown = {one.rule for one in commands.unknown} if suspects else set()
     return (suspects & unknown) | {rule for rule in writers if not _writes_only_data(rule)}
+
+
+def _checks_out(rule: Rule) -> bool:
+    return program_name(rule) == "git" and takes(rule, _CHECKOUT)
 
 
 def _copies_between_whole_paths(rule: Rule) -> bool:

@@ -214,7 +214,7 @@ _EFFECTS = (
         "write out the absolute path of a folder of its own",
     ),
     _Effect(
-        ("other-runtime",),
+        ("other-runtime", "full-exec", "control-plane", *_ANY_FILE),
         "a turn may run on a runtime that the policy cannot limit",
         Keys(r"compaction embeddedAgent hooks.internal plugins.entries.*.config.(?!embedding)\w+"),
         _may_name_a_runtime,
@@ -265,6 +265,12 @@ _EFFECTS = (
         "OpenClaw records not even its warnings",
         Keys("logging.level"),
         lambda path, value, line: value == "error",
+    ),
+    _Effect(
+        (WEAK_LOGGING,),
+        "OpenClaw may delete transcripts early",
+        Keys(r"session.maintenance.prune\w+|max\w+|highWaterBytes|resetArchiveRetention"),
+        lambda path, value, line: value is not False,
     ),
     _Effect(
         (WEAK_LOGGING,),

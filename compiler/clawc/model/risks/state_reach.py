@@ -12,13 +12,14 @@ from clawc.model.patterns.writable_places import (
 )
 from clawc.model.risks.command_risks import RiskyRule, besides, is_known_use, rule_grounds
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.moved_state import moved_state
+from clawc.model.risks.moved_state import copies_of, moved_state
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.rule_contents import named_paths, program_name, takes
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.written import attachable_folders, set_folders
 
 _NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
+_NARROWER = "name a narrower folder, such as one under `/srv`"
 _TWO_FILES = "^(?:-C\0[^\0]*\0|-[^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
 
 
@@ -36,6 +37,10 @@ def state_writing(subject: Subject) -> Iterator[Ground]:
     if subject.writing_tools:
         harm = f"`{subject.writing_tools[-1]}` can reach OpenClaw's own config"
         yield from _file_tool_grounds(subject, harm, writing=True)
+    for path, place in subject.served.items():
+        if exposes_state(path, writing=True):
+            reason = f"a file server lets it write OpenClaw's state or system files in `{path}`"
+            yield Ground(reason, place, f"write {path}", way_out=_NARROWER)
     yield from _file_rule_grounds(subject, subject.commands.state_writers)
     yield from _start_folder_grounds(subject, writing=True)
     yield from _moved_state_grounds(subject, subject.own_folders, "write")
@@ -66,7 +71,8 @@ def _link_grounds(subject: Subject, rules: Iterable[Rule], *, writes: bool) -> I
 
 
 def read_folders(subject: Subject) -> Iterator[str]:
-    """Yield the paths that the agent's `folder` lines, mounts and rules let it read or delete."""
+    """Yield the paths that the agent's folders, mounts and rules let it read or delete."""
+    yield from subject.served
     if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
         yield from (folder.path for folder in subject.posture.folders.listed)
     if subject.is_in_sandbox:
@@ -78,6 +84,8 @@ def read_folders(subject: Subject) -> Iterator[str]:
 
 def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) -> Iterator[Ground]:
     moved = list(moved_state(subject.deployment))
+    if verb == "read":
+        moved += copies_of([path for path, _ in moved], subject.deployment)
     # The usual state folder holds the workspaces, but no workspace holds it.
     reached = tuple(sorted(set(folders) - {WORKSPACES})) if moved else ()
     attachable = attachable_folders(subject.deployment) if moved and verb == "read" else ()
@@ -105,7 +113,7 @@ def _start_folder_grounds(subject: Subject, *, writing: bool) -> Iterator[Ground
                 f"{risky.reason}, and it may start in `{path}`",
                 starts[path],
                 f"{'write' if writing else 'read'} {path}",
-                way_out="name a narrower folder, such as one under `/srv`",
+                way_out=_NARROWER,
             )
 
 
@@ -135,7 +143,7 @@ def _file_tool_grounds(subject: Subject, reason: str, *, writing: bool) -> Itera
                 f"`folder {folder}` lets it {access} OpenClaw's state, a home or system files",
                 subject.place("folder", folder.path),
                 f"{access} {folder.path}",
-                way_out="name a narrower folder, such as one under `/srv`",
+                way_out=_NARROWER,
             )
 
 

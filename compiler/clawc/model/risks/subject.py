@@ -1,5 +1,6 @@
 """What a risk's detector looks at."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,11 +18,15 @@ from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.rule_contents import obeyed_paths
+from clawc.model.risks.path_text import served_folders, uses_server
+from clawc.model.risks.rule_contents import obeyed_paths, program_name
 from clawc.model.risks.written import Written, folders_written_by
 from clawc.releases.bundled_plugins import CONTROL_PLANE_PLUGINS
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
+
+# Git acts on its whole repository, whose top may be any folder below a home or a system folder.
+_PROJECT = re.compile(r"(?:~|/(?:home|Users|var|Volumes|mnt|media)/[^/]+|/[^/]+)/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -80,8 +85,15 @@ class Subject:
     @cached_property
     def own_folders(self) -> tuple[str, ...]:
         """Return the folders in which this agent writes, or to which its files may get."""
-        own = folders_written_by(self.posture)
+        own = (*folders_written_by(self.posture), *self.served)
         return (*own, *self.written.by_gateway) if own or self.is_in_sandbox else own
+
+    @cached_property
+    def served(self) -> dict[str, Place | None]:
+        """Return the folders that a file server opens to the agent, each with its line."""
+        settings, tools = self.deployment.settings, self.posture.tools
+        found = served_folders(settings) if tools.external else ()
+        return {path: settings[key].place for key, path in found if uses_server(tools, key)}
 
     @property
     def is_in_sandbox(self) -> bool:
@@ -102,11 +114,19 @@ class Subject:
             for path in (
                 *(folder.path for folder in self.posture.folders.listed),
                 *(path for rule in execution.rules for path in obeyed_paths(rule)),
+                *(self._repositories(execution) if self.needs_proof else ()),
             )
         )
         is_shared = is_shared or host in self.written.open_hosts
         writes = is_shared or bool(self.writing_tools) or self.posture.writes_without_file_tools
         return UnaskedCommands(execution, has_writing_tool=writes)
+
+    def _repositories(self, execution: Execution) -> list[str]:
+        """Return the widest repository in which each folder of the agent's Git may lie."""
+        rules = [rule for rule in execution.rules if program_name(rule) == "git"]
+        starts = [folder.path for folder in self.posture.folders.listed] if rules else []
+        named = (path for rule in rules for path in obeyed_paths(rule))
+        return [found[0] for path in (*starts, *named) if (found := _PROJECT.match(path))]
 
     @property
     def path_folders(self) -> list[str]:
@@ -130,6 +150,12 @@ class Subject:
     def control_plane_tools(self) -> list[str]:
         own = self.posture.tools.builtin & self.release.control_plane_tools
         return sorted([*own, *self.tools_of(*CONTROL_PLANE_PLUGINS)])
+
+    @property
+    def channel_tools(self) -> list[str]:
+        """Return the agent's entries for a channel's plugin, whose tools act as its account."""
+        named = tuple(PLUGIN_PREFIX + channel.name for channel in self.deployment.ways_in)
+        return sorted(one for one in self.posture.tools.external if one.startswith(named))
 
     def tools_of(self, *plugins: str) -> list[str]:
         """Return the agent's entries that name one of these plugins, or a tool of one."""

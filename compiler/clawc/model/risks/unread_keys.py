@@ -56,14 +56,15 @@ def unread_keys(deployment: Deployment, plugins: Collection[str] | None = None) 
             reason = f"clawc cannot tell what the plugin `{min(named & loaded)}` opens"
         elif is_channel and path[1] not in RELEASES[deployment.target].channels:
             reason = f"clawc cannot tell what the channel `{path[1]}` opens"
-        elif is_ours and _is_unread(path, setting.value, deployment.target):
+        elif is_ours and is_unread(path, setting.value, deployment.target):
             reason = f"clawc cannot tell what `{key_text(path)}` opens"
         else:
             continue
         yield Ground(reason, setting.place, key_text(path), way_out=WAY_OUT)
 
 
-def _is_unread(path: KeyPath, value: object, line: str) -> bool:
+def is_unread(path: KeyPath, value: object, line: str) -> bool:
+    """Return whether no table gives the key a meaning, so that it may do anything."""
     rule = entry_at(path, line, value)
     is_detail = isinstance(rule, Watched) and rule.order is orders.detailing
     is_amount = type(value) in (int, float) and not _LISTENING.search(path[-1])

@@ -17,11 +17,13 @@ from clawc.model.patterns.writable_places import ATTACHMENTS, WORKSPACES, overla
 from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.path_text import served_folders
 from clawc.model.risks.programs.paths import exposes_state
+from clawc.model.risks.rule_contents import literals_of, program_name, takes
 from clawc.model.state_paths import folded_path, normal_path
 from clawc.releases.channels import KeyPath
 
 _WORKSPACE = "~/.openclaw/workspace"
 _DOWNLOADS = "/tmp/openclaw"
+_CHOSEN_REFSPEC = "(?:^|\0)push\0(?:[^\0]*\0)*[0-9a-f]{40}:"
 _PROJECT_FILE = re.compile(
     r"/(?:HEAD|config|\w*[Mm]akefile|\.[^/]*|[^/]*\.(?:ya?ml|toml|json|js))$"
 )
@@ -36,13 +38,15 @@ class Written:
 
     On the `open_hosts`, some agent can write in every workspace. `by_gateway` are the folders that
     the `gateway` block opens to an agent's files: mounts, and the targets of jobs. A sandbox's
-    shell can put links in the `linkable` ones.
+    shell can put links in the `linkable` ones. With `any_revision`, some agent can push a commit
+    of its choice to any branch.
     """
 
     folders: Mapping[str | None, tuple[str, ...]] = field(default_factory=dict)
     open_hosts: frozenset[str | None] = frozenset()
     by_gateway: tuple[str, ...] = ()
     linkable: tuple[str, ...] = ()
+    any_revision: bool = False
 
     @cached_property
     def projects(self) -> Mapping[str | None, tuple[str, ...]]:
@@ -103,7 +107,13 @@ def written_folders(deployment: Deployment) -> Written:
         frozenset([None] if is_open else []),
         _with_projects(opened),
         tuple(sorted(linkable)),
+        any(map(_pushes_any_revision, postures_under(None, deployment))),
     )
+
+
+def _pushes_any_revision(posture: Posture) -> bool:
+    git = (rule for rule in posture.execution.rules if program_name(rule) == "git")
+    return any("push" in literals_of(one) and takes(one, _CHOSEN_REFSPEC) for one in git)
 
 
 def _sandbox_roots(deployment: Deployment) -> Iterator[str]:

@@ -207,7 +207,9 @@ class _CommandAssertions:
         unseen = [agent.accepts[risk] for risk in _UNSEEN_WAYS if risk in agent.accepts]
         key = id(agent.posture), *map(id, unseen)
         if key not in self._views:
-            subject = Subject(agent.posture, self._policy.deployment, written=self._written)
+            subject = Subject(
+                agent.posture, self._policy.deployment, written=self._written, needs_proof=True
+            )
             way = way_round(subject) if self._needs_ways else None
             if unseen and not way:
                 way = Ground(f"it accepts `{unseen[0].risk}`", unseen[0].span)

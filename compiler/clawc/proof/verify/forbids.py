@@ -3,25 +3,28 @@
 None of this raises a risk in a policy that does not forbid it.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.files import FILE_TOOLS, FileScope
+from clawc.model.agent.heartbeat import TargetKind
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.agent_effects import Keys
 from clawc.model.keys.classes import items_of
+from clawc.model.keys.settings import raised_risk
 from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
 from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.places import place_of
 from clawc.model.risks.agent_risks import acting_tools, running_anything
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.moved_state import copies_of
 from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.side_effects import DOOR, WAKING, shared_key, side_effects
@@ -39,7 +42,7 @@ _Raised = Mapping[str, Mapping[Risk, tuple[Ground, ...]]]
 
 APART = "give each agent folders of its own"
 _UNWATCHED = (Risk.UNATTENDED_EXEC, Risk.UNATTENDED_BROWSER)
-_IGNORING_BOTS = ("discord", "googlechat", "matrix", "slack", "telegram")  # by default
+_IGNORING_BOTS = ("discord", "googlechat", "matrix", "slack")  # by default
 _CALLED = ADMITTING_PLUGINS | {"voice-call", "imap", "webhooks"}
 # The plugins whose unread keys may open a way in, by the risk that would follow.
 DOOR_PLUGINS = {
@@ -99,7 +102,7 @@ def _behind_unread_doors(deployment: Deployment, risk: Risk) -> Iterator[_Breach
     door = next(unread if risk is Risk.WEBHOOK else chain(unread, doors), None)
     for agent, posture in deployment.agents.items():
         acts = acting_tools(posture) or posture.files is FileScope.ANYWHERE
-        if door and (posture.can_prompt if risk is Risk.OPEN_APPROVAL else acts):
+        if door and (posture.may_ask if risk is Risk.OPEN_APPROVAL else acts):
             yield agent, risk, door
 
 
@@ -123,15 +126,24 @@ def in_others_folders(deployment: Deployment) -> Iterator[_Breach]:
         for other in (one for one in deployment.agents if one != agent) if is_near else ():
             name = "workspace" if other == deployment.default_agent else f"workspace-{other}"
             theirs.setdefault(f"~/.openclaw/{name}", line)
+        theirs |= dict(copies_of(theirs, deployment))
         for path in (*starts, *read) if theirs else ():
             if folder := overlapping_folder(path, tuple(theirs)):
                 reason = f"`{agent}` reads `{path}`, and `{folder}` is another agent's"
                 yield agent, Risk.SHARED_WORKSPACE, Ground(reason, theirs[folder], way_out=APART)
-        shared = deployment.settings.get(("agents", "defaults", "sandbox", "scope"))
-        scope = deployment.settings.get((*ROSTER, agent, "sandbox", "scope"), shared)
-        if scope and scope.value == "shared" and posture.sandbox.mode is not SandboxMode.OFF:
-            reason = f"`{agent}` has the sandbox that all agents share"
-            yield agent, Risk.SHARED_WORKSPACE, Ground(reason, scope.place, way_out="remove it")
+        is_sandboxed = posture.sandbox.mode is not SandboxMode.OFF
+        for place in _sandbox_sharing(deployment, agent) if is_sandboxed else ():
+            reason = f"`{agent}` may have a sandbox that other agents share"
+            yield agent, Risk.SHARED_WORKSPACE, Ground(reason, place, way_out="remove it")
+
+
+def _sandbox_sharing(deployment: Deployment, agent: str) -> Iterator[Place | None]:
+    for key in (("scope",), ("docker", "containerPrefix"), ("browser", "containerPrefix")):
+        shared = ("agents", "defaults", "sandbox", *key)
+        default = deployment.settings.get(shared)
+        if line := deployment.settings.get((*ROSTER, agent, "sandbox", *key), default):
+            is_cut = key[1:] and raised_risk(shared, line.value, deployment.target)
+            yield from [line.place] if is_cut or line.value == "shared" else ()
 
 
 def _start_folders(deployment: Deployment, agent: str) -> dict[str, Place | None]:
@@ -170,32 +182,42 @@ def _with_tools(
         yield agent, Ground(reason, subject.place("tools", tool), tool, way_out="remove the tool")
 
 
-def _room_mates(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
-    """Yield each agent whose replies in a room may reach another account of the same channel."""
-    admitting_bots = {
-        path[1]
-        for path, one in deployment.settings.items()
-        if path[-1] == "allowBots" and one.value
-    }
-    in_rooms = [channel for channel in deployment.ways_in if channel.groups]
-    accounts = Counter(channel.name for channel in in_rooms)
-    for channel in (one for one in in_rooms if accounts[one.name] > 1):
-        if channel.name not in _IGNORING_BOTS or admitting_bots & {channel.name, "defaults"}:
+def _chat_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
+    """Yield each agent whose text on a channel may be a message to another account's agent."""
+    accounts = defaultdict(list)
+    for channel in deployment.ways_in:
+        accounts[channel.name].append(channel)
+    for name, channels in accounts.items():
+        in_rooms = [channel for channel in channels if channel.groups]
+        # On Telegram, one bot sees another only in a room that is a broadcast channel.
+        is_deaf = _ignores_bots(name, deployment) or (name == "telegram" and not in_rooms)
+        if is_deaf or not channels[1:]:
+            continue
+        for channel in in_rooms if in_rooms[1:] else ():
             reason = f"its replies on `{channel.title}` may be messages to another account's agent"
             way_out = "turn off any `allowBots`, or leave the rooms to one account"
             ground = Ground(reason, place_of(channel.places, "groups"), way_out=way_out)
             yield from ((agent, ground) for agent in sorted(channel.reached_agents))
+        for agent, place in _writing_unasked(name, deployment):
+            reason = f"`{agent}` can write to another account on `{name}`"
+            yield agent, Ground(reason, place, way_out="remove this, or that account")
 
 
-def _message_senders(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
-    """Yield each agent whose `message` tool may write from one account of a channel to another."""
-    accounts = Counter(channel.name for channel in deployment.ways_in)
-    shared = [name for name, count in accounts.items() if count > 1 and name not in _IGNORING_BOTS]
-    for agent, posture in deployment.agents.items() if shared else ():
+def _ignores_bots(channel: str, deployment: Deployment) -> bool:
+    switches = (key for key, one in deployment.settings.items() if one.value)
+    admitting = {key[1] for key in switches if key[-1] == "allowBots"}
+    return channel in _IGNORING_BOTS and admitting.isdisjoint((channel, "defaults"))
+
+
+def _writing_unasked(channel: str, deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
+    """Yield each agent whose tool, heartbeat or job writes on the channel, with that line."""
+    yield from ((job.agent, job.place) for job in deployment.automations if job.agent)
+    for agent, posture in deployment.agents.items():
         if posture.uses("message"):
-            reason = f"`{agent}` can send a `message` to another account on `{shared[0]}`"
-            place = place_of(posture.places, "tools", "message")
-            yield agent, Ground(reason, place, way_out="remove the tool")
+            yield agent, place_of(posture.places, "tools", "message")
+        target = posture.heartbeat.target
+        if target.kind is TargetKind.RECIPIENT and target.channel == channel:
+            yield agent, place_of(posture.places, "heartbeat")
 
 
 def _instruction_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
@@ -211,11 +233,11 @@ def _instruction_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]
 
 def _dispatchers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
     """Yield each agent that may give work to any agent, whatever `delegate` says."""
-    yield from _room_mates(deployment)
-    yield from _message_senders(deployment)
+    yield from _chat_writers(deployment)
     yield from _instruction_writers(deployment)
     for agent, posture in deployment.agents.items():
-        tools = Subject(posture, deployment).control_plane_tools
+        subject = Subject(posture, deployment)
+        tools = subject.control_plane_tools + subject.channel_tools
         yield from _with_tools(deployment, agent, tools, "may give work to any agent")
 
 
@@ -262,11 +284,13 @@ def _woken(deployment: Deployment, raised: _Raised) -> Iterator[_Breach]:
 
 def _asking_for_others(deployment: Deployment) -> Iterator[_Breach]:
     """Yield each agent that can ask for approval while it works for a chat that cannot limit it."""
-    asking = {agent: one for agent, one in deployment.agents.items() if one.can_prompt}
+    asking = {agent: one for agent, one in deployment.agents.items() if one.may_ask}
     ways_in = [channel.ways_in() for channel in deployment.ways_in]
     for agent in deployment.agents if asking else ():
         ways = tuple(channel[agent] for channel in ways_in if agent in channel)
-        subject = Subject(next(iter(asking.values())), deployment, ways)
+        subject = Subject(
+            max(asking.values(), key=lambda one: one.asks_in_a_tool), deployment, ways
+        )
         if chat := next(iter(Risk.OPEN_APPROVAL.detect(subject)), None):
             ground = replace(chat, reason=f"it works for `{agent}`, and {chat.reason}")
             others = (other for other, _ in reachable(deployment, agent) if other in asking)

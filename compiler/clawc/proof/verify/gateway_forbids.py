@@ -13,6 +13,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import items_of
 from clawc.model.keys.settings import raised_risk, set_line
 from clawc.model.keys.table import key_text
+from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import holding_folder
 from clawc.model.places import place_of
 from clawc.model.risks.agent_risks import taking_the_gateway
@@ -27,6 +28,8 @@ from clawc.model.risks.rule_contents import (
     has_relative_operand,
     named_paths,
     program_name,
+    takes,
+    takes_only,
 )
 from clawc.model.risks.side_effects import ANYTHING, WAY_OUT, side_effects
 from clawc.model.risks.state_reach import private_mounts
@@ -34,8 +37,6 @@ from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import unread_keys
 from clawc.model.risks.written import postures_under, set_folders, with_workspaces, written_folders
 from clawc.proof.verify.forbids import APART, DOOR_PLUGINS, in_others_folders, schedulers
-from clawc.releases.bundled_plugins import SERVING_PLUGINS
-from clawc.releases.tool_table import names
 
 _ABOUT_COMMANDS = (
     Risk.FULL_EXEC,
@@ -44,17 +45,21 @@ _ABOUT_COMMANDS = (
     Risk.WRITABLE_PROGRAM,
     Risk.CONTROL_PLANE,
 )
-_RUNTIMES = names("acpx active-memory codex codex-supervisor copilot crabbox mxc openshell")
+# No plugin's key brings these about, or `forbids` judges such keys for each agent.
+_WITHOUT_UNREAD_KEYS = (
+    Risk.ANY_SKILL,
+    Risk.ELEVATED,
+    Risk.OPEN_ARGUMENTS,
+    Risk.OPEN_FALLBACK,
+    Risk.OPEN_APPROVAL,
+    Risk.OPEN_CHANNEL,
+    Risk.WEBHOOK,
+)
+_REPORTING = "^(?:status|health|backup\0(?:create|verify)|security\0audit)\0(?:[^\0]*\0)*$"
 _BINDS = ("agents", "defaults", "sandbox", "docker", "binds")
 _OWNERS = ("commands", "ownerAllowFrom")
 _WITH_LISTED_OWNERS = ("2026.7",)
 _TOKEN_VARIABLES = "OPENCLAW_GATEWAY_(?:TOKEN|PASSWORD)"
-# The plugins whose unread keys bear on a risk. Any other gateway-wide risk takes them all.
-_PLUGINS_OF = {
-    **DOOR_PLUGINS,
-    Risk.WEAK_SANDBOX: SERVING_PLUGINS | {"crabbox", "codex"},
-    **dict.fromkeys(_ABOUT_COMMANDS, _RUNTIMES),
-}
 
 
 def gateway_against(
@@ -73,14 +78,13 @@ def settings_against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
         yield from _mounted_workspaces(deployment)
     if risk is Risk.HOST_FILES:
         yield from _token_copies(deployment)
-    if risk.gateway_wide or risk in _ABOUT_COMMANDS:
-        yield from unread_keys(deployment, _PLUGINS_OF.get(risk))
+    if risk not in _WITHOUT_UNREAD_KEYS:
+        yield from unread_keys(deployment, DOOR_PLUGINS.get(risk))
 
 
 def _against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
     yield from settings_against(deployment, risk)
-    if risk in (*_ABOUT_COMMANDS, Risk.OPEN_ARGUMENTS, Risk.UNATTENDED_EXEC, Risk.POLICY_BYPASS):
-        yield from _open_jobs(deployment)
+    yield from _open_jobs(deployment)
     if risk is Risk.HOST_FILES:
         yield from _copying_jobs(deployment)
     if risk is Risk.POLICY_BYPASS and deployment.target in _WITH_LISTED_OWNERS:
@@ -105,7 +109,10 @@ def _subjects(deployment: Deployment) -> list[Subject]:
     """Return each agent, with its workspace among its folders."""
     deployment = with_workspaces(deployment)
     written = written_folders(deployment)
-    return [Subject(one, deployment, written=written) for one in deployment.agents.values()]
+    return [
+        Subject(one, deployment, written=written, needs_proof=True)
+        for one in deployment.agents.values()
+    ]
 
 
 def _taking_the_host(subject: Subject, harm: str) -> Iterator[Ground]:
@@ -119,8 +126,11 @@ def _is_sandboxed(posture: Posture) -> bool:
 
 
 def _open_jobs(deployment: Deployment) -> Iterator[Ground]:
-    """Yield each automation whose placeholders may let a job run or reach anything."""
+    """Yield each automation that may change OpenClaw, or whose placeholders admit any job."""
     for job in deployment.automations:
+        if job.rule and _changes_openclaw(job.rule):
+            reason = f"the automation `{job.name}` may change OpenClaw's config"
+            yield Ground(reason, job.place, job.name, way_out=WAY_OUT)
         if job.rule and (has_choice(job.rule) or "*" in job.rule.program):
             execution = Execution(ExecMode.ALLOWLIST, (job.rule,))
             found = UnaskedCommands(execution, has_writing_tool=False)
@@ -128,6 +138,11 @@ def _open_jobs(deployment: Deployment) -> Iterator[Ground]:
             for one in islice(chain(*risky, found.open_ended), 1):
                 reason = f"the automation `{job.name}` has a placeholder, and {one.reason}"
                 yield Ground(reason, job.place, job.name, way_out="write its command out in full")
+
+
+def _changes_openclaw(rule: Rule) -> bool:
+    is_openclaw = program_name(rule).removesuffix(".mjs") == "openclaw"
+    return is_openclaw and (not takes_only(rule, _REPORTING) or takes(rule, "--fix"))
 
 
 def _copying_jobs(deployment: Deployment) -> Iterator[Ground]:

@@ -26,10 +26,12 @@ from clawc.model.patterns.writable_places import WORKSPACES, holding_folder, ove
 from clawc.model.places import place_of
 from clawc.model.policy import Ceiling
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.path_text import tidied_path
+from clawc.model.risks.path_text import served_folders, tidied_path, uses_server
+from clawc.model.risks.unread_keys import is_unread
 from clawc.model.risks.written import set_folders, usual_workspaces
 from clawc.model.wording import duration_text
 from clawc.proof.compare.settings import setting_changes
+from clawc.releases.bundled_plugins import OFFICIAL_PLUGINS
 from clawc.releases.channels import KeyPath
 
 _ANY_AGENT = "*"
@@ -46,6 +48,7 @@ _HOOK_SESSIONS = Keys("hooks.defaultSessionKey|mappings")
 _READ_FOLDERS = Keys(
     """
     memory.search.extraPaths|qmd memory.qmd.paths skills.load.extraDirs|allowSymlinkTargets
+    plugins.entries.memory-wiki.config.unsafeLocal.paths
     channels.*.attachmentRoots channels.*.accounts.*.attachmentRoots
     """
 )
@@ -93,6 +96,8 @@ class GatewayLines:
         for agent, path, folder in set_folders(deployment):
             if path[-1] != "workspace" or folder.path not in usual_workspaces(agent, deployment):
                 self._folders[path].append(folder)
+        for path, served in served_folders(deployment.settings):
+            self._folders[path].append(Folder(served, writable=True))
         # By the agent that a line names. None has the lines that name no agent.
         self._keys: dict[str | None, list[KeyPath]] = defaultdict(list)
         for path in dict.fromkeys((*widening, *self._folders)):
@@ -176,7 +181,8 @@ class GatewayLines:
         """Return the first folder that a key names and the limit does not grant."""
         if reaches_every_folder(limit):
             return None
-        value, writes = self._deployment.settings[path].value, writes_in_folders(limit)
+        value = self._deployment.settings[path].value
+        writes = path[0] == "mcp" or writes_in_folders(limit)
         named = [Folder(one.path, one.writable and writes) for one in self._folders.get(path, ())]
         read = (Folder(one, writable=False) for one in _paths_in(value, "memory" in path))
         for folder in named or read:
@@ -189,7 +195,7 @@ class GatewayLines:
         value = self._deployment.settings[path].value
         for glob in sorted(limit.hidden.globs) if path[-1] != "binds" else ():
             hidden = (f"/{glob}",) if glob.startswith("**") else (glob,)
-            if path in self._folders:
+            if path in self._folders and path[0] != "mcp":
                 is_shown = any(holding_folder(one.path, hidden) for one in self._folders[path])
             else:
                 named = _paths_in(value, starts_in_workspace=False)
@@ -222,6 +228,8 @@ class GatewayLines:
                 return ""
         if path in SANDBOX and posture.sandbox.mode is SandboxMode.OFF:
             return ""
+        if path[0] == "mcp" and path in self._folders and not uses_server(posture.tools, path):
+            return ""
         if rule := self._risky[path]:
             return rule.effect
         if path in self._folders or path in _READ_FOLDERS:
@@ -229,7 +237,12 @@ class GatewayLines:
             return _why_outside(folder) if folder else self._why_hidden(path, limit)
         if path[0] == "plugins":
             plugin = next(self._plugins_beyond(path, limit), None)
-            return f"the limit does not grant {plugin}" if plugin else ""
+            if plugin:
+                return f"the limit does not grant {plugin}"
+            is_official = path[1] == "entries" and path[2] in OFFICIAL_PLUGINS
+            value = self._deployment.settings[path].value
+            if not (is_official and is_unread(path, value, self._deployment.target)):
+                return ""
         return "this may let an agent do more"
 
 

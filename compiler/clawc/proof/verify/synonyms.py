@@ -140,7 +140,7 @@ def starters(rule: Rule) -> Iterator[Rule]:
         named = [words for program, *words in helpers if _may_be(program, rule.program)]
         action = first_words(rule)[:1] if named else []
         if any(words in ([], action) or not is_action(name, action) for words in named):
-            forms = [use_regex(use), *[ONLY_REPORTS] * (not use.verbs)]
+            forms = [use_regex(use), ONLY_REPORTS]
             yield from (Rule(program, form) for program in use.names.split() for form in forms)
 
 

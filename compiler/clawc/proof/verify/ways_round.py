@@ -45,7 +45,7 @@ def hosts_taken_over(deployment: Deployment, written: Written) -> dict[str | Non
         if host.kind is not HostKind.SANDBOX or posture.elevated:
             cases[host.node] = posture
         for node, case in cases.items():
-            subject = Subject(case, deployment, written=written)
+            subject = Subject(case, deployment, written=written, needs_proof=True)
             # Even from a sandbox, a command may write code for the Gateway.
             planted = () if node else planted_plugins(replace(subject, posture=posture))
             if node not in found and (way := next(chain(_ways(subject), planted), None)):

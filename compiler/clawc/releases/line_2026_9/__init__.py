@@ -50,7 +50,8 @@ RELEASE = Release(
     control_plane_tools=names(
         """
         automations gateway plugins openclaw nodes terminal portal screen computer mobile_ui
-        sessions conversations_list conversations_send conversations_turn secrets
+        sessions conversations_list conversations_send conversations_turn secrets show_widget
+        dashboard
         """
     ),
     unasked_tools=names("session_status gateway message heartbeat_respond"),

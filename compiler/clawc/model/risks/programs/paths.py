@@ -42,14 +42,15 @@ _PRIVATE_FOLDERS = either(
     f"{_TO}etc{_TO}(?:systemd|environment|default|shadow|openclaw){_NAME}",
     f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials)",
     f"{_TO}dev{_TO}{_DEVICE}",
+    f"{_TO}(?:cores|var{_TO}(?:crash|lib{_TO}(?:apport|systemd){_TO}coredump))",
 )
 PRIVATE_PATH = f"(?:(?:{_HOLDING_THE_STATE})(?:{_TO}\\.?)?|(?:{_PRIVATE_FOLDERS}){_BELOW})"
 
 # To write in these is to choose what the Gateway's user, another agent or the system does next.
 _STARTUP_FOLDERS = either(
     f"{_HOME}{_TO}(?:\\.[^/\0]+|s?bin)",
-    f"{_ROOT}{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|Library|Applications)",
-    f"{_ROOT}{_TO}(?:opt{_TO}(?:homebrew|local)|var{_TO}(?:spool|run|at|cron|lib{_TO}dpkg))",
+    f"{_ROOT}{_TO}(?:etc|usr|s?bin|lib(?:32|64)?|boot|sys|proc|run|snap|nix|Library|Applications)",
+    f"{_ROOT}{_TO}(?:opt{_TO}(?:homebrew|local)|var{_TO}(?:spool|run|at|cron|lib{_TO}(?:dpkg|cloud)))",
 )
 STARTUP_PATH = f"(?:(?:{_STARTUP_FOLDERS}){_BELOW}|{_TO}opt[/.]*)"
 

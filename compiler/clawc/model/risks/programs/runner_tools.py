@@ -98,10 +98,12 @@ TOOLS: tuple[Forms, ...] = (
         "runs a command of its choice in a container or a machine",
         option("exec|run|shell|ssh"),
     ),
+    Forms("gcloud az", "runs a command of its choice on a host", option("ssh|run-command")),
     Forms(
-        "aws gcloud az",
+        "aws",
         "runs a command of its choice on a host",
-        option("ssh|send-command|start-session|execute-command|run-command"),
+        option("ssm|ecs|emr|ec2-instance-connect")
+        + "(?:[^\0]*\0)*(?:ssh|send-command|start-session|execute-command)\0",
     ),
     Forms("ansible ansible-playbook ansible-console salt salt-call", "runs commands on hosts"),
     Forms(

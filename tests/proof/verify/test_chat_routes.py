@@ -1,0 +1,78 @@
+"""The tools and accounts by which an agent reaches another agent, or another person's chat."""
+
+import pytest
+
+from tests.proof.verify.two_agents import beside, errors
+
+WIDER = beside("tools web_fetch")
+SEVERAL = 'channel telegram { dm allowlist "1", "2" }\n'
+JOB = 'gateway { automation "j" agent a }'
+
+
+@pytest.mark.parametrize(
+    ("body", "own", "theirs", "more", "is_refused"),
+    [
+        ("", 'groups allowlist "-1001"', 'groups allowlist "-1001"', "", True),
+        ("tools message", "", 'groups allowlist "-1001"', "", True),
+        (
+            'heartbeat every 1h { target telegram "-1001" }',
+            "",
+            'groups allowlist "-1001"',
+            "",
+            True,
+        ),
+        ("", "", 'groups allowlist "-1001"', JOB, True),
+        ("", "", 'groups allowlist "-1001"', "", False),
+        ("tools message", "", "", "", False),
+    ],
+)
+def test_any_text_in_a_room_may_start_another_accounts_agent(body, own, theirs, more, is_refused):
+    accounts = "".join(
+        f'channel telegram account "{agent}" {{ dm allowlist "1"; agent {agent}; {rooms} }}\n'
+        for agent, rooms in (("a", own), ("b", theirs))
+    )
+    found = errors(body, f"{WIDER}{accounts}{more}\nforbid delegation")
+    assert found == ["delegation"] * is_refused
+
+
+@pytest.mark.parametrize(
+    ("body", "more"),
+    [
+        ("tools ls; files anywhere", ""),
+        ('tools plugin "memory-core"', ""),
+        ('tools plugin "telegram"', ""),
+        ("", f"{beside('')}agent c extends l {{}}\nagents-talk b, c\n"),
+    ],
+)
+def test_a_tool_may_show_or_change_another_chat(body, more):
+    assert errors(body, SEVERAL + more) == []
+    assert errors(body, f"{SEVERAL}{more}forbid shared-context") == ["shared-context"]
+
+
+@pytest.mark.parametrize("tool", ["show_widget", "dashboard"])
+def test_a_widget_may_call_the_gateway(tool):
+    assert errors(f"tools {tool}") == ["control-plane"]
+
+
+@pytest.mark.parametrize("plugin", ["whatsapp", "whatsapp_login"])
+def test_a_channels_own_tools_act_as_its_account(plugin):
+    body, channel = f'tools plugin "{plugin}"', 'channel whatsapp { dm allowlist "+15550100" }\n'
+    assert errors(body, channel) == []
+    assert errors(body, f"{channel}forbid control-plane") == ["control-plane"]
+
+
+@pytest.mark.parametrize(
+    ("channel", "found"),
+    [
+        ('whatsapp { dm allowlist "+15550100", "+15550101" }', ["open-approval"]),
+        ('slack { dm allowlist "U01", "U02"; prompts "U01" }', ["open-approval"]),
+        ('slack { dm allowlist "U01"; prompts "U01" }', []),
+        ('telegram { dm allowlist "1", "2"; prompts "1" }', []),
+    ],
+)
+def test_a_tool_may_ask_for_approval_by_itself(channel, found):
+    assert errors("tools skill_workshop", f"channel {channel}") == found
+
+
+def test_openclaw_renames_a_tool_that_starts_with_an_underscore():
+    assert errors("tools mail__*; drop tools mail___send") == ["unknown-tool"]

@@ -1,0 +1,118 @@
+"""What a file server, a plugin's key or a job gives an agent, beyond its own settings."""
+
+import pytest
+
+from clawc.proof.pipeline import check_text
+from tests.proof.verify.two_agents import JOB, NEVER, beside, errors
+
+SERVER = 'set mcp.servers.fs = {{command: "/opt/npx", args: ["server-filesystem", "{}"]}}'
+WIKI = "set plugins.entries.memory-wiki.config"
+
+
+@pytest.mark.parametrize(
+    ("folder", "more", "claim", "found"),
+    [
+        ("/srv/x", 'set plugins.load.paths = ["/srv/x"]', "", ["writable-program"]),
+        ("/srv/x", f"{JOB} /srv/x/run.sh", "", ["writable-program"]),
+        ("/usr/local/bin", "", "", ["host-files", "writable-program"]),
+        ("/root/.config/systemd/user", "", "", ["host-files"]),
+        ("/srv/x", 'set logging.file = "/srv/x/a.log"', "forbid weak-logging", ["weak-logging"]),
+        ("/srv/x", "", "forbid host-files, weak-logging", []),
+    ],
+)
+def test_a_file_servers_folder_is_its_users_own(folder, more, claim, found):
+    rest = f"gateway {{ {SERVER.format(folder)}\n{more} }}\n{claim}"
+    assert errors("tools fs__*", rest) == found
+    assert errors("exec deny; tools mail__*", rest) == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "found"),
+    [("", ["above-ceiling"]), ('folder "/srv/x" ro', ["above-ceiling"]), ('folder "/srv" rw', [])],
+)
+def test_a_ceiling_limits_a_file_servers_folder(limit, found):
+    level = f"level top {{ exec allowlist; tools fs__*; {limit} }}\nceiling top\n"
+    assert errors("tools fs__*", f"{level}gateway {{ {SERVER.format('/srv/x')} }}") == found
+
+
+@pytest.mark.parametrize(
+    "line", ['gateway.controlUi.root = "/srv/x"', 'skills.load.extraDirs = ["/srv/x"]']
+)
+def test_a_key_that_names_a_folder_takes_in_those_below(line):
+    body = 'tools write; folder "/srv/x/assets" rw'
+    assert errors(body, f"gateway {{ set {line} }}") == ["writable-program"]
+
+
+@pytest.mark.parametrize(
+    "claim", ["forbid shared-workspace", "forbid delegation", "forbid shared-browser", NEVER]
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        f'{WIKI}.vaultMode = "bridge"',
+        'set plugins.entries.voice-call.config.tts.providers.tts-local-cli.command = "/bin/sh"',
+    ],
+)
+def test_an_unread_key_of_an_official_plugin_may_do_anything(line, claim):
+    rest = f"{beside('')}gateway {{ {line} }}\n"
+    assert errors("", rest) == []
+    assert errors("", rest + claim) != []
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ('unsafeLocal.paths = ["/srv/hr"]', ["above-ceiling"]),
+        ('unsafeLocal.paths = ["/srv/docs/a"]', []),
+        ('vault.path = "/srv/hr"', ["above-ceiling"]),
+        ("render.createBacklinks = true", []),
+    ],
+)
+def test_to_grant_a_plugin_is_not_to_grant_its_keys(line, found):
+    level = 'level top { exec allowlist; tools read, plugin "memory-wiki"; folder "/srv/docs" ro }'
+    assert errors("", f"{level}\nceiling top\ngateway {{ {WIKI}.{line} }}") == found
+
+
+@pytest.mark.parametrize(
+    ("command", "is_refused"),
+    [
+        ("* ...", True),
+        ("/usr/bin/openclaw config set gateway.bind lan", True),
+        ("/usr/bin/openclaw security audit --fix", True),
+        ("/usr/bin/openclaw security audit", False),
+        ("/usr/bin/df -h", False),
+    ],
+)
+def test_a_job_that_may_change_the_config_breaks_any_forbid(command, is_refused):
+    rest = f"gateway {{ {JOB} {command} }}\nforbid exposed-gateway"
+    assert ("exposed-gateway" in errors("", rest)) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("paths", "found"), [("/srv/b /srv/backup", ["shared-workspace"]), ("/srv/c /srv/backup", [])]
+)
+def test_a_jobs_copy_of_a_set_workspace_is_followed(paths, found):
+    lines = f'set agents.entries.b.workspace = "/srv/b"\n{JOB} /usr/bin/cp -r {paths}'
+    body = 'tools read; folder "/srv/backup" ro'
+    assert errors(body, f"{beside('')}gateway {{ {lines} }}\nforbid shared-workspace") == found
+
+
+@pytest.mark.parametrize(
+    ("length", "found"), [(22, []), (23, ["shared-workspace", "weak-sandbox"])]
+)
+def test_a_long_prefix_may_give_two_agents_one_container(length, found):
+    line = f'set agents.defaults.sandbox.docker.containerPrefix = "{"a" * length}"'
+    rest = f"{beside('sandbox all')}gateway {{ {line} }}\nforbid shared-workspace"
+    assert errors("exec full; sandbox all", rest) == found
+
+
+def test_a_model_that_may_change_the_runtime_may_run_anything():
+    line = 'set agents.defaults.compaction.memoryFlush.model = "claude-cli/opus"'
+    text = f"level l {{}}\nagent a: l\ngateway {{ {line} }}\nforbid command-runner"
+    assert [one.code for one in check_text(text).diagnostics] == ["command-runner"]
+
+
+def test_a_jobs_copy_of_moved_state_is_followed():
+    lines = f'set session.store = "/srv/s/all.json"\n{JOB} /usr/bin/cp -r /srv/s /srv/backup'
+    body = 'tools read; folder "/srv/backup" ro'
+    assert errors(body, f"gateway {{ {lines} }}") == ["host-files"]
