@@ -200,11 +200,12 @@ test("no file tool writes a workspace's hooks", () => {
   }
 });
 
-test("session_status takes only a whole key", () => {
-  const whole = [{}, { sessionKey: "current" }, { sessionKey: "agent:a:main" }];
-  const partial = [{ sessionKey: "main" }, { session_key: "telegram:direct:1" }];
+test("session_status takes only its own session, or a sub-agent's", () => {
+  const child = "agent:b:subagent:123e4567-e89b-42d3-a456-426614174000";
+  const own = [{}, ...["current", child].map((sessionKey) => ({ sessionKey }))];
+  const others = [{ sessionKey: "main" }, { session_key: "agent:a:telegram:direct:1" }];
   const runs = (params) => judged({}, "session_status", params).verdict === "run";
-  assert.deepEqual([...whole, ...partial].filter(runs), whole);
+  assert.deepEqual([...own, ...others].filter(runs), own);
 });
 
 test("no agent sends a file from the default workspace or a sandbox, unless that is its own", () => {

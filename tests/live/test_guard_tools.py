@@ -144,10 +144,10 @@ def test_no_file_tool_writes_a_hook_or_what_git_obeys(site):
     assert [REFUSED in text for text in told] == [True] * 5 + [False]
 
 
-def test_session_status_takes_only_a_whole_key(site):
-    keys = [f"telegram:direct:{SENDER}", "current"]
+def test_session_status_takes_no_other_conversations_key(site):
+    keys = [f"telegram:direct:{SENDER}", f"agent:main:telegram:direct:{SENDER}", "current"]
     told = told_of(site, "main", "session_status", "sessionKey", keys)
-    assert [REFUSED in text for text in told] == [True, False]
+    assert [REFUSED in text for text in told] == [True, True, False]
 
 
 def test_no_agent_writes_the_guard_or_the_config(site):

@@ -22,7 +22,7 @@ INTERLOCK_VARIABLES = (
 )
 # The digest of each release's guard. Builds with one of these are read as if they had today's, so
 # take out a guard that turns out to enforce less than the reader assumes.
-RELEASED_GUARDS = {"0.2": "00f430521f64193cadcddcff07ba6a6ff7a2182e45a7b408e06119c4bbf51174"}
+RELEASED_GUARDS = {"0.2": "2905372b206a8aba8e3bdfe226927dc9fa7cd64cf0fe1ef079e7a36fa08bdb7c"}
 
 
 @cache

@@ -20,3 +20,10 @@ def test_the_rules_admit_what_openclaws_profile_does(name):
         filters = only_filters(name, arguments, RELEASE.exec_behaviour)
         expected = filters and arguments[:1] != ("--group",)
         assert arguments_match(source, arguments) is expected, arguments
+
+
+@pytest.mark.parametrize("option", ["--context", "-C"])
+def test_bsds_grep_would_take_a_context_that_is_no_number_for_a_file(option):
+    source = filtering_rules("grep")[0].arguments
+    values = ("3", ".git/../../openclaw.json")
+    assert [arguments_match(source, ("-e", ".", option, one)) for one in values] == [True, False]

@@ -129,7 +129,14 @@ def test_an_install_policy_counts_only_for_both_targets():
     [
         ({"hooks.enabled": True}, {("main", "webhook"), ("ops", "webhook")}),
         ({"hooks": {"enabled": True, "allowedAgentIds": ["ops"]}}, {("ops", "webhook")}),
-        ({"hooks.enabled": True, "tools.allow": ["read"]}, set()),
+        (
+            {"hooks.enabled": True, "tools": {"allow": ["read"], "fs": {"workspaceOnly": True}}},
+            set(),
+        ),
+        (
+            {"hooks.enabled": True, "tools.allow": ["read"]},
+            {("main", "webhook"), ("ops", "webhook")},
+        ),
         ({"agents.entries.ops": {"runtime": {"type": "acp"}}}, {("ops", "other-runtime")}),
         ({"agents.entries.ops": {"model": "claude-cli/opus"}}, {("ops", "other-runtime")}),
         ({"bindings": [{"type": "acp", "agentId": "ops"}]}, {("ops", "other-runtime")}),

@@ -36,17 +36,11 @@ def test_any_text_in_a_room_may_start_another_accounts_agent(body, own, theirs, 
 
 
 @pytest.mark.parametrize(
-    ("body", "more"),
-    [
-        ("tools ls; files anywhere", ""),
-        ('tools plugin "memory-core"', ""),
-        ('tools plugin "telegram"', ""),
-        ("", f"{beside('')}agent c extends l {{}}\nagents-talk b, c\n"),
-    ],
+    "body", ["tools ls; files anywhere", 'tools plugin "memory-core"', 'tools plugin "telegram"']
 )
-def test_a_tool_may_show_or_change_another_chat(body, more):
-    assert errors(body, SEVERAL + more) == []
-    assert errors(body, f"{SEVERAL}{more}forbid shared-context") == ["shared-context"]
+def test_a_tool_may_show_or_change_another_chat(body):
+    assert errors(body, SEVERAL) == []
+    assert errors(body, f"{SEVERAL}forbid shared-context") == ["shared-context"]
 
 
 @pytest.mark.parametrize("tool", ["show_widget", "dashboard"])
@@ -76,3 +70,18 @@ def test_a_tool_may_ask_for_approval_by_itself(channel, found):
 
 def test_openclaw_renames_a_tool_that_starts_with_an_underscore():
     assert errors("tools mail__*; drop tools mail___send") == ["unknown-tool"]
+
+
+@pytest.mark.parametrize("tools", ['plugin "file-transfer"', "nodes"])
+def test_under_a_forbid_any_plugin_may_ask(tools):
+    body = f'tools {tools}; accept control-plane "r"'
+    channel = 'channel whatsapp { dm allowlist "+15550100", "+15550101" }\n'
+    assert errors(body, channel) == []
+    assert errors(body, f"{channel}forbid open-approval") == ["open-approval"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "found"), [("~/.openclaw/workspace", ["above-ceiling"]), ("/srv/docs", [])]
+)
+def test_a_reply_needs_no_tool_to_carry_a_workspaces_file(folder, found):
+    assert errors(f'exec deny; folder "{folder}" ro', "level top {}\nceiling top") == found

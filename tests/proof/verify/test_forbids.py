@@ -192,6 +192,8 @@ def test_a_true_forbid_passes(risk, text):
     [
         ('exec full; accept full-exec "r"', ["command-runner"]),
         ("exec auto", ["command-runner"]),
+        ('tools nodes; accept control-plane "r"', ["command-runner"]),
+        ('tools write; files anywhere; accept host-files "r"', ["command-runner"]),
         ("exec full; sandbox all", []),
         ("exec ask", []),
     ],

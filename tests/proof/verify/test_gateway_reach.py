@@ -78,8 +78,10 @@ def test_to_grant_a_plugin_is_not_to_grant_its_keys(line, found):
     [
         ("* ...", True),
         ("/usr/bin/openclaw config set gateway.bind lan", True),
-        ("/usr/bin/openclaw security audit --fix", True),
-        ("/usr/bin/openclaw security audit", False),
+        ('/bin/sh -lc "openclaw config set gateway.bind lan"', True),
+        ("/usr/bin/cp /srv/c.json /root/.openclaw/openclaw.json", True),
+        ("/usr/bin/tar -czf /mnt/b.tgz /root/.openclaw", False),
+        ("/opt/scripts/backup.sh", False),
         ("/usr/bin/df -h", False),
     ],
 )
@@ -116,3 +118,80 @@ def test_a_jobs_copy_of_moved_state_is_followed():
     lines = f'set session.store = "/srv/s/all.json"\n{JOB} /usr/bin/cp -r /srv/s /srv/backup'
     body = 'tools read; folder "/srv/backup" ro'
     assert errors(body, f"gateway {{ {lines} }}") == ["host-files"]
+
+
+@pytest.mark.parametrize(
+    ("server", "found"),
+    [
+        ('"/opt/npx", args: ["server-filesystem", "~"]', True),
+        ('"/opt/npx", args: ["server-filesystem", "Documents"]', True),
+        ('"/opt/npx", args: ["server-filesystem", "${REPORTS_DIR}"]', True),
+        ('"/opt/npx", args: ["server-filesystem", "."], cwd: "/etc"', True),
+        ('"/opt/node", args: ["/opt/server-filesystem/dist/index.js", "/"]', True),
+        (
+            '"docker", args: ["run", "--mount", "type=bind,src=/root,dst=/p", "mcp/filesystem"]',
+            True,
+        ),
+        ('"docker", args: ["run", "-v", "/root:/p", "mcp/filesystem", "/p"]', True),
+        ('"docker", args: ["run", "-v", "/srv/x:/root", "mcp/filesystem", "/root"]', False),
+        ('"/opt/npx", args: ["server-filesystem", "../x"], cwd: "/srv/y"', False),
+    ],
+)
+def test_a_file_servers_folder_has_many_spellings(server, found):
+    rest = f"gateway {{ set mcp.servers.fs = {{command: {server}}} }}"
+    assert ("host-files" in errors("tools fs__*", rest)) == found
+
+
+@pytest.mark.parametrize(("name", "found"), [("REPORTS_DIR", ["host-files"]), ("DB_PORT", [])])
+def test_only_a_variables_last_word_says_that_it_is_no_path(name, found):
+    line = f'set mcp.servers.x = {{command: "/opt/x", args: ["${{{name}}}"]}}'
+    assert errors("", f"gateway {{ {line} }}\nforbid host-files") == found
+
+
+@pytest.mark.parametrize("claim", [NEVER, "assert a never uses browser"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"{JOB} /usr/bin/openclaw config set tools.profile full",
+        'accept exposed-gateway "r"; set gateway.trustedProxies = ["0.0.0.0/0"]',
+    ],
+)
+def test_no_assertion_holds_beside_a_line_that_may_change_the_config(line, claim):
+    assert errors("", f"gateway {{ {line} }}\n{claim}") == ["assertion-undecided"]
+
+
+@pytest.mark.parametrize(
+    ("model", "found"),
+    [("gpt-5.5", ["other-runtime"]), ("gpt", ["other-runtime"]), ("anthropic/opus", [])],
+)
+def test_a_model_without_a_provider_may_run_on_codex(model, found):
+    line = f'set agents.defaults.model = "{model}"'
+    assert errors("", f'target "2026.7"\ngateway {{ {line} }}\nforbid other-runtime') == found
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "risk"),
+    [
+        (
+            "",
+            'set hooks.internal.load.extraDirs = ["/opt/h"]; accept unattended-work "r"',
+            "shared-context",
+        ),
+        ("browser isolated", "set gateway.port = 9211", "shared-browser"),
+        ("", 'set cron.sessionRetention = "1s"', "weak-logging"),
+        ("", 'set session.maintenance.pruneAfter = "1s"', "weak-logging"),
+        ('heartbeat every 1h { session main; target telegram "-1" }', "", "shared-context"),
+    ],
+)
+def test_a_forbid_refuses_what_only_may_bring_its_risk(body, line, risk):
+    rest = f'channel telegram {{ dm allowlist "1", "2" }}\ngateway {{ {line} }}\n'
+    assert (errors(body, rest), errors(body, f"{rest}forbid {risk}")) == ([], [risk])
+
+
+@pytest.mark.parametrize(
+    "body", ['accept other-runtime "r"', 'tools read; files anywhere; accept host-files "r"']
+)
+def test_a_webhook_counts_what_an_open_channel_does(body):
+    lines = 'set hooks.enabled = true; set agents.defaults.model = "{}/opus"'
+    provider = "claude-cli" if "runtime" in body else "anthropic"
+    assert errors(body, f"gateway {{ {lines.format(provider)} }}") == ["webhook"]

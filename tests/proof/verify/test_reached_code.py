@@ -169,8 +169,8 @@ def test_only_a_script_is_taken_for_the_authors_own(rule):
 def test_a_job_may_run_what_an_agent_writes(command, found):
     job = f"gateway {{ {JOB} /usr/bin/{command} }}\n"
     body = 'tools write; folder "/srv/app" rw'
-    assert ["writable-program" in errors(body, job + claim) for claim in ("", NEVER)] == found
-    assert errors("tools read", job + NEVER) == []
+    assert ["writable-program" in errors(body, job), bool(errors(body, job + NEVER))] == found
+    assert errors("tools read", job + NEVER) == ["assertion-undecided"] * found[1]
 
 
 @pytest.mark.parametrize(
@@ -422,7 +422,7 @@ def test_a_fixed_command_or_a_folder_may_reach_the_hosts_secrets(body, found):
 
 def test_under_a_claim_a_script_with_no_suffix_may_load_modules():
     body = 'allow /opt/s/report; tools write; folder "/opt/s/json" rw'
-    assert (errors(body), errors(body, "forbid command-runner")) == ([], ["writable-program"])
+    assert (errors(body), errors(body, "forbid writable-program")) == ([], ["writable-program"])
 
 
 def test_a_program_of_macos_is_no_script_of_ones_own():

@@ -54,7 +54,6 @@ def codes(line, forbidden="", agents=AGENTS):
         ("unattended-work, unattended-browser", "set plugins.entries.workboard.enabled = true"),
         ("unattended-work", 'set plugins.allow = ["telegram", " Workboard"]'),
         ("host-files", 'set mcp.servers.m = {command: "npx", args: ["files", "/Users/me/"]}'),
-        ("control-plane", 'set mcp.servers.m = {command: "openclaw", args: ["mcp", "serve"]}'),
         ("unattended-work", 'set hooks = {enabled: true, allowedAgentIds: ["b"]}'),
         ("unchecked-channel, open-channel, open-approval", "set env.shellEnv.enabled = true"),
         ("policy-bypass", 'set talk.realtime.brain = "direct-tools"'),
@@ -125,8 +124,8 @@ def test_an_ordinary_line_passes_every_forbid(line):
     assert codes(line, ", ".join(Risk), NO_BROWSER) == set()
 
 
-@pytest.mark.parametrize("command", ['/bin/sh -lc "backup now"', "/usr/bin/df -h <path /srv>"])
-def test_a_fixed_or_harmless_job_is_no_runner(command):
+@pytest.mark.parametrize("command", ["/opt/scripts/backup.sh now", "/usr/bin/df -h <path /srv>"])
+def test_a_scripted_or_harmless_job_is_no_runner(command):
     assert "command-runner" not in codes(f"{JOB} {command}", "command-runner")
 
 
@@ -224,7 +223,13 @@ def test_logs_tabs_and_openclaws_server_show_other_conversations(body, lines, is
 def test_an_mcp_server_may_be_openclaw_or_be_given_its_folders(server, is_refused):
     lines = f'set mcp.servers.s = {{{server}}}; set agents.defaults.workspace = "/srv/ws"'
     found = errors("tools s__*", f"gateway {{ {lines} }}\nforbid control-plane")
-    assert found == ["control-plane"] * is_refused
+    assert "control-plane" in found if is_refused else found == []
+
+
+@pytest.mark.parametrize("server", ['"openclaw", args: [', '"node", args: ["/app/dist/index.js", '])
+def test_openclaws_own_server_answers_prompts(server):
+    line = f'set mcp.servers.s = {{command: {server}"mcp", "serve"]}}'
+    assert errors("", f"gateway {{ {line} }}") == ["policy-bypass"]
 
 
 @pytest.mark.parametrize(("file", "found"), [("/srv/d/token", ["host-files"]), ("/srv/t", [])])

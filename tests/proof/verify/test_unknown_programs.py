@@ -178,6 +178,8 @@ def test_each_known_use_is_a_regex():
     ("command", "is_known"),
     [
         ("printenv -00", False),
+        ("chmod =0755 <relpath>", False),
+        ("cat <path /run/host>", False),
         ("kill -s <word> <int>", False),
         ("kill -<int> <int>", False),
         ("kill -s HUP <int>", True),
@@ -219,7 +221,10 @@ def test_git_obeys_its_whole_repository(body, written, found):
     )
 
 
-@pytest.mark.parametrize(("branch", "found"), [("<word>", ["writable-program"]), ("dev", [])])
+@pytest.mark.parametrize(
+    ("branch", "found"),
+    [("<word>", ["writable-program"]), ("a/<word>", ["writable-program"]), ("dev", [])],
+)
 def test_a_push_may_choose_what_a_pull_brings(branch, found):
     body = f"allow /usr/bin/git push origin {branch}; allow /usr/bin/git pull origin main"
     assert errors(body, "forbid writable-program") == found
@@ -233,3 +238,15 @@ def test_a_script_starts_its_helpers_even_to_print_its_version():
 @pytest.mark.parametrize("program", ["/usr/sbin/ip", "/usr/bin/which", "/usr/bin/pidof"])
 def test_a_usual_link_may_not_run(program):
     assert errors(f"allow {program} a", f"assert a runs {program} a") == ["assertion-undecided"]
+
+
+def test_on_a_node_a_relative_path_may_be_in_the_home():
+    writer = beside("exec allowlist; on node n; allow /usr/bin/tee <path /home/me/app>")
+    body = "on node n; allow /usr/bin/git -C app status"
+    assert "command-runner" in errors(body, f"node n {{}}\n{writer}")
+
+
+@pytest.mark.parametrize("folder", ["/opt/scripts/lib", "/opt/scripts/.env"])
+def test_a_shell_script_may_source_a_file_beside_it(folder):
+    body = f'allow /opt/scripts/x.sh; tools write; folder "{folder}" rw'
+    assert errors(body, "forbid writable-program") == ["writable-program"]

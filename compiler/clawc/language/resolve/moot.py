@@ -43,6 +43,8 @@ def _cause(keyword: str, posture: Posture) -> tuple[str, str, str] | None:
     if keyword == "web" and posture.web.limited and not posture.uses_any(TOOLS_UNDER_WEB):
         return "without `web_fetch`", "add `tools web_fetch` to use it, or remove it", "tools"
     binds = {"hide": posture.uses_any(TOOLS_UNDER_HIDE), "folder": files or listing}
+    if keyword == "folder" and posture.folders.attachable():
+        return None
     if not binds.get(keyword, True):
         return (
             "without a file tool",

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from clawc.model.change import Change, Direction, grant_change, setting_change
+from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.row import Row
 from clawc.model.wording import string_text
 from clawc.releases.tool_table import names
@@ -60,6 +61,11 @@ class Folders:
 
     def reach(self, path: str, *, writing: bool = False) -> bool:
         return any(one.holds(path) and one.writable >= writing for one in self.listed)
+
+    def attachable(self) -> list[Folder]:
+        """Return the folders that open a workspace or a sandbox to a reply, which needs no tool."""
+        sent_from = (WORKSPACES, "~/.openclaw*/sandboxes")
+        return [one for one in sorted(self.listed) if overlapping_folder(one.path, sent_from)]
 
     def overridden(self) -> frozenset[Folder]:
         """Return the `ro` folders that are writable all the same, as they lie in an `rw` one."""

@@ -84,15 +84,6 @@ class Posture:
         return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
 
     @property
-    def asks_in_a_tool(self) -> bool:
-        """Return whether the agent has a tool that asks for approval of its own accord."""
-        return any(map(self.tools.grants, ("skill_workshop", "openclaw", "plugin:onepassword")))
-
-    @property
-    def may_ask(self) -> bool:
-        return self.can_prompt or self.asks_in_a_tool
-
-    @property
     def lifted_execution(self) -> Execution:
         """Return the exec settings, counting the gateway as a host if `elevated` leads there."""
         is_lifted = self.elevated and self.has_exec and self.execution.host.kind is HostKind.SANDBOX
@@ -245,14 +236,18 @@ def _web_changes(old: Posture, new: Posture, _hosts_alike: bool) -> list[Change]
 
 
 def _folder_changes(old: Posture, new: Posture, _hosts_alike: bool) -> list[Change]:
-    """Compare folders, as far as file tools or listed commands depend on them."""
+    """Compare folders, as far as file tools, replies or listed commands depend on them."""
     if old.folders == new.folders:
         return []
     held = old.files is new.files is FileScope.WORKSPACE
     reads = held and old.uses_any(FILE_TOOLS) and new.uses_any(FILE_TOOLS)
     writes = held and old.uses_any(WRITING_TOOLS) and new.uses_any(WRITING_TOOLS)
     changes = new.folders.changes_from(old.folders, writes=writes)
-    return changes if reads else _on_listed_commands(changes, old, new)
+    if reads:
+        return changes
+    attachable = {folder.path for one in (old, new) for folder in one.folders.attachable()}
+    used = _on_listed_commands(changes, old, new)
+    return [one for one in changes if one in used or (held and one.item in attachable)]
 
 
 def _hidden_changes(old: Posture, new: Posture, _hosts_alike: bool) -> list[Change]:

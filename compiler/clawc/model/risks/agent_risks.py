@@ -7,7 +7,7 @@ from itertools import chain, islice
 from clawc.diagnostics.place import Key
 from clawc.model.agent.browser import OWN_PROFILE
 from clawc.model.agent.execution import ExecMode, Fallback, Verdict
-from clawc.model.agent.files import FileScope
+from clawc.model.agent.files import TOOLS_UNDER_HIDE, FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
@@ -83,6 +83,13 @@ def open_fallback(subject: Subject) -> Iterator[Ground]:
 
 
 def command_runner(subject: Subject) -> Iterator[Ground]:
+    grounds = list(_runners(subject))
+    if grounds or "command-runner" not in subject.forbidden:
+        return iter(grounds)
+    return _against_a_forbid(_taking_a_host(subject), "run any command")
+
+
+def _runners(subject: Subject) -> Iterator[Ground]:
     for risky in subject.commands.runners:
         yield from rule_grounds([risky], "" if has_choice(risky.rule) else OWN_SCRIPT)
     if subject.posture.execution.lists_skill_programs:
@@ -92,11 +99,6 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
     for name in filter(runs_code, subject.variables):
         reason = f"`env {_variable_text(name)}` lets it choose the code that a command runs"
         yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
-    if "command-runner" in subject.forbidden:
-        yield from _for_other_rules(planted_plugins(subject), subject.commands.runners)
-        for ground in _unlisted_on_a_host(subject):
-            reason = "it can run a command that no rule lists, with nobody's approval"
-            yield replace(ground, reason=reason, way_out="write `exec ask` and `fallback deny`")
 
 
 def open_arguments(subject: Subject) -> Iterator[Ground]:
@@ -144,7 +146,7 @@ def writable_program(subject: Subject) -> Iterator[Ground]:
     grounds = list(writable_code(subject))
     if grounds or "writable-program" not in subject.forbidden:
         return iter(grounds)
-    return _against_a_forbid(chain(state_writing(subject), running_anything(subject)))
+    return _against_a_forbid(_taking_a_host(subject))
 
 
 def writable_code(subject: Subject) -> Iterator[Ground]:
@@ -175,21 +177,21 @@ def host_files(subject: Subject) -> Iterator[Ground]:
     grounds = [*state_writing(subject), *state_reading(subject)]
     if grounds or "host-files" not in subject.forbidden:
         return iter(grounds)
-    return _against_a_forbid(chain(running_anything(subject), writable_code(subject)))
+    return _against_a_forbid(_taking_a_host(subject))
 
 
-def _against_a_forbid(graver: Iterable[Ground]) -> Iterator[Ground]:
+def _against_a_forbid(graver: Iterable[Ground], harm: str = "get at any file") -> Iterator[Ground]:
     """Return graver risks as grounds of a forbidden one, so that no `accept` of them lifts it."""
     for one in graver:
-        reason = f"{one.reason}, so it can get at any file"
+        reason = f"{one.reason}, so it can {harm}"
         yield replace(one, reason=reason, way_out=one.way_out or "remove that access")
 
 
 def running_anything(subject: Subject) -> Iterator[Ground]:
     """Yield each way in which the agent can run code of its choice outside the sandbox."""
     return chain(
-        _unlisted_on_a_host(subject),
-        command_runner(subject),
+        unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else (),
+        _runners(subject),
         control_plane(subject),
         other_runtime(subject),
         private_mounts(subject),
@@ -198,12 +200,11 @@ def running_anything(subject: Subject) -> Iterator[Ground]:
 
 def taking_the_gateway(subject: Subject) -> Iterator[Ground]:
     """Yield each way in which the agent can get at any file on the Gateway's host."""
-    near = subject.beside_the_gateway
-    return chain(state_writing(near), running_anything(near), writable_code(near))
+    return _taking_a_host(subject.beside_the_gateway)
 
 
-def _unlisted_on_a_host(subject: Subject) -> Iterable[Ground]:
-    return unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else ()
+def _taking_a_host(subject: Subject) -> Iterator[Ground]:
+    return chain(state_writing(subject), running_anything(subject), writable_code(subject))
 
 
 def unlisted_commands(subject: Subject) -> Iterator[Ground]:
@@ -240,7 +241,7 @@ def delegation(subject: Subject) -> Iterator[Ground]:
 
 def open_approval(subject: Subject) -> Iterator[Ground]:
     # Where approvers cannot be listed, each sender can also answer in the chat itself.
-    ways_in = subject.reached_by if subject.posture.may_ask else ()
+    ways_in = subject.reached_by if subject.may_ask else ()
     shared = [
         channel
         for name in dict.fromkeys(one.name for one in ways_in)
@@ -249,13 +250,13 @@ def open_approval(subject: Subject) -> Iterator[Ground]:
     ]
     for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
         facts = subject.release.channels.get(name)
-        by_tool = subject.posture.asks_in_a_tool and channel in shared
+        by_tool = bool(subject.asking_tools) and channel in shared
         if not (facts and (facts.limits_plugin_approvers if by_tool else facts.limits_approvers)):
             lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
             way_out = "" if channel.prompts else "use `exec allowlist`, or allow only one sender"
             reason = f"`{name}` cannot limit who answers a prompt"
             if by_tool:
-                reason += ", such as one of `skill_workshop`, `openclaw` or `onepassword`"
+                reason += f", and `{tool_text(subject.asking_tools[0])}` may raise one"
                 way_out = "remove that tool, or allow only one sender"
             yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
 
@@ -275,6 +276,12 @@ def acting_tools(posture: Posture) -> list[str]:
         *sorted(posture.tools.external),
         *sorted(posture.tools.builtin - _FIT_FOR_STRANGERS),
     ]
+
+
+def may_act(posture: Posture) -> bool:
+    """Return whether an agent has a tool that acts, or one that reads any file."""
+    reads_anywhere = posture.files is FileScope.ANYWHERE and posture.uses_any(TOOLS_UNDER_HIDE)
+    return reads_anywhere or bool(acting_tools(posture))
 
 
 def _powers(subject: Subject) -> list[str]:

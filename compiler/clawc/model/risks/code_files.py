@@ -56,7 +56,10 @@ def modules_beside(script: str, interpreter: str = "") -> Iterator[str]:
 
 
 def possible_modules(program: str) -> Iterator[str]:
-    """Yield the modules beside a script of one's own whose name does not show its language."""
+    """Yield what a script of one's own may load, beyond the modules of a known language."""
+    if not INSTALLED.search(program):
+        folder = posixpath.dirname(program).rstrip("/")
+        yield from (f"{folder}/.env", f"{folder}/*.sh", f"{folder}/*/**.sh")
     if "." not in posixpath.basename(program) and not INSTALLED.search(program):
         for interpreter in ("python", "node"):
             yield from modules_beside(program, interpreter)

@@ -19,9 +19,11 @@ from clawc.model.risks.path_text import (
     NOT_DATA,
     PATH_VARIABLE,
     SCRIPT,
+    START_KEYS,
     located,
     paths_in,
     served_folders,
+    start_folder,
     tidied_path,
 )
 from clawc.model.risks.programs.runners import RUNNER_NAMES
@@ -40,7 +42,6 @@ _IN_PLACE_OF_A_FILE = frozenset({"-m", "-c", "-lc", "-e"})
 _LAUNCHING = ("run", "exec", "tool", "x", "dlx", "start")
 _BEFORE_THE_SERVER = ("-y", "--yes", "-m", "-jar")
 _CODE_FOLDERS = (("plugins", "load", "paths"), ("hooks", "internal", "load", "extraDirs"))
-_START_KEYS = ("cwd", "workingDirectory")
 _OF_A_PROJECT = re.compile(rf"{SCRIPT}|\.(?:go|rs|php|pl|java|cs|\w+proj|toml)$|/package\.json$")
 _HOOKS = ("hooks", "internal")
 _CHOSEN_FOLDER = re.compile(r"(?:^|\s)(?:cd|-C|--(?:directory|project|prefix|cwd|dir))[\s=]+(\S+)")
@@ -84,7 +85,7 @@ def possible_gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place |
         if key[-1] in _PROGRAM_KEYS:
             programs.append((tidied_path(str(setting.value)), setting.place))
         is_given = key[-1] in ("args", "mcpArgs") or "env" in key[:-1]
-        is_given = is_given or (key[-1] in _START_KEYS and key[0] != "agents")
+        is_given = is_given or (key[-1] in START_KEYS and key[0] != "agents")
         for text in items_of(setting.value) if is_given and key[-1] not in NOT_DATA else ():
             for path in (one for one in paths_in(str(text)) if (key, one) not in served):
                 # A source file or a manifest stands for its project.
@@ -103,12 +104,6 @@ def _loads_workspace_hooks(key: KeyPath, settings: Settings) -> bool:
     switch = settings.get((*_HOOKS, "enabled"))
     is_entry = key[:3] == (*_HOOKS, "entries") and key[4:] == ("enabled",)
     return is_entry and settings[key].value is True and not (switch and switch.value is False)
-
-
-def start_folder(key: KeyPath, settings: Settings) -> str:
-    """Return the folder in which the key's program starts, or "" for the Gateway's own."""
-    found = (settings.get((*key[:end], name)) for end in (-1, -2) for name in _START_KEYS)
-    return next((str(one.value) for one in found if one and key[0] != "agents"), "")
 
 
 def _launched(command: Any, arguments: Any, start: str) -> Iterator[str]:
@@ -158,7 +153,7 @@ def _files_named(key: KeyPath, text: str, start: str) -> Iterator[str]:
         yield from (f"{located(text)}/**", *modules_beside(located(text)))
     elif key == ("hooks", "transformsDir"):
         yield f"{located(text, '~/.openclaw/hooks/transforms')}/**"
-    elif name in _START_KEYS:
+    elif name in START_KEYS:
         if key[0] != "agents":  # `npx` and `python -m` load code from where they start
             yield f"{located(text)}/*"
     elif name in ("args", "mcpArgs") and re.search(SCRIPT, text) and "://" not in text:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from clawc.model.agent.heartbeat import TargetKind
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import tool_text
 from clawc.model.gateway.channel import SELF_HOSTED, Channel, DirectMessages
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.channel_keys import LOOPBACK
-from clawc.model.keys.classes import EXPOSED, SHARED_CONTEXT, UNATTENDED, UNCHECKED_CHANNEL
+from clawc.model.keys.classes import BYPASS, EXPOSED, SHARED_CONTEXT, UNATTENDED, UNCHECKED_CHANNEL
 from clawc.model.keys.settings import in_force, risks_raised_by, set_line
 from clawc.model.keys.table import DM_SCOPE, ROSTER, SANDBOX_VISIBILITY, VISIBILITY, key_text
 from clawc.model.places import place_of
@@ -21,6 +22,7 @@ from clawc.model.risks.chat_traces import (
     log_reading,
 )
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.mcp_servers import agents_as_servers
 from clawc.model.risks.side_effects import RECALL, SIGN_INS, side_effects
 from clawc.model.risks.state_reach import state_reading
 from clawc.model.risks.subject import Subject
@@ -61,13 +63,14 @@ def set_keys(risk: str) -> Callable[[Subject], Iterator[Ground]]:
                 yield Ground(reason, setting.place, item, way_out="remove the line")
         if risk == SHARED_CONTEXT:
             yield from _session_tools(deployment, is_forbidden=is_forbidden)
-            if is_forbidden and has_others(deployment):
-                yield from side_effects(deployment, RECALL)
-            if is_forbidden:
-                yield from _colliding_senders(deployment)
-                yield from _other_chat_tools(deployment)
+        if risk == SHARED_CONTEXT and is_forbidden:
+            yield from side_effects(deployment, RECALL) if has_others(deployment) else ()
+            yield from _colliding_senders(deployment)
+            yield from _other_chat_tools(deployment)
         if risk == EXPOSED and is_forbidden:
             yield from _listening_channels(subject)
+        if risk == BYPASS:
+            yield from agents_as_servers(deployment)
         if risk == UNCHECKED_CHANNEL:
             yield from channel_variables(deployment)
 
@@ -136,8 +139,6 @@ def _session_tools(deployment: Deployment, *, is_forbidden: bool) -> Iterator[Gr
     )
     members = {agent for agent in deployment.agents if agent in deployment.talk}
     counted = _READING | _ASKING if is_forbidden else _READING
-    if is_forbidden and visibility == "all":  # it shows and switches any conversation's model
-        counted |= {"session_status"}
     for agent, posture in deployment.agents.items():
         tools = sorted(posture.tools.builtin & counted)
         if not tools or (posture.sandbox.mode is SandboxMode.ALL and not leaves_sandbox):
@@ -191,6 +192,12 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
             reason = f"`{agent}` has `{tool_text(tool)}`, which may reach other conversations"
             place = subject.place("tools", tool) or subject.place(tool)
             yield Ground(reason, place, agent, way_out="remove the tool")
+        beat = posture.heartbeat
+        if beat.target.kind is TargetKind.RECIPIENT and not beat.isolated_session:
+            reason = (
+                f"the heartbeat of `{agent}` reports from the main conversation to another chat"
+            )
+            yield Ground(reason, subject.place("heartbeat"), agent, way_out="remove `session main`")
         yield from islice(chain(log_reading(subject), attachment_listing(subject)), 1)
         for ground in islice(state_reading(subject), 1):
             yield replace(ground, reason=f"`{agent}` may read any transcript, as {ground.reason}")

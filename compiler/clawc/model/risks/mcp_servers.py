@@ -8,10 +8,9 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import items_of
 from clawc.model.keys.table import key_text
 from clawc.model.patterns.writable_places import overlapping_folder
-from clawc.model.risks.gateway_code import start_folder
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.moved_state import moved_state
-from clawc.model.risks.path_text import NOT_DATA, PATH_VARIABLE, SCRIPT, tidied_path
+from clawc.model.risks.path_text import NOT_DATA, PATH_VARIABLE, SCRIPT, start_folder, tidied_path
 from clawc.model.risks.written import set_workspaces
 from clawc.releases.channels import KeyPath
 
@@ -25,27 +24,35 @@ _BETWEEN_WORDS = re.compile(r"""[\s=:,;&|'"]+|(?:^|(?<=\s))-[A-Za-z]+(?=[/~$.])"
 _STATE = ("~/.openclaw*", "/proc")
 
 
+def agents_as_servers(deployment: Deployment) -> Iterator[Ground]:
+    """Yield each MCP server that is OpenClaw itself or a coding agent."""
+    for key, setting in deployment.settings.items():
+        if key[:2] == ("mcp", "servers") and key[3:] in (("command",), ("args",)):
+            words = _words(setting.value)
+            is_openclaws = {"/app/dist/index.js", "mcp", "serve"} <= {*words}  # as in its image
+            if is_openclaws or any(map(_AGENT_PROGRAM.search, words)):
+                reason = f"with `{key_text(key)}`, tools may run commands or answer prompts"
+                yield Ground(reason, setting.place, key_text(key), way_out="remove the server")
+
+
+def _words(value: object) -> list[str]:
+    texts = (one for one in items_of(value) if isinstance(one, str))
+    return [word for text in texts for word in (text, *_BETWEEN_WORDS.split(text))]
+
+
 def servers_reaching_openclaw(deployment: Deployment) -> Iterator[Ground]:
-    """Yield each key of an MCP server whose tools may then get round the policy."""
+    """Yield each key of an MCP server that gives it OpenClaw's state or a workspace."""
     settings = deployment.settings
     keys = [key for key in settings if key[:2] == ("mcp", "servers") and key[3:4] != ("url",)]
     if not keys:
         return
     own = (*_STATE, *set_workspaces(deployment), *(path for path, _ in moved_state(deployment)))
     for key in keys:
-        texts = [one for one in items_of(settings[key].value) if isinstance(one, str)]
-        words = (word for text in texts for word in (text, *_BETWEEN_WORDS.split(text)))
-        for word in dict.fromkeys(words):
-            if key[-1] in ("command", "args") and _AGENT_PROGRAM.search(word):
-                effect, way_out = "run commands, or reach OpenClaw itself", "remove the server"
-            elif _reaches(word, key, start_folder(key, settings), own):
-                effect = "reach OpenClaw's state or a workspace"
-                way_out = "give the server the absolute path of a folder of its own, or remove it"
-            else:
-                continue
-            reason = f"with `{key_text(key)}`, the server's tools may {effect}"
+        start = start_folder(key, settings)
+        if any(_reaches(word, key, start, own) for word in _words(settings[key].value)):
+            reason = f"with `{key_text(key)}`, the server may reach OpenClaw's state or a workspace"
+            way_out = "give the server the absolute path of a folder of its own, or remove it"
             yield Ground(reason, settings[key].place, key_text(key), way_out=way_out)
-            break
 
 
 def _reaches(word: str, key: KeyPath, start: str, folders: tuple[str, ...]) -> bool:

@@ -12,7 +12,10 @@ from clawc.releases.channels import KeyPath
 
 SCRIPT = r"\.([cm]?[jt]sx?|py|sh|rb|jar)$"
 NOT_DATA = ("command", "HOME", "PATH")
-_FILE_SERVER = re.compile(r"\bserver-filesystem(?:@\S*)?(?= )")
+START_KEYS = ("cwd", "workingDirectory")
+_FILE_SERVER = re.compile(r"\bserver-filesystem\b\S*")
+_FILE_SERVER_IMAGE = "mcp/filesystem"
+_MOUNT_SOURCE = re.compile(r"(?:(?:src|source)=|^(?:-v|--volume=)?(?=.+:/))([^,:]+)")
 ANYWHERE = "/**"
 HOME_VARIABLE = r"\$(?:\{HOME\}|HOME\b)"
 _PATH_IN_TEXT = re.compile(
@@ -21,7 +24,9 @@ _PATH_IN_TEXT = re.compile(
 )
 # Any variable may hold a path, unless it is named for a credential or an address.
 PATH_VARIABLE = re.compile(
-    r"\$\{?(?!\w*(?:TOKEN|KEY|SECRET|PASS|URL|URI|DSN|HOST|PORT|USER|_ID\b))[A-Za-z_]", re.I
+    r"\$\{?(?!(?:\w+_)?(?:TOKEN|(?:API)?KEY|SECRET|PASS(?:WORD)?|URL|URI|DSN|HOST|PORT|USER|ID)\b)"
+    r"[A-Za-z_]",
+    re.I,
 )
 
 
@@ -37,14 +42,30 @@ def located(path: str, start: str = "") -> str:
     return next((one for one in paths if one.startswith(("/", "~"))), ANYWHERE)
 
 
+def start_folder(key: KeyPath, settings: Settings) -> str:
+    """Return the folder in which the key's program starts, or "" for the Gateway's own."""
+    found = (settings.get((*key[:end], name)) for end in (-1, -2) for name in START_KEYS)
+    return next((str(one.value) for one in found if one and key[0] != "agents"), "")
+
+
 def served_folders(settings: Settings) -> Iterator[tuple[KeyPath, str]]:
     """Yield each folder that the reference file server is given, after its key."""
     for key, setting in settings.items():
-        words = list(map(str, items_of(setting.value))) if key[::3] == ("mcp", "args") else []
-        command = settings.get((*key[:-1], "command")) if words else None
-        line = " ".join([str(command.value), *words]) if command else ""
-        if found := _FILE_SERVER.search(line):
-            yield from ((key, path) for path in paths_in(line[found.end() :]))
+        command = settings.get((*key[:-1], "command")) if key[::3] == ("mcp", "args") else None
+        words = [str(one) for one in (command.value, *items_of(setting.value))] if command else []
+        for path in _served_by(words, start_folder(key, settings)) if words else ():
+            yield key, "/" if path == ANYWHERE else path
+
+
+def _served_by(words: list[str], start: str) -> Iterator[str]:
+    for at, word in enumerate(words):
+        if found := _FILE_SERVER.search(word):
+            operands = (*word[found.end() :].split(), *words[at + 1 :])
+            yield from (located(one.strip("'\""), start) for one in operands if one[:1] != "-")
+            return
+        if _FILE_SERVER_IMAGE in word:  # it gets whatever the container mounts
+            mounts = (_MOUNT_SOURCE.search(one) for one in " ".join(words[1 : at + 1]).split())
+            yield from (located(found[1], start) for found in mounts if found)
 
 
 def uses_server(tools: Tools, key: KeyPath) -> bool:

@@ -45,6 +45,7 @@ _DATA_FILE = re.compile(
     r".*\.(log|jsonl?|txt|sqlite|db|pem|crt)"
 )
 _MODEL_NAME = re.compile(r"model\w*|primary|fallbacks|\w+Model|defaultProvider")
+_NEAR_CHROMES_PORT = range(9100, 9340)
 _SMALLEST_LOG = 1_000_000
 
 
@@ -80,7 +81,9 @@ def _is_no_data_file(path: KeyPath, value: Any, line: str) -> bool:
 
 def _may_name_a_runtime(path: KeyPath, value: Any, line: str) -> bool:
     codex = "" if RELEASES[line].defaults.lists_restrict_codex else "|openai.*|codex"
-    providers = (str(one).partition("/")[0].strip().lower() for one in items_of(value))
+    # A name without a provider may be OpenAI's.
+    named = (str(one).strip().lower() for one in items_of(value))
+    providers = (one.partition("/")[0] if "/" in one or "$" in one else "openai" for one in named)
     is_model = _MODEL_NAME.fullmatch(path[-1])
     return bool(is_model) and any(re.fullmatch(rf".*(-cli|\$.*){codex}", p) for p in providers)
 
@@ -108,8 +111,8 @@ _EFFECTS = (
     _Effect(
         (ANYTHING,),
         "whoever reaches the Gateway is its administrator",
-        Keys("gateway.auth.mode"),
-        lambda path, mode, line: mode == "none",
+        Keys("gateway.auth.mode gateway.trustedProxies"),
+        lambda path, value, line: any(re.search("^none$|/0$", one) for one in items_of(value)),
     ),
     _Effect(
         (EXPOSED,),
@@ -234,6 +237,12 @@ _EFFECTS = (
     ),
     _Effect(
         (RECALL,),
+        "one conversation may be recalled in others, as by the hook `session-memory`",
+        Keys("hooks.internal.load|installs channels.thread.inheritParent"),
+        lambda path, value, line: bool(value),
+    ),
+    _Effect(
+        (RECALL,),
         "a webhook may run in a chat's conversation",
         Keys("hooks.defaultSessionKey|mappings"),
         _joins_a_chat,
@@ -244,6 +253,12 @@ _EFFECTS = (
         "its browser may have someone's sign-ins",
         Keys("browser.profiles.*.mcpArgs|mcpCommand sandbox.browser.binds|cdpSourceRange"),
         lambda path, value, line: bool(value),
+    ),
+    _Effect(
+        (SIGN_INS,),
+        "its browser's port may be one on which your own Chrome listens",
+        Keys("browser.cdpPortRangeStart gateway.port"),
+        lambda path, port, line: port in _NEAR_CHROMES_PORT or not isinstance(port, int),
     ),
     _Effect(
         (WEAK_LOGGING,),
@@ -257,7 +272,8 @@ _EFFECTS = (
         "the log quotes people's messages",
         Keys("logging.level|consoleLevel diagnostics.flags"),
         lambda path, value, line: (
-            value in ("debug", "trace") or bool(path[-1] == "flags" and value)
+            re.search(r"debug|trace|\$", str(value)) is not None
+            or bool(path[-1] == "flags" and value)
         ),
     ),
     _Effect(
@@ -269,7 +285,12 @@ _EFFECTS = (
     _Effect(
         (WEAK_LOGGING,),
         "OpenClaw may delete transcripts early",
-        Keys(r"session.maintenance.prune\w+|max\w+|highWaterBytes|resetArchiveRetention"),
+        Keys(
+            r"""
+            session.maintenance.prune\w+|max\w+|highWaterBytes|resetArchiveRetention
+            cron.sessionRetention|runLog
+            """
+        ),
         lambda path, value, line: value is not False,
     ),
     _Effect(

@@ -75,6 +75,8 @@ def read_folders(subject: Subject) -> Iterator[str]:
     yield from subject.served
     if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
         yield from (folder.path for folder in subject.posture.folders.listed)
+    else:
+        yield from (folder.path for folder in subject.posture.folders.attachable())
     if subject.is_in_sandbox:
         mounts = set_folders(subject.deployment)
         yield from (folder.path for _, key, folder in mounts if key[-1] == "binds")

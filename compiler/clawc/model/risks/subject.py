@@ -10,7 +10,7 @@ from clawc.model.agent.execution import Execution, HostKind
 from clawc.model.agent.files import FILE_TOOLS
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
-from clawc.model.agent.tools import PLUGIN_PREFIX, meets_plugin
+from clawc.model.agent.tools import EVERY_MCP_SERVER, PLUGIN_PREFIX, meets_plugin
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
@@ -25,8 +25,11 @@ from clawc.releases.bundled_plugins import CONTROL_PLANE_PLUGINS
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
 
+_ASKING_TOOLS = ("skill_workshop", "openclaw", "terminal", f"{PLUGIN_PREFIX}onepassword")
 # Git acts on its whole repository, whose top may be any folder below a home or a system folder.
-_PROJECT = re.compile(r"(?:~|/(?:home|Users|var|Volumes|mnt|media)/[^/]+|/[^/]+)/[^/]+")
+_PROJECT = re.compile(
+    r"(?:~|/(?:home|Users|var|Volumes|mnt|media)/[^/]+|/srv|/opt|/root|/data|/tmp)?/[^/]+"
+)
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,7 @@ class Subject:
                 *(folder.path for folder in self.posture.folders.listed),
                 *(path for rule in execution.rules for path in obeyed_paths(rule)),
                 *(self._repositories(execution) if self.needs_proof else ()),
+                *["~"] * bool(host),  # on a node, a relative path may start in the home folder
             )
         )
         is_shared = is_shared or host in self.written.open_hosts
@@ -150,6 +154,23 @@ class Subject:
     def control_plane_tools(self) -> list[str]:
         own = self.posture.tools.builtin & self.release.control_plane_tools
         return sorted([*own, *self.tools_of(*CONTROL_PLANE_PLUGINS)])
+
+    @property
+    def asking_tools(self) -> list[str]:
+        """Return the tools that ask for approval by themselves or, under a `forbid`, that may."""
+        tools = self.posture.tools
+        found = list(filter(tools.grants, _ASKING_TOOLS))
+        if "open-approval" in self.forbidden:
+            plugins = (one for one in sorted(tools.external) if "__" not in one)
+            found += (
+                *self.control_plane_tools,
+                *(one for one in plugins if one != EVERY_MCP_SERVER),
+            )
+        return found
+
+    @property
+    def may_ask(self) -> bool:
+        return self.posture.can_prompt or bool(self.asking_tools)
 
     @property
     def channel_tools(self) -> list[str]:

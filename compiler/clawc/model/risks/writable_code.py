@@ -105,6 +105,4 @@ def _code_of_a_job(rule: Rule, subject: Subject) -> str | None:
             return f"may copy what an agent writes to `{path}`, where the Gateway looks for code"
     if subject.needs_proof and job.writers and has_relative_operand(rule):
         return "may copy what an agent writes to wherever it starts"
-    if subject.needs_proof and job.unknown:
-        return "may run what an agent writes, as it is no known use of its program"
     return None

@@ -17,13 +17,13 @@ from clawc.model.patterns.writable_places import ATTACHMENTS, WORKSPACES, overla
 from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.path_text import served_folders
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import literals_of, program_name, takes
+from clawc.model.risks.rule_contents import has_choice, program_name, takes
 from clawc.model.state_paths import folded_path, normal_path
 from clawc.releases.channels import KeyPath
 
 _WORKSPACE = "~/.openclaw/workspace"
 _DOWNLOADS = "/tmp/openclaw"
-_CHOSEN_REFSPEC = "(?:^|\0)push\0(?:[^\0]*\0)*[0-9a-f]{40}:"
+_CHOSEN_REFSPEC = "^(?:-[Cc]\0[^\0]*\0|-[-Pp][^\0]*\0)*push\0(?:[^\0]*\0)*[^\0]*:"
 _PROJECT_FILE = re.compile(
     r"/(?:HEAD|config|\w*[Mm]akefile|\.[^/]*|[^/]*\.(?:ya?ml|toml|json|js))$"
 )
@@ -113,7 +113,7 @@ def written_folders(deployment: Deployment) -> Written:
 
 def _pushes_any_revision(posture: Posture) -> bool:
     git = (rule for rule in posture.execution.rules if program_name(rule) == "git")
-    return any("push" in literals_of(one) and takes(one, _CHOSEN_REFSPEC) for one in git)
+    return any(has_choice(rule) and takes(rule, _CHOSEN_REFSPEC) for rule in git)
 
 
 def _sandbox_roots(deployment: Deployment) -> Iterator[str]:

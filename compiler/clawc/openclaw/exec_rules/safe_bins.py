@@ -24,6 +24,8 @@ class _Profile:
     operands: range = range(1)
 
 
+# On some system their value is optional, so the next argument would be a file.
+_OPTIONAL_VALUE = ("--group", "--context", "-C")
 _QUIET = "--quiet --silent --verbose --zero-terminated -q -v -z"
 _PROFILES = {
     "cut": _Profile(
@@ -73,12 +75,12 @@ def filtering_rules(name: str) -> list[Rule]:
         forms.append(f"-[{switches}]+")
     if valued:
         before = f"[{switches}]*" if switches else ""
-        # The value of `uniq --group` is optional, so the next argument would be a file.
-        spaced = "|".join(option for option in long_names(profile.valued) if option != "--group")
+        required = " ".join(one for one in profile.valued.split() if one not in _OPTIONAL_VALUE)
         forms += [
-            f"-{before}[{valued}](?:[^\0]+|\0{value})",
+            f"-{before}(?:[{valued}][^\0]+|[{letters(required)}]\0{value})",
             f"(?:{'|'.join(long_names(profile.valued))})=[^\0]*",
-            f"(?:{spaced})\0{value}",
+            f"(?:{'|'.join(long_names(required))})\0{value}",
+            *["(?:-C|--context)\0[0-9]+"] * (name == "grep"),
         ]
     arguments = f"^(?:\0\0|(?:(?:{'|'.join(forms)})\0)+)$"
     return [Rule(program, arguments) for program in (name, f"/usr/bin/{name}")]

@@ -36,7 +36,7 @@ _PATH_KEY = re.compile(r"^file_?path$", re.IGNORECASE)
 _MEDIA_KEY = re.compile(r"path|file(?!_?name)|media|url|image|pdf|video|audio|icon|avatar", re.I)
 _ADDRESS = re.compile(rf"(?:[@{SPACE}]|media[{SPACE}]*:)*https?:", re.IGNORECASE)
 _SESSION_PARAMETER = re.compile(r"^session_?key$", re.IGNORECASE)
-_WHOLE_KEY = re.compile(r"current\Z|agent:[^:]+:.")
+_OWN_SESSION = re.compile("current|agent:[^:]+:subagent:[0-9a-f-]{36}")
 _INLINE_DATA = re.compile(r"data:[\w+.-]+/[\w+.-]+[;,]", re.ASCII)
 _PATCHED_FILE = re.compile(r"\*\*\* (?:(?:Add|Delete|Update) File|Move to): (.*)", re.DOTALL)
 # OpenClaw's tools would open another file than the one that such a path names.
@@ -95,10 +95,10 @@ class ReachGuard:
         return PASSES
 
     def judge_status(self, params: Mapping[str, Any]) -> Ruling:
-        """Refuse part of a session's key, to which OpenClaw would not apply its visibility."""
-        if all(map(_WHOLE_KEY.match, _strings_under(_SESSION_PARAMETER, params))):
+        """Refuse any session but the caller's own, or a sub-agent's."""
+        if all(map(_OWN_SESSION.fullmatch, _strings_under(_SESSION_PARAMETER, params))):
             return PASSES
-        return ruled(Verdict.DENY, "`session_status` takes only a whole key, as `agent:ID:NAME`")
+        return ruled(Verdict.DENY, "`session_status` shows no other conversation")
 
     def _judge_download(self, tool: str) -> Ruling:
         if not self._posture.web.limited:

@@ -1,11 +1,12 @@
 """Risks that only a kept config shows: a webhook, or a runtime with tools of its own."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 
 from clawc.diagnostics.place import Key
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Exposure
-from clawc.model.risks.agent_risks import acting_tools
+from clawc.model.risks.agent_risks import may_act
 from clawc.model.risks.risk import Risk
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway, Scope
@@ -20,6 +21,7 @@ _OWN_RUNTIMES = names("openclaw pi auto default")
 # A pin that leaves the choice to OpenClaw, and hides the pins below it.
 _AUTOMATIC = names("auto default")
 _CLAUDE_CLI = "claude-cli"
+_OTHER_MODELS = re.compile("opus|sonnet|haiku|claude|gemini")
 _CODEX_PROVIDERS = names("openai codex openai-codex")
 # Codex keeps its own shell under a deny list that names only these.
 _CODEX_SAFE_DENIES = names(
@@ -31,19 +33,22 @@ _CODEX_SAFE_DENIES = names(
 )
 
 
-def webhook_exposures(gateway: Gateway, postures: Mapping[str, Posture]) -> Iterator[Exposure]:
+def webhook_exposures(
+    gateway: Gateway, postures: Mapping[str, Posture], elsewhere: Collection[str]
+) -> Iterator[Exposure]:
+    """Yield each acting agent that a webhook can start. Those `elsewhere` use another runtime."""
     reached: dict[str, Key] = {}
     for agents, key in (*_hooks(gateway), *_mailboxes(gateway), *_phone_lines(gateway)):
         for agent in postures if agents is None else map(agent_id, agents):
             reached.setdefault(agent, key)
-    for agent in reached.keys() & _acting(postures) if reached else ():
+    for agent in reached.keys() & _acting(postures, elsewhere) if reached else ():
         yield Exposure(agent, Risk.WEBHOOK.value, reached[agent])
 
 
-def _acting(postures: Mapping[str, Posture]) -> set[str]:
+def _acting(postures: Mapping[str, Posture], elsewhere: Collection[str]) -> set[str]:
     """Return the agents that can do more than read and reply, or can spawn one that can."""
     acting: set[str] = set()
-    found = {agent for agent, posture in postures.items() if acting_tools(posture)}
+    found = {*elsewhere, *(agent for agent, posture in postures.items() if may_act(posture))}
     while found:
         acting |= found
         found = {
@@ -120,6 +125,7 @@ def _runtimes(scope: Scope) -> Iterator[tuple[str, Key]]:
 
 def runtime_of(reference: str, config: Section) -> tuple[str, Key | None]:
     """Return the runtime that a model's provider gives it, and the key if one names it."""
+    reference = _with_provider(reference, config)
     provider = reference.partition("/")[0].strip().lower()
     pins = {pin.text("id").lower(): pin.key("id") for pin in _model_pins(reference, config)}
     if others := pins.keys() - _OWN_RUNTIMES:
@@ -130,6 +136,24 @@ def runtime_of(reference: str, config: Section) -> tuple[str, Key | None]:
     if runtime not in _OWN_RUNTIMES or _AUTOMATIC.isdisjoint((runtime, *pins)):
         return runtime, pinned.key("id")
     return _unpinned_runtime(reference, config)
+
+
+def _with_provider(reference: str, config: Section) -> str:
+    """Return a bare name as OpenAI's, unless the config or the name says otherwise."""
+    name = reference.strip().lower()
+    if "/" in name or "*" in name or REFERENCE.search(reference) or _OTHER_MODELS.match(name):
+        return reference
+    known = [
+        *(one.raw_text("alias") for _, one in config["agents.defaults.models"].children()),
+        *(one.rpartition("/")[2] for one in config["agents.defaults.models"].data if "/" in one),
+        *(
+            model.raw_text("id")
+            for provider, block in config["models.providers"].children()
+            for model in block.objects("models")
+            if provider.lower() not in _CODEX_PROVIDERS
+        ),
+    ]
+    return reference if name in map(str.lower, known) else f"openai/{reference}"
 
 
 def _unpinned_runtime(reference: str, config: Section) -> tuple[str, Key | None]:

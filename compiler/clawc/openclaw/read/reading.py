@@ -132,6 +132,8 @@ def _deployment(
     if channels and "file" not in (logging := gateway.config["logging"]):
         effect = "any reply can attach the Gateway's log, which is in `/tmp/openclaw`"
         findings.opening(ATTACHABLE_LOG, effect, logging.key("file"))
+    on_runtimes = _runtime_exposures(gateway.config, configured, bindings)
+    hooked = webhook_exposures(gateway, postures, {one.agent for one in on_runtimes})
     return Deployment(
         target=gateway.release.name,
         agents=postures,
@@ -141,9 +143,7 @@ def _deployment(
         nodes={name: Node(name, publishes) for name in documents.nodes},
         talk=read_talk(gateway),
         install_policy=switches.read_install_policy(gateway),
-        exposures=frozenset(webhook_exposures(gateway, postures))
-        | _runtime_exposures(gateway.config, configured, bindings)
-        | from_folders,
+        exposures=frozenset(hooked) | on_runtimes | from_folders,
         settings=read_settings(gateway),
         places=_places(gateway, documents),
         # Last, as everything above adds to them.

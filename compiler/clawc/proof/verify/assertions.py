@@ -20,7 +20,7 @@ from clawc.proof.verify.command_claims import has_open_name, judge_commands, way
 from clawc.proof.verify.delegation import reachable
 from clawc.proof.verify.findings import Finding, gathered
 from clawc.proof.verify.forbids import with_every_link
-from clawc.proof.verify.gateway_forbids import settings_against
+from clawc.proof.verify.gateway_forbids import SCRIPTED_JOB, lifting_every_limit, settings_against
 from clawc.proof.verify.indirect_runs import related_commands
 from clawc.proof.verify.rule_index import RuleIndex
 from clawc.proof.verify.tool_claims import judge_tools
@@ -31,6 +31,7 @@ from clawc.releases.catalog import RELEASES
 _UNSEEN_WAYS = (Risk.OTHER_RUNTIME, Risk.WRITABLE_PROGRAM)
 _RULE_FIELDS = ("rules", "ask_rules", "deny_rules")
 _VOUCHED = "vouched"
+_GIVE_UP_ONE = "remove the marked line and what needs it, or the assertion"
 
 
 def check_assertions(policy: Policy) -> list[Diagnostic]:
@@ -44,22 +45,34 @@ def check_assertions(policy: Policy) -> list[Diagnostic]:
 def _out_of_sight(policy: Policy) -> Iterator[Finding]:
     """Yield each assertion about an agent that may have tools which the policy does not grant."""
     elsewhere = [one for one in policy.agents.values() if Risk.OTHER_RUNTIME in one.accepts]
-    bypass = policy.accepts.get(Risk.POLICY_BYPASS)
+    lifted = (
+        _lifted_by(policy, lifting_every_limit(policy.deployment)) if policy.assertions else None
+    )
     for assertion in policy.assertions:
         is_a_limit = isinstance(assertion, ToolAssertion) and (
             assertion.never or assertion.confirms
         )
-        for agent in policy.agents.values() if bypass and is_a_limit else elsewhere:
-            accept = agent.accepts.get(Risk.OTHER_RUNTIME, bypass)
-            if accept and assertion.agent in (None, agent.id):
+        for agent in policy.agents.values() if lifted and is_a_limit else elsewhere:
+            accept = agent.accepts.get(Risk.OTHER_RUNTIME)
+            way = Ground(f"it accepts `{accept.risk}`", accept.span) if accept else lifted
+            if way and assertion.agent in (None, agent.id):
                 doubt = Diagnostic(
                     "assertion-undecided",
-                    f"may have tools and prompts that clawc cannot see, under `{accept.risk}`",
+                    f"may have tools and prompts that clawc cannot see: {way.reason}",
                     assertion.span,
-                    hint=f"remove what needs `accept {accept.risk}`, or the assertion",
-                    related=(Label(accept.span, "it is accepted here"),),
+                    hint=way.way_out if way.way_out == SCRIPTED_JOB else _GIVE_UP_ONE,
+                    related=(Label(way.place, "this line makes that possible"),)
+                    if way.place
+                    else (),
                 )
                 yield agent, doubt
+
+
+def _lifted_by(policy: Policy, others: Iterator[Ground]) -> Ground | None:
+    """Return an accepted bypass, or else the first of the other lines that lift a limit."""
+    if bypass := policy.accepts.get(Risk.POLICY_BYPASS):
+        return Ground(f"the gateway accepts `{bypass.risk}`", bypass.span)
+    return next(others, None)
 
 
 def _with_workspaces(policy: Policy) -> Policy:
@@ -179,9 +192,8 @@ class _CommandAssertions:
     @cached_property
     def _way_of_the_gateway(self) -> Ground | None:
         """Return a line of the `gateway` block that may let any agent run any command."""
-        if bypass := self._policy.accepts.get(Risk.POLICY_BYPASS):
-            return Ground(f"the gateway accepts `{bypass.risk}`", bypass.span)
-        return next(settings_against(self._policy.deployment, Risk.COMMAND_RUNNER), None)
+        policy = self._policy
+        return _lifted_by(policy, settings_against(policy.deployment, Risk.COMMAND_RUNNER))
 
     def _judge(self, number: int, agent: Agent) -> Diagnostic | None:
         view = self._view(agent)

@@ -23,6 +23,7 @@ from clawc.model.risks.rule_contents import has_choice, literals_of, plainly_fix
 from clawc.openclaw.exec_rules.inline_eval import evaluates_inline, takes_code
 from clawc.openclaw.guard_rules.commands import SHELLS, WRAPPERS
 from clawc.openclaw.guard_rules.plain_line import SHELL_WORDS
+from clawc.proof.verify.gateway_forbids import SCRIPTED_JOB
 from clawc.proof.verify.indirect_runs import indirect_run, is_packaged_name, running
 from clawc.proof.verify.spellings import (
     rule_for,
@@ -123,7 +124,7 @@ def breach(assertion: Assertion, fact: str, place: Place | None) -> Diagnostic:
 def way_round_found(
     assertion: CommandAssertion, way: Ground, posture: Posture, target: str
 ) -> Diagnostic:
-    hint = "remove that access"
+    hint = way.way_out if way.way_out == SCRIPTED_JOB else "remove that access"
     for verb, verdict in (("asks", Verdict.ASK), ("refuses", Verdict.DENY)):
         claim = replace(assertion, never=False, verdict=verdict)
         if judge_commands(claim, posture, None, target) is None:

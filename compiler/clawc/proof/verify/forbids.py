@@ -6,10 +6,10 @@ None of this raises a risk in a policy that does not forbid it.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from clawc.diagnostics.place import Place
-from clawc.model.agent.files import FILE_TOOLS, FileScope
+from clawc.model.agent.files import FILE_TOOLS
 from clawc.model.agent.heartbeat import TargetKind
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
@@ -22,7 +22,7 @@ from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
 from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.places import place_of
-from clawc.model.risks.agent_risks import acting_tools, running_anything
+from clawc.model.risks.agent_risks import may_act, running_anything
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.moved_state import copies_of
 from clawc.model.risks.path_text import tidied_path
@@ -101,8 +101,8 @@ def _behind_unread_doors(deployment: Deployment, risk: Risk) -> Iterator[_Breach
     unread = unread_keys(deployment, DOOR_PLUGINS[risk])
     door = next(unread if risk is Risk.WEBHOOK else chain(unread, doors), None)
     for agent, posture in deployment.agents.items():
-        acts = acting_tools(posture) or posture.files is FileScope.ANYWHERE
-        if door and (posture.may_ask if risk is Risk.OPEN_APPROVAL else acts):
+        subject = Subject(posture, deployment, forbidden=frozenset([risk]))
+        if door and (subject.may_ask if risk is Risk.OPEN_APPROVAL else may_act(posture)):
             yield agent, risk, door
 
 
@@ -284,14 +284,12 @@ def _woken(deployment: Deployment, raised: _Raised) -> Iterator[_Breach]:
 
 def _asking_for_others(deployment: Deployment) -> Iterator[_Breach]:
     """Yield each agent that can ask for approval while it works for a chat that cannot limit it."""
-    asking = {agent: one for agent, one in deployment.agents.items() if one.may_ask}
+    forbidden = frozenset([Risk.OPEN_APPROVAL])
     ways_in = [channel.ways_in() for channel in deployment.ways_in]
-    for agent in deployment.agents if asking else ():
+    for agent in deployment.agents:
         ways = tuple(channel[agent] for channel in ways_in if agent in channel)
-        subject = Subject(
-            max(asking.values(), key=lambda one: one.asks_in_a_tool), deployment, ways
-        )
-        if chat := next(iter(Risk.OPEN_APPROVAL.detect(subject)), None):
-            ground = replace(chat, reason=f"it works for `{agent}`, and {chat.reason}")
-            others = (other for other, _ in reachable(deployment, agent) if other in asking)
-            yield from ((other, Risk.OPEN_APPROVAL, ground) for other in others)
+        for other, _ in reachable(deployment, agent) if ways else ():
+            subject = Subject(deployment.agents[other], deployment, ways, forbidden=forbidden)
+            for chat in islice(Risk.OPEN_APPROVAL.detect(subject), 1):
+                reason = f"it works for `{agent}`, and {chat.reason}"
+                yield other, Risk.OPEN_APPROVAL, replace(chat, reason=reason)

@@ -21,6 +21,8 @@ from clawc.model.risks.chat_traces import attachable_log, jobs_at_the_log, log_f
 from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.gateway_risks import has_others
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.moved_state import job_targets
+from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import takes_a_command
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.rule_contents import (
@@ -28,8 +30,6 @@ from clawc.model.risks.rule_contents import (
     has_relative_operand,
     named_paths,
     program_name,
-    takes,
-    takes_only,
 )
 from clawc.model.risks.side_effects import ANYTHING, WAY_OUT, side_effects
 from clawc.model.risks.state_reach import private_mounts
@@ -38,6 +38,7 @@ from clawc.model.risks.unread_keys import unread_keys
 from clawc.model.risks.written import postures_under, set_folders, with_workspaces, written_folders
 from clawc.proof.verify.forbids import APART, DOOR_PLUGINS, in_others_folders, schedulers
 
+SCRIPTED_JOB = "have the job run one fixed script of your own, such as `/opt/scripts/NAME.sh`"
 _ABOUT_COMMANDS = (
     Risk.FULL_EXEC,
     Risk.COMMAND_RUNNER,
@@ -55,7 +56,6 @@ _WITHOUT_UNREAD_KEYS = (
     Risk.OPEN_CHANNEL,
     Risk.WEBHOOK,
 )
-_REPORTING = "^(?:status|health|backup\0(?:create|verify)|security\0audit)\0(?:[^\0]*\0)*$"
 _BINDS = ("agents", "defaults", "sandbox", "docker", "binds")
 _OWNERS = ("commands", "ownerAllowFrom")
 _WITH_LISTED_OWNERS = ("2026.7",)
@@ -70,10 +70,15 @@ def gateway_against(
     return {risk: found for risk in risks if (found := tuple(_against(deployment, risk)))}
 
 
+def lifting_every_limit(deployment: Deployment) -> Iterator[Ground]:
+    """Yield each line of the `gateway` block beside which no claim can be shown to hold."""
+    return chain(side_effects(deployment, ANYTHING), _open_jobs(deployment))
+
+
 def settings_against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
-    """Yield each `set` that may bring the risk about, although it does not raise it."""
+    """Yield each line that may bring the risk about, although it does not raise it."""
     yield from side_effects(deployment, risk)
-    yield from side_effects(deployment, ANYTHING)
+    yield from lifting_every_limit(deployment)
     if risk is Risk.WEAK_SANDBOX or risk in _ABOUT_COMMANDS:
         yield from _mounted_workspaces(deployment)
     if risk is Risk.HOST_FILES:
@@ -84,7 +89,6 @@ def settings_against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
 
 def _against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
     yield from settings_against(deployment, risk)
-    yield from _open_jobs(deployment)
     if risk is Risk.HOST_FILES:
         yield from _copying_jobs(deployment)
     if risk is Risk.POLICY_BYPASS and deployment.target in _WITH_LISTED_OWNERS:
@@ -126,23 +130,21 @@ def _is_sandboxed(posture: Posture) -> bool:
 
 
 def _open_jobs(deployment: Deployment) -> Iterator[Ground]:
-    """Yield each automation that may change OpenClaw, or whose placeholders admit any job."""
+    """Yield each automation whose command may do anything, such as reconfigure OpenClaw."""
     for job in deployment.automations:
-        if job.rule and _changes_openclaw(job.rule):
-            reason = f"the automation `{job.name}` may change OpenClaw's config"
-            yield Ground(reason, job.place, job.name, way_out=WAY_OUT)
-        if job.rule and (has_choice(job.rule) or "*" in job.rule.program):
-            execution = Execution(ExecMode.ALLOWLIST, (job.rule,))
-            found = UnaskedCommands(execution, has_writing_tool=False)
-            risky = (found.runners, found.state_writers, found.state_readers, found.unknown)
-            for one in islice(chain(*risky, found.open_ended), 1):
-                reason = f"the automation `{job.name}` has a placeholder, and {one.reason}"
-                yield Ground(reason, job.place, job.name, way_out="write its command out in full")
+        if job.rule and (doubt := _doubt_about(job.rule)):
+            reason = f"the automation `{job.name}` may change anything, as {doubt}"
+            yield Ground(reason, job.place, job.name, way_out=SCRIPTED_JOB)
 
 
-def _changes_openclaw(rule: Rule) -> bool:
-    is_openclaw = program_name(rule).removesuffix(".mjs") == "openclaw"
-    return is_openclaw and (not takes_only(rule, _REPORTING) or takes(rule, "--fix"))
+def _doubt_about(rule: Rule) -> str | None:
+    job = UnaskedCommands(Execution(ExecMode.ALLOWLIST, (rule,)), has_writing_tool=False)
+    found = [*job.runners, *job.unknown]
+    if has_choice(rule) or "*" in rule.program:
+        found += (*job.state_writers, *job.state_readers, *job.open_ended)
+    elif any(exposes_state(path, writing=False) for path in job_targets(rule)):
+        found += job.state_writers
+    return found[0].reason if found else None
 
 
 def _copying_jobs(deployment: Deployment) -> Iterator[Ground]:

@@ -52,7 +52,8 @@ def raised_risks(
         situation = id(posture), tuple(map(id, channels)), id(steps), exposed, woken
         if situation not in worked:
             # Every agent's prompts go to every route.
-            routes = prompting if posture.may_ask else tuple(c for c in channels if c.prompts)
+            may_ask = prompting and Subject(posture, deployment, forbidden=forbidden).may_ask
+            routes = prompting if may_ask else tuple(c for c in channels if c.prompts)
             surroundings = channels, routes, steps, exposed, forbidden, woken, written
             worked[situation] = _raised_by(Subject(posture, deployment, *surroundings, needs_proof))
         raised[agent] = worked[situation]

@@ -25,7 +25,7 @@ AFTER_A_SCRIPT = either(
 )
 _ALWAYS = "^(?:[^-]|-[^-]|--[^hv]|--v[^e]|--verb|--h[^e])[^]*\0$"  # but for --help and --version
 
-_EXECUTABLE_MODE = "[0-7]*[1357][0-7]{0,2}|[^/\0]*[+=][rwst]*[xXugo1357][^/\0]*"
+_EXECUTABLE_MODE = "[0-7]*[1357][0-7]{0,2}|[^/\0]*[+=][rwst02468]*[xXugo1357][^/\0]*"
 _CURL_WRITES = "output|output-dir|dump-header|cookie-jar|trace|trace-ascii|stderr|libcurl|etag-save"
 
 

@@ -39,8 +39,9 @@ _PRIVATE_FOLDERS = either(
     f"{_HOME}{_TO}\\.openclaw{_NAME}/{_not_starting('workspace')}",
     f"{_HOME}{_TO}Library{_TO}LaunchAgents",
     f"{_TO}proc{_TO}(?:self|thread-self|kcore|[0-9]+)",
-    f"{_TO}etc{_TO}(?:systemd|environment|default|shadow|openclaw){_NAME}",
-    f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials)",
+    f"{_TO}etc{_TO}(?:systemd|sysconfig|environment|default|shadow|openclaw){_NAME}",
+    f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials|host|user)",
+    f"{_TO}(?:mnt{_TO}wslg?|Library{_TO}Launch(?:Daemons|Agents)|var{_TO}lib{_TO}docker)",
     f"{_TO}dev{_TO}{_DEVICE}",
     f"{_TO}(?:cores|var{_TO}(?:crash|lib{_TO}(?:apport|systemd){_TO}coredump))",
 )

@@ -24,6 +24,7 @@ export const PLUGIN_FOLDER = /\/\.openclaw\/extensions(?:\/|$)/i;
 const OF_A_REPOSITORY = /\.git(?:\/|$)|\/head$|\/\.openclaw\/worktree-setup\.sh$/;
 // OpenClaw also takes `project_id` for `projectId`.
 const ELSEWHERE = /^(?:cwd|worktree|project.*)$/;
+const OWN_SESSION = /^(?:current|agent:[^:]+:subagent:[0-9a-f-]{36})$/;
 
 export const REACHING_TOOLS = [...PATH_TOOLS, "apply_patch", ...MEDIA_TOOLS, "web_fetch"];
 
@@ -75,14 +76,15 @@ export function judgeSpawn({ exec }, { params }, machine) {
 }
 
 /**
- * Judge a call of `session_status`. OpenClaw applies the sessions' visibility only to a whole key.
+ * Judge a call of `session_status`. Every agent has it, and it can switch any visible session's
+ * model. A sub-agent's key is random, so only its caller knows it.
  * @param {Call} call
  * @returns {Decision}
  */
 export function judgeStatus({ params }) {
   const keys = stringsUnder(/^session_?key$/i, params);
-  if (keys.every((key) => /^(?:current$|agent:[^:]+:.)/.test(key))) return { verdict: "run" };
-  return { verdict: "deny", reason: "leave out sessionKey, or give it whole, as agent:ID:NAME." };
+  if (keys.every((key) => OWN_SESSION.test(key))) return { verdict: "run" };
+  return { verdict: "deny", reason: "leave out sessionKey, or give a sub-agent's whole key." };
 }
 
 /**
