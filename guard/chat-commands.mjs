@@ -2,12 +2,22 @@
 
 /** @import { Untyped } from "./facts.mjs" */
 
-import { OWNERS_ONLY } from "./wording.mjs";
+import { OWNERS_ONLY, WHOLE_ID_ONLY } from "./wording.mjs";
 
 // The config's own keys and the guard's verdicts already bind `exec`, `elevated` and `bash`.
 const FOR_EVERYONE =
   `help commands status whoami tools skill goal approve new reset stop compact name
   steer queue model models think fast reasoning verbose trace exec elevated bash`.split(/\s+/);
+
+const DECISION = "\\b(?:allow[a-z-]*|once|always|deny|reject|block)\\b";
+// Any start of a prompt's id, which is a UUID, perhaps after `plugin:` or `system-agent:`.
+const ID_START = "\\b(?:[0-9a-f]+|pl?|plug?|plugin?|sy?|sys|syst(?:em?)?)\\b\\S*";
+const ANSWER = new RegExp(
+  `approve\\S*\\s+(?:${ID_START}\\s+${DECISION}|${DECISION}\\s+${ID_START})`,
+);
+const SCATTERED_ANSWER = new RegExp(`approve\\b(?=.*${DECISION})(?=.*${ID_START})`, "s");
+const INFORMED_ANSWER =
+  /^(?:[<@][\w@!.>-]+ )?\/?approve(?:@\w+)? (?:[a-z-]+:)?[0-9a-f]{8}(?:-[0-9a-f-]{27})? [a-z-]+$/;
 
 /**
  * Refuse an owner's command from anyone else. Return undefined to let the message go on.
@@ -17,19 +27,42 @@ const FOR_EVERYONE =
  */
 export async function checkChatCommand(event, { cfg, dispatcher }, loadSdk = commandSdk) {
   // OpenClaw would skip a hook that throws, and run the command.
-  if (
-    await loadSdk()
-      .then((sdk) => mayGoOn(event, cfg, sdk))
-      .catch(() => false)
-  )
-    return undefined;
-  const queuedFinal = dispatcher.sendFinalReply({ text: OWNERS_ONLY });
+  const text = await loadSdk()
+    .then((sdk) => {
+      if (mayGuessAnId(event.ctx) && !isTrusted(event.ctx, cfg, sdk)) return WHOLE_ID_ONLY;
+      return mayGoOn(event, cfg, sdk) ? undefined : OWNERS_ONLY;
+    })
+    .catch(() => OWNERS_ONLY);
+  if (!text) return undefined;
+  const queuedFinal = dispatcher.sendFinalReply({ text });
   return { handled: true, queuedFinal, counts: dispatcher.getQueuedCounts() };
 }
 
 function commandSdk() {
   // @ts-expect-error The Gateway supplies this module to its plugins.
   return import("openclaw/plugin-sdk/command-auth-native");
+}
+
+/** @param {Untyped} ctx */
+function commandText(ctx) {
+  const text = ctx.commandText ?? ctx.BodyForCommands ?? ctx.CommandBody ?? ctx.Body ?? "";
+  return String(text).toLowerCase().trim();
+}
+
+/**
+ * Return whether a message may answer a prompt without showing that its sender has seen the id.
+ *
+ * OpenClaw takes one character of an id, from any chat, even without the slash. It drops labels and
+ * brackets first, and in a room any mention, which may be any words.
+ * @param {Untyped} ctx
+ */
+function mayGuessAnId(ctx) {
+  const text = commandText(ctx);
+  if (INFORMED_ANSWER.test(text.replace(/ +/g, " "))) return false;
+  const answer = ctx.ChatType === "direct" ? ANSWER : SCATTERED_ANSWER;
+  return [text, text.replace(/\[[^\]]+\]\s*/g, "")]
+    .flatMap((form) => [form, form.replace(/^[ \t]*[^\n:]{1,120}:\s+/gm, "")])
+    .some((form) => answer.test(form.replaceAll("\\n", " ")));
 }
 
 /**
@@ -42,8 +75,7 @@ function commandSdk() {
  * @param {Untyped} sdk
  */
 function mayGoOn({ ctx, inboundAudio }, config, sdk) {
-  const text = (ctx.commandText ?? ctx.BodyForCommands ?? ctx.CommandBody ?? ctx.Body ?? "")
-    .toLowerCase()
+  const text = commandText(ctx)
     .replace(/https?:\/\/[\w./%-]*/g, " ")
     .trim();
   const forms = `${text} ${text.replace(/\[[^\]]+\]\s*/g, "")}`;

@@ -22,6 +22,8 @@ export const PLUGIN_FOLDER = /\/\.openclaw\/extensions(?:\/|$)/i;
 // The Gateway runs git in a workspace, and git runs what a repository's config names. A `HEAD`
 // lets any folder pass for a bare repository.
 const OF_A_REPOSITORY = /\.git(?:\/|$)|\/head$|\/\.openclaw\/worktree-setup\.sh$/;
+// A sandbox's file tools start Python in the workspace, and it imports these before its own modules.
+const PYTHON_MODULE = /^(?:org\/.*|[^/]+|[^/]+\/__init__[^/]*)\.(?:pyc?|so)$/;
 // OpenClaw also takes `project_id` for `projectId`.
 const ELSEWHERE = /^(?:cwd|worktree|project.*)$/;
 const OWN_SESSION = /^(?:current|agent:[^:]+:subagent:[0-9a-f-]{36})$/;
@@ -242,6 +244,9 @@ function flawInPath(posture, call, path, machine) {
   if (writes && liesIn(machine.hookFolders, spellings, machine)) {
     return `${path} is in a workspace's hooks folder, from which the Gateway may run code.`;
   }
+  if (writes && shadowsPython(posture, call, spellings, machine)) {
+    return `the sandbox's file tools would run ${path} as a Python module. Use a subfolder.`;
+  }
   const isShared = reals.some((each) => shared.some((root) => isWithin(each, root)));
   if (!(isShared || holdsPaths(posture, call)) || call.session?.sandboxed) return undefined;
   if (liesIn([machine.staging], spellings, machine)) {
@@ -263,6 +268,21 @@ function flawInPath(posture, call, path, machine) {
   );
   if (reals.every((each) => roots.some((root) => isWithin(each, root)))) return undefined;
   return `this agent ${writes ? "writes" : "reads"} only in ${granted.join(", ")}.`;
+}
+
+/**
+ * Return whether a file would run as code in the sandbox of an agent that has no shell there.
+ * @param {Posture} posture
+ * @param {Call} call
+ * @param {string[]} paths folded
+ * @param {Machine} machine
+ */
+function shadowsPython({ exec }, { session }, paths, { workspace, realPath }) {
+  if (!session?.sandboxed || (exec?.mode === "full" && exec.host === "sandbox")) return false;
+  const roots = [workspace, session.folder ?? workspace].flatMap((one) => [one, realPath(one)]);
+  return paths.some((path) =>
+    roots.some((root) => PYTHON_MODULE.test(posix.relative(folded(root), path))),
+  );
 }
 
 /**

@@ -23,8 +23,11 @@ const SHARED = { dmPolicy: "allowlist", allowFrom: ["1", "2"], groupPolicy: "dis
 const ALONE = { ...SHARED, allowFrom: ["2"] };
 
 /** Return what becomes of a message from sender 2. */
-async function fate(text, { telegram = SHARED, commands, turn, inboundAudio, loaded = sdk } = {}) {
-  const sender = { Provider: "telegram", SenderId: "2" };
+async function fate(
+  text,
+  { telegram = SHARED, commands, turn, inboundAudio, loaded = sdk, chat = "direct" } = {},
+) {
+  const sender = { Provider: "telegram", SenderId: "2", ChatType: chat };
   const ctx = { ...sender, BodyForCommands: text, CommandAuthorized: true, CommandTurn: turn };
   const dispatcher = { sendFinalReply: () => true, getQueuedCounts: () => ({}) };
   const context = { cfg: { commands, channels: { telegram } }, dispatcher };
@@ -47,6 +50,20 @@ for (const [text, expected, setting] of [
   ["<media:audio>", "plain text", { inboundAudio: true }],
   ["/status /focus", "refused", { turn: { authorized: true } }],
   ["Ann: /focus", "refused", { commands: { allowFrom: { "*": ["2"] } } }],
+  ["/approve 7 allow-once", "refused"],
+  ["approve ALWAYS plugin:", "refused"],
+  ["/approve: p once", "refused"],
+  ["ap[x]prove\nAnn: 7\\nallow", "refused"],
+  ["/approve 7 allow 1234abcd", "refused"],
+  ["approve Clawd 7 Clawd allow", "refused", { chat: "group" }],
+  ["/approve 7 allow-once", "untouched", { telegram: ALONE }],
+  ["/approve 1234abcd allow-once", "untouched"],
+  [
+    "@bot /approve plugin:123e4567-e89b-42d3-a456-426614174000 deny",
+    "untouched",
+    { chat: "group" },
+  ],
+  ["Approve the invoice for 20 once it arrives", "untouched"],
   ["/status", "refused", { loaded: {} }],
   ["/focus", "untouched", { commands: { ownerAllowFrom: ["2"] } }],
   ["/focus", "untouched", { telegram: ALONE }],

@@ -200,6 +200,21 @@ test("no file tool writes a workspace's hooks", () => {
   }
 });
 
+test("a sandbox without a shell gets no module that its file tools would import", () => {
+  const others = ["a.txt", "src/main.py", "src/a/__init__.py"];
+  const paths = [
+    "secrets.py",
+    "/workspace/RE.pyc",
+    "json/__init__.py",
+    "a/../a.abi3.so",
+    ...others,
+  ];
+  const session = { sandboxed: true };
+  assert.deepEqual(admitted({}, "write", paths, { session }), others);
+  const exec = { mode: "full", host: "sandbox" };
+  assert.deepEqual(admitted({ exec }, "write", paths, { session }), paths);
+});
+
 test("session_status takes only its own session, or a sub-agent's", () => {
   const child = "agent:b:subagent:123e4567-e89b-42d3-a456-426614174000";
   const own = [{}, ...["current", child].map((sessionKey) => ({ sessionKey }))];

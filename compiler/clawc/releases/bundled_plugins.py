@@ -32,6 +32,7 @@ TOOLS_OF = {
     "llm-task": names("llm-task"),
     "lobster": names("lobster"),
     "memory-core": names("intent"),
+    "memory-lancedb": names("memory_forget memory_recall memory_store"),
     "memory-wiki": names("wiki_apply wiki_get wiki_lint wiki_search wiki_status"),
     "ollama": names("node_inference"),
     "onepassword": names("onepassword"),
@@ -55,7 +56,7 @@ _OTHER_PLUGINS = names(
     cerebras chutes clickclack cloudflare-ai-gateway copilot deepinfra deepseek diagnostics-otel
     diffs-language-pack discord exa featherless feishu firecrawl fireworks fish-audio-speech gmi
     googlechat gradium groq inworld irc kilocode kimi line llama-cpp longcat matrix mattermost
-    memory-lancedb moonshot msteams nextcloud-talk nostr onnx perplexity pixverse qa-matrix qianfan
+    moonshot msteams nextcloud-talk nostr onnx perplexity pixverse qa-matrix qianfan
     qwen radius raft searxng signal slack sms stepfun synology-chat tavily tencent tlon tokenjuice
     twitch typesafe venice vercel-ai-gateway voice-call whatsapp xai zai zalo zalouser
     """

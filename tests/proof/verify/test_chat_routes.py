@@ -85,3 +85,21 @@ def test_under_a_forbid_any_plugin_may_ask(tools):
 )
 def test_a_reply_needs_no_tool_to_carry_a_workspaces_file(folder, found):
     assert errors(f'exec deny; folder "{folder}" ro', "level top {}\nceiling top") == found
+
+
+@pytest.mark.parametrize(
+    ("body", "rest", "risk"),
+    [
+        ('tools plugin "memory_recall"', SEVERAL, "shared-context"),
+        ("", f"{SEVERAL}{JOB}\n", "shared-context"),
+        (
+            "",
+            "".join(f'channel irc account "{one}" {{ groups allowlist "#a" }}\n' for one in "xy"),
+            "shared-context",
+        ),
+        ("browser isolated", 'channel a2a { dm allowlist "p" }\n', "unattended-browser"),
+        ('tools plugin "workboard"', "", "control-plane"),
+    ],
+)
+def test_a_forbid_counts_these_routes(body, rest, risk):
+    assert (errors(body, rest), errors(body, f"{rest}forbid {risk}")) == ([], [risk])

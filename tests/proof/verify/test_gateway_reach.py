@@ -153,7 +153,7 @@ def test_only_a_variables_last_word_says_that_it_is_no_path(name, found):
     "line",
     [
         f"{JOB} /usr/bin/openclaw config set tools.profile full",
-        'accept exposed-gateway "r"; set gateway.trustedProxies = ["0.0.0.0/0"]',
+        'accept exposed-gateway "r"; set gateway.auth.mode = "none"',
     ],
 )
 def test_no_assertion_holds_beside_a_line_that_may_change_the_config(line, claim):
@@ -195,3 +195,68 @@ def test_a_webhook_counts_what_an_open_channel_does(body):
     lines = 'set hooks.enabled = true; set agents.defaults.model = "{}/opus"'
     provider = "claude-cli" if "runtime" in body else "anthropic"
     assert errors(body, f"gateway {{ {lines.format(provider)} }}") == ["webhook"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_refused"),
+    [
+        ('setupCommand = "npm install"', True),
+        ('env.PYTHONPATH = "/workspace/lib"', True),
+        ('env.TZ = "UTC"', False),
+    ],
+)
+def test_a_sandbox_may_run_what_its_file_tools_wrote(line, is_refused):
+    rest = f"gateway {{ set agents.defaults.sandbox.docker.{line} }}\n"
+    body = "exec deny; tools write; sandbox all workspace"
+    assert errors(f"{body} rw", rest) == ["writable-program"] * is_refused
+    assert errors(f"{body} none", rest + NEVER) == ["assertion-undecided"] * is_refused
+
+
+def test_a_file_server_can_plant_a_plugin_and_instructions():
+    lines = f'{SERVER.format("/srv/b")}\nset agents.entries.b.workspace = "/srv/b"'
+    rest = f"{beside('tools web_fetch')}gateway {{ {lines} }}\n"
+    assert errors("tools fs__*", rest) == ["writable-program"]
+    accepted = 'tools fs__*; accept writable-program "r"'
+    assert errors(accepted, f"{rest}forbid delegation") == ["delegation"]
+
+
+PROXY = 'accept exposed-gateway "r"; set gateway.auth.mode = "trusted-proxy"; set gateway'
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_refused"),
+    [
+        ('set mcp.servers.x = {command: "/opt/x", args: ["/home/u/.openclaw"]}', True),
+        ('set mcp.servers.x = {command: "/opt/x", env: {A: "${OPENCLAW_GATEWAY_TOKEN}"}}', True),
+        (f'{PROXY}.trustedProxies = ["0.0.0.0/1", "128.0.0.0/1"]', True),
+        (f'{PROXY}.trustedProxies = ["${{P}}"]', True),
+        (f'{PROXY}.trustedProxies = ["10.0.0.2", "fd00::2"]', False),
+        ('accept exposed-gateway "r"; set gateway.controlUi.embedSandbox = "trusted"', True),
+        (f"{JOB} /usr/bin/cat /home/u/.openclaw/openclaw.json", True),
+    ],
+)
+def test_a_line_that_gives_the_gateway_away_breaks_any_forbid(lines, is_refused):
+    assert errors("", f"gateway {{ {lines} }}\nforbid any-skill") == ["any-skill"] * is_refused
+
+
+@pytest.mark.parametrize(
+    ("server", "is_agent"),
+    [
+        ('"node", args: ["/usr/lib/node_modules/@anthropic-ai/claude-code/cli.js"]', True),
+        ('"npx", args: ["@openai/codex@latest"]', True),
+        ('"node", args: ["dist/index.js", "mcp", "serve"], cwd: "/opt/oc"', True),
+        ('"node", args: ["/app/dist/mcp/openclaw-tools-serve.js"]', True),
+        ('"${BIN}"', True),
+        ('"/opt/claude"', True),
+        ('"/opt/x", args: ["/tmp/openclaw"]', False),
+        ('"docker", args: ["run", "-e", "GITHUB_ACCESS_TOKEN", "ghcr.io/github/server"]', False),
+    ],
+)
+def test_an_agent_as_a_server_has_many_spellings(server, is_agent):
+    rest = f"gateway {{ set mcp.servers.x = {{command: {server}}} }}"
+    assert errors("", rest) == ["policy-bypass"] * is_agent
+
+
+def test_an_official_plugin_may_be_loaded_by_its_path():
+    line = 'set plugins.load.paths = ["/opt/node_modules/@openclaw/acpx"]'
+    assert errors("", f"gateway {{ {line} }}\nforbid policy-bypass") == ["policy-bypass"]

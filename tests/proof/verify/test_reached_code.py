@@ -302,7 +302,7 @@ def test_a_copy_between_whole_paths_writes_no_workspace(rule, found):
 def test_the_hint_for_a_script_under_a_claim_can_be_followed():
     text = f"level l {{ exec ask; allow /opt/scripts/note.sh %s }}\nagent a: l\n{NEVER}"
     [error] = check_text(text % "<text>").diagnostics
-    assert "give it no placeholder" in error.hint
+    assert "with no placeholder" in error.hint
     assert check_text(text % "(a | b)").diagnostics == ()
 
 

@@ -247,6 +247,60 @@ def test_on_a_node_a_relative_path_may_be_in_the_home():
 
 
 @pytest.mark.parametrize("folder", ["/opt/scripts/lib", "/opt/scripts/.env"])
-def test_a_shell_script_may_source_a_file_beside_it(folder):
-    body = f'allow /opt/scripts/x.sh; tools write; folder "{folder}" rw'
+@pytest.mark.parametrize("shell", ["", "/usr/bin/bash"])
+def test_a_shell_script_may_source_a_file_beside_it(shell, folder):
+    body = f'allow {shell} /opt/scripts/x.sh; tools write; folder "{folder}" rw'
     assert errors(body, "forbid writable-program") == ["writable-program"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "found"),
+    [
+        ("/mnt/n.tgz /etc/nginx", []),
+        ("/mnt/n.tgz /etc", ["host-files"]),
+        ("/etc/nginx/nginx.conf /srv/a", ["host-files"]),
+    ],
+)
+def test_a_backup_only_reads_its_sources(paths, found):
+    assert errors(f"allow /usr/bin/tar -czf {paths}") == found
+
+
+def test_a_folder_may_have_its_programs_name():
+    body = 'allow /usr/bin/restic snapshots -r /mnt/restic; accept open-arguments "r"'
+    assert errors(body, "assert a never runs /usr/bin/restic forget ...") == []
+
+
+def test_one_line_gets_one_error_for_all_the_forbids_that_it_breaks():
+    claim = "forbid command-runner, host-files, writable-program"
+    assert errors("allow /usr/bin/bash ...", claim) == ["command-runner"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'folder "/srv/rel" ro; allow /usr/bin/cp <path /srv/in> <int>; allow /srv/rel/1/run.sh',
+        "allow /usr/bin/tee /srv/app/package.json; allow /usr/bin/node /srv/app/scripts/x.js",
+    ],
+)
+def test_a_rule_may_write_what_a_script_loads(body):
+    assert "writable-program" in errors(body, "forbid writable-program")
+
+
+@pytest.mark.parametrize(
+    ("body", "claim"),
+    [
+        ("exec full; sandbox all; deny command ...", "refuses command ..."),
+        ("exec ask", 'runs /usr/bin/echo "" ""'),
+        ("allow /opt/a=b.sh", "runs /opt/a=b.sh"),
+        ("allow /usr/bin/gsed -n 1p /srv/a", "never runs /usr/bin/sed ..."),
+    ],
+)
+def test_an_assertion_rests_only_on_rules_that_bind(body, claim):
+    assert errors(body, f"assert a {claim}") in (["assertion-failed"], ["assertion-undecided"])
+
+
+@pytest.mark.parametrize(
+    "body", ["exec auto", 'on node n; skill-programs listed; accept command-runner "r"']
+)
+def test_an_unlisted_command_has_open_arguments(body):
+    assert errors(body, "node n {}\nforbid open-arguments") == ["open-arguments"]

@@ -24,6 +24,8 @@ from clawc.releases.catalog import RELEASES
 from clawc.releases.channels import KeyPath
 
 _REFERENCE = re.compile(r"(\w+ )?\$\{[A-Z_][A-Z0-9_]*\}")
+# As in `docker run -e API_TOKEN IMAGE`, where the next word is no value.
+_PASSED_VARIABLE = re.compile(r"(?<![^ ])(?:-e|--env) [A-Z][A-Z_]*_[A-Z]+(?= )")
 _DIGEST = re.compile(r"(?<=sha256:)[0-9a-f]{64}\b")
 # What `enabled: false` turns off, with all that is below it.
 _SWITCHED = re.compile(r"(mcp\.servers|(plugins|skills|hooks\.internal)\.entries|channels|hooks)")
@@ -191,6 +193,7 @@ def _masked_words(words: list[str], rule: Watched, known: Iterable[str]) -> list
     if not rule.may_hold_secrets:  # many ids look like one
         return [without_known(word, known) for word in words]
     line = _DIGEST.sub(" " * 64, " ".join(words))
+    line = _PASSED_VARIABLE.sub(lambda found: " " * len(found[0]), line)
     stars, start, shown = masked(line, known, keep_width=True), 0, []
     for word in words:
         end = start + len(word)

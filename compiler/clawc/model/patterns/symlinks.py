@@ -34,6 +34,8 @@ _ACTING_BY_NAME = (
     "shutdown",
     "unxz",
     "xzcat",
+    "unzstd",
+    "zstdcat",
     "lsmod",
 )
 _MOVED = {"/usr/bin/java": "/usr/lib/jvm/**/java", "/usr/sbin/ip": "/usr/bin/ip"}

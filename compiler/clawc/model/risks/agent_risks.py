@@ -54,7 +54,7 @@ _FIT_FOR_STRANGERS = names(
 
 def full_exec(subject: Subject) -> Iterator[Ground]:
     if "full-exec" in subject.forbidden:
-        for rule in (one for one in subject.commands.rules if not one.program.strip("/*")):
+        for rule in (one for one in subject.commands.rules if not one.program.strip("/*?")):
             yield Ground("this rule runs any program", rule.place, way_out="name the programs")
     if subject.posture.execution.mode is not ExecMode.FULL:
         return
@@ -117,10 +117,17 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
         claim = "and a `forbid` or `never runs` depends on that"
         found = (one._replace(reason=f"{one.reason}, {claim}") for one in unknown)
         yield from (_with_advice(one, subject) for one in rule_grounds(found))
+    if every:
+        yield from _against_a_forbid(_unlisted_programs(subject), "choose any program's options")
     for name in subject.variables:
         if not is_harmless_variable(name) and (every or not runs_code(name)):
             reason = f"`env {_variable_text(name)}` is not known to be harmless with any value"
             yield Ground(reason, subject.place("env", name), name, way_out="drop the variable")
+
+
+def _unlisted_programs(subject: Subject) -> Iterator[Ground]:
+    yield from unlisted_commands(subject) if subject.runs_on_host else ()
+    yield from (one for one in _runners(subject) if one.item == "skills")
 
 
 def _with_advice(ground: Ground, subject: Subject) -> Ground:
@@ -131,8 +138,8 @@ def _with_advice(ground: Ground, subject: Subject) -> Ground:
     if not has_choice(rule):
         way_out = f"{OWN_SCRIPT}; or {way_out}"
     elif subject.needs_proof and program_name(rule) not in KNOWN_PROGRAMS:
-        own = "give it no placeholder, and keep it in a folder such as `/opt/scripts`"
-        way_out = f"if the script is your own, {own}; or {way_out}"
+        own = "put each use in a script of your own with no placeholder, as `/opt/scripts/NAME.sh`"
+        way_out = f"{own}; or {way_out}"
     elif has_free_text(rule):
         way_out = "write `<word>` or `<path /dir>` in place of free text"
     return replace(ground, way_out=way_out)
@@ -184,7 +191,8 @@ def _against_a_forbid(graver: Iterable[Ground], harm: str = "get at any file") -
     """Return graver risks as grounds of a forbidden one, so that no `accept` of them lifts it."""
     for one in graver:
         reason = f"{one.reason}, so it can {harm}"
-        yield replace(one, reason=reason, way_out=one.way_out or "remove that access")
+        way_out = one.way_out or "remove that access"
+        yield replace(one, reason=reason, way_out=way_out, is_derived=True)
 
 
 def running_anything(subject: Subject) -> Iterator[Ground]:
@@ -221,7 +229,8 @@ def control_plane(subject: Subject) -> Iterator[Ground]:
     if ANY_EXTERNAL in subject.posture.tools.external:
         reason = "it gets every plugin's tools, including those installed later"
         yield Ground(reason, subject.place("tools", ANY_EXTERNAL), ANY_EXTERNAL)
-    doubtful = subject.channel_tools if "control-plane" in subject.forbidden else []
+    is_forbidden = "control-plane" in subject.forbidden
+    doubtful = subject.channel_tools + subject.tools_of("workboard") if is_forbidden else []
     for tool in subject.control_plane_tools + doubtful:
         reason = f"`{tool_text(tool)}` can be used to get around the agent's own limits"
         yield Ground(reason, subject.place("tools", tool), tool)

@@ -80,7 +80,8 @@ def jobs_at_the_log(deployment: Deployment) -> Iterator[Ground]:
     """Yield each automation that may copy, print or delete the log."""
     for job in deployment.automations:
         paths = tuple(named_paths(job.rule)) if job.rule else ()
-        if paths and any(holding_folder(file, paths) for file in log_files(deployment)):
+        is_named = paths and any(holding_folder(file, paths) for file in log_files(deployment))
+        if is_named or (job.rule and _may_print_the_log(job.rule)):
             reason = f"the automation `{job.name}` may copy or change {_HARM}"
             way_out = "run it outside OpenClaw, as from a timer"
             yield Ground(reason, job.place, job.name, way_out=way_out)

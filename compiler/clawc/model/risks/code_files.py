@@ -55,14 +55,10 @@ def modules_beside(script: str, interpreter: str = "") -> Iterator[str]:
             yield from (f"{folder}/*{suffix}", f"{folder}/*/**{suffix}")
 
 
-def possible_modules(program: str) -> Iterator[str]:
-    """Yield what a script of one's own may load, beyond the modules of a known language."""
-    if not INSTALLED.search(program):
-        folder = posixpath.dirname(program).rstrip("/")
-        yield from (f"{folder}/.env", f"{folder}/*.sh", f"{folder}/*/**.sh")
-    if "." not in posixpath.basename(program) and not INSTALLED.search(program):
-        for interpreter in ("python", "node"):
-            yield from modules_beside(program, interpreter)
+def possible_modules(*scripts: str) -> Iterator[str]:
+    """Yield a glob for all that lies beside each script of one's own, since it may load any."""
+    for script in (one for one in scripts if not INSTALLED.search(one)):
+        yield f"{posixpath.dirname(script).rstrip('/')}/**"
 
 
 def started_scripts(rule: Rule) -> Iterator[str]:

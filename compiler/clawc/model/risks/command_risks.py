@@ -34,7 +34,7 @@ from clawc.model.risks.programs.files import (
 )
 from clawc.model.risks.programs.names import ProgramNames
 from clawc.model.risks.programs.options import chosen_option, private_path
-from clawc.model.risks.programs.paths import exposes_state
+from clawc.model.risks.programs.paths import PRIVATE_PATH, exposes_state
 from clawc.model.risks.programs.runners import (
     OBEYS,
     RUNNER_NAMES,
@@ -66,8 +66,8 @@ INSTALLED = re.compile(
 )
 _LOCAL_SCRIPT = re.compile(r"/usr/local/s?bin/[\w.-]+\.sh")
 OWN_SCRIPT = (
-    "if it obeys neither its input nor a file that an agent writes, run it from a script of your "
-    "own, such as `/opt/scripts/NAME.sh`"
+    "run it from a script of your own, such as `/opt/scripts/NAME.sh`, if it takes no commands "
+    "from its input or from a file that an agent writes"
 )
 _FOR_OBEYED_FILES = "have it `ask` first, or give the rule to an agent that cannot write there"
 _PROGRAM_TABLES = (RUNNER_NAMES, FILE_PROGRAMS, ALTERING_PROGRAMS, ENVIRONMENT_PROGRAMS)
@@ -255,11 +255,23 @@ def _writer(rule: Rule) -> _Finding | None:
 
 @run_cache
 def _state(rule: Rule, writes: bool) -> _Finding | None:
-    if not writes and _plainly_names_no_path(rule):
+    if _only_reads_system_files(rule) if writes else _plainly_names_no_path(rule):
         return None
     return _by_table(
         rule, FILE_PROGRAMS, partial(reaching_state, writes=writes, own=_state_paths(rule, writes))
     )
+
+
+def _only_reads_system_files(rule: Rule) -> bool:
+    """Return whether the rule is a fixed backup, such as one of `/etc/nginx`, to a data folder."""
+    words = literals_of(rule)
+    if program_name(rule) != "tar" or has_choice(rule) or not words[2:] or _unknown(rule):
+        return False
+    mode, archive, *sources = words
+    is_plain = mode.endswith("f") and all(word.startswith("/") for word in (archive, *sources))
+    is_single = rule.pattern is not None and len(rule.pattern.items) == len(words)
+    is_private = any(re.fullmatch(PRIVATE_PATH, one) or ".openclaw" in one for one in sources)
+    return is_plain and is_single and not (is_private or exposes_state(archive, writing=True))
 
 
 @run_cache

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
 from clawc.model.agent.heartbeat import TargetKind
 from clawc.model.agent.sandbox import SandboxMode
@@ -65,7 +65,7 @@ def set_keys(risk: str) -> Callable[[Subject], Iterator[Ground]]:
             yield from _session_tools(deployment, is_forbidden=is_forbidden)
         if risk == SHARED_CONTEXT and is_forbidden:
             yield from side_effects(deployment, RECALL) if has_others(deployment) else ()
-            yield from _colliding_senders(deployment)
+            yield from chain(_colliding_senders(deployment), _colliding_rooms(deployment))
             yield from _other_chat_tools(deployment)
         if risk == EXPOSED and is_forbidden:
             yield from _listening_channels(subject)
@@ -176,11 +176,26 @@ def _colliding_senders(deployment: Deployment) -> Iterator[Ground]:
                 )
 
 
+def _colliding_rooms(deployment: Deployment) -> Iterator[Ground]:
+    """Yield each account whose rooms may have the names, and so the conversations, of another's."""
+    hosted = [one for one in deployment.ways_in if one.groups and one.name in SELF_HOSTED]
+    for first, other in combinations(hosted, 2):
+        if first.name == other.name and first.reached_agents & other.reached_agents:
+            reason = (
+                f"rooms of one name on `{first.title}` and `{other.title}` are one conversation"
+            )
+            place = place_of(other.places, "groups")
+            yield Ground(reason, place, other.title, way_out="give each account its own agent")
+
+
 def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
     """Yield each tool that reads other conversations whatever the sessions' visibility is."""
     if not has_others(deployment):
         return
     yield from chain(attachable_log(deployment), jobs_at_the_log(deployment))
+    for job in (job for job in deployment.automations if job.agent):
+        reason = f"the automation `{job.name}` may run in one conversation, and report to another"
+        yield Ground(reason, job.place, job.name, way_out="use a heartbeat in its place")
     for agent, posture in with_workspaces(deployment).agents.items():
         subject = Subject(posture, deployment)
         for tool in (

@@ -15,7 +15,7 @@ class Ground:
 
     What an `accept` covers is told apart by `item` (a tool, a sender, a channel, a delegate) or,
     for commands, by `rule`. Neither changes when the same grant is merely narrowed or reworded.
-    `way_out` replaces the risk's own advice.
+    `way_out` replaces the risk's own advice. One that `is_derived` is the ground of a graver risk.
     """
 
     reason: str
@@ -25,3 +25,4 @@ class Ground:
     witness: tuple[str, ...] | None = None
     related: tuple[Label, ...] = ()
     way_out: str = ""
+    is_derived: bool = False

@@ -16,10 +16,11 @@ from clawc.releases.channels import KeyPath
 
 # As MCP servers, these offer other conversations, approvals or a shell.
 _AGENT_PROGRAM = re.compile(
-    r"(?:^|/)(?:openclaw(?:\.mjs|@.*|/(?:dist|scripts|src)/.*)?|claude(?:-code)?(?:@.*)?"
-    r"|codex(?:@.*)?)$",
+    r"(?:^|bin/|node_modules/|@[\w-]+/)(?:openclaw|claude|claude-code|codex)(?:[@/]|$)"
+    r"|(?:^|/)openclaw(?:\.mjs$|/(?:dist|scripts|src)/)|-tools-serve\.",
     re.IGNORECASE,
 )
+_OPENCLAWS_ENTRY = re.compile(r"dist/(?:index|entry)\.m?js .*\bmcp\b.* serve\b")
 _BETWEEN_WORDS = re.compile(r"""[\s=:,;&|'"]+|(?:^|(?<=\s))-[A-Za-z]+(?=[/~$.])""")
 _STATE = ("~/.openclaw*", "/proc")
 
@@ -29,8 +30,9 @@ def agents_as_servers(deployment: Deployment) -> Iterator[Ground]:
     for key, setting in deployment.settings.items():
         if key[:2] == ("mcp", "servers") and key[3:] in (("command",), ("args",)):
             words = _words(setting.value)
-            is_openclaws = {"/app/dist/index.js", "mcp", "serve"} <= {*words}  # as in its image
-            if is_openclaws or any(map(_AGENT_PROGRAM.search, words)):
+            name = posixpath.basename(words[0]) if key[-1] == "command" and words else ""
+            is_openclaws = _OPENCLAWS_ENTRY.search(" ".join(words))
+            if "$" in name or is_openclaws or any(map(_AGENT_PROGRAM.search, (name, *words))):
                 reason = f"with `{key_text(key)}`, tools may run commands or answer prompts"
                 yield Ground(reason, setting.place, key_text(key), way_out="remove the server")
 

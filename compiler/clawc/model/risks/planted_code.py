@@ -51,7 +51,11 @@ def planted_plugins(subject: Subject) -> Iterator[Ground]:
         obeyed = (f"{workspace}/{name}" for workspace in workspaces for name in _OBEYED)
         return any(overlapping_folder(one, paths) for one in obeyed)
 
-    if posture.has_exec and (host.kind is HostKind.SANDBOX or host.or_sandbox):
+    for path, place in subject.served.items():
+        if reaches(path):
+            yield Ground(f"a file server {_PLANTS}", place, path, way_out="serve another folder")
+    has_shell = posture.has_exec and (host.kind is HostKind.SANDBOX or host.or_sandbox)
+    if has_shell or subject.sandbox_code:
         mounts = (one.path for _, key, one in named if key[-1] == "binds" and one.writable)
         if posture.sandbox.workspace is WorkspaceAccess.READ_WRITE or reaches(*mounts):
             way_out = "write `workspace none` or `workspace ro`"

@@ -23,7 +23,6 @@ from clawc.model.keys.classes import (
 from clawc.model.keys.settings import closed_value, in_force, raised_risk, with_named_plugins
 from clawc.model.keys.table import entry_at, holders_of, key_text
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.mcp_servers import servers_reaching_openclaw
 from clawc.model.state_paths import normal_path
 from clawc.releases.bundled_plugins import OFFICIAL_PLUGINS
 from clawc.releases.catalog import RELEASES
@@ -111,8 +110,14 @@ _EFFECTS = (
     _Effect(
         (ANYTHING,),
         "whoever reaches the Gateway is its administrator",
-        Keys("gateway.auth.mode gateway.trustedProxies"),
-        lambda path, value, line: any(re.search("^none$|/0$", one) for one in items_of(value)),
+        Keys("gateway.auth.mode"),
+        lambda path, mode, line: mode == "none",
+    ),
+    _Effect(
+        (ANYTHING,),
+        "an agent's page may act as an administrator",
+        Keys("gateway.controlUi.embedSandbox"),
+        lambda path, value, line: raised_risk(path, value, line) is not None,
     ),
     _Effect(
         (EXPOSED,),
@@ -311,8 +316,6 @@ def shared_key(path: KeyPath) -> KeyPath:
 
 def side_effects(deployment: Deployment, name: str) -> Iterator[Ground]:
     """Yield each `set` that may have the effect of this name."""
-    if name in ("control-plane", RECALL, *_ANY_FILE):
-        yield from servers_reaching_openclaw(deployment)
     effects = [effect for effect in _EFFECTS if name in effect.names]
     for path, setting in in_force(deployment.settings).items() if effects else ():
         for (key, value), effect in product(with_named_plugins(path, setting.value), effects):

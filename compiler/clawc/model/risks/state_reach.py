@@ -20,7 +20,7 @@ from clawc.model.risks.written import attachable_folders, set_folders
 
 _NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
 _NARROWER = "name a narrower folder, such as one under `/srv`"
-_TWO_FILES = "^(?:-C\0[^\0]*\0|-[^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
+_TWO_FILES = "^(?:-C\0[^\0]*\0|-[^C\0][^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
 
 
 def private_mounts(subject: Subject) -> Iterator[Ground]:

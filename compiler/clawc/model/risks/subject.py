@@ -21,6 +21,7 @@ from clawc.model.risks.ground import Ground
 from clawc.model.risks.path_text import served_folders, uses_server
 from clawc.model.risks.rule_contents import obeyed_paths, program_name
 from clawc.model.risks.written import Written, folders_written_by
+from clawc.model.variables import runs_code
 from clawc.releases.bundled_plugins import CONTROL_PLANE_PLUGINS
 from clawc.releases.catalog import RELEASES
 from clawc.releases.release import Release
@@ -30,6 +31,11 @@ _ASKING_TOOLS = ("skill_workshop", "openclaw", "terminal", f"{PLUGIN_PREFIX}onep
 _PROJECT = re.compile(
     r"(?:~|/(?:home|Users|var|Volumes|mnt|media)/[^/]+|/srv|/opt|/root|/data|/tmp)?/[^/]+"
 )
+
+
+def _runs_in_a_sandbox(key: tuple[str, ...]) -> bool:
+    is_variable = key[-3:-1] == ("docker", "env")
+    return key[-2:] == ("docker", "setupCommand") or (is_variable and runs_code(key[-1]))
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,14 @@ class Subject:
         return posture.sandbox.mode is not SandboxMode.OFF and (
             posture.has_exec or posture.uses_any(FILE_TOOLS)
         )
+
+    @property
+    def sandbox_code(self) -> Place | None:
+        """Return a `set` under which the agent's sandbox may run the files that it writes."""
+        if self.posture.sandbox.mode is SandboxMode.OFF or not self.writing_tools:
+            return None
+        settings = self.deployment.settings.items()
+        return next((one.place for key, one in settings if _runs_in_a_sandbox(key)), None)
 
     @cached_property
     def commands(self) -> UnaskedCommands:

@@ -1,5 +1,6 @@
 """The `set` lines whose effect clawc cannot tell, and which a `forbid` therefore refuses."""
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator
 
@@ -7,7 +8,7 @@ from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys import orders
 from clawc.model.keys.agent_effects import Keys
 from clawc.model.keys.channel_keys import NOT_CHANNELS
-from clawc.model.keys.classes import Watched
+from clawc.model.keys.classes import Watched, items_of
 from clawc.model.keys.settings import in_force, with_named_plugins
 from clawc.model.keys.table import entry_at, key_text
 from clawc.model.risks.ground import Ground
@@ -72,6 +73,8 @@ def is_unread(path: KeyPath, value: object, line: str) -> bool:
 
 
 def _plugins_named(path: KeyPath, value: object) -> set[str]:
+    if path == ("plugins", "load", "paths"):
+        return {posixpath.basename(str(one).rstrip("/ ")).lower() for one in items_of(value)}
     keys = (key for key, _ in with_named_plugins(path, value))
     return {name for key in keys if key[:2] == ("plugins", "entries") for name in key[2:3]}
 

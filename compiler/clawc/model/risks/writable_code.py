@@ -37,12 +37,17 @@ def replaceable_files(subject: Subject) -> Iterator[Ground]:
     """Yield each rule that may run a file from a folder in which some agent writes."""
     folders = subject.written_here
     packages = tuple(one for one in folders if not re.search(f"{DATA_ENDING}$", one))
+    # Node obeys the nearest `package.json` above a script.
+    projects = (
+        *packages,
+        *(one.removesuffix("/package.json") for one in folders if one.endswith("/package.json")),
+    )
     for rule in subject.commands.rules if folders else ():
-        for file in (
-            *code_files(rule),
-            *(possible_modules(rule.program) if subject.needs_proof else ()),
-        ):
-            if folder := holding_folder(file, packages if "/*/**." in file else folders):
+        possible = possible_modules(rule.program, *scripts_of(rule)) if subject.needs_proof else ()
+        files = dict.fromkeys(possible, projects)
+        files = {one: packages if "/*/**." in one else folders for one in code_files(rule)} | files
+        for file, written in files.items():
+            if folder := holding_folder(file, written):
                 writer = "it" if holding_folder(file, subject.own_folders) else "another agent"
                 reason = f"{writer} can write in `{folder}`, and so replace `{file}`"
                 yield Ground(reason, rule.place, rule=rule)

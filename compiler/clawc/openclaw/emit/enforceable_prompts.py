@@ -58,13 +58,13 @@ def _too_many_approvers(agent: Agent, channel: Channel, facts: ChannelFacts) -> 
     rules = agent.posture.execution.ask_rules
     asked = rules[0].place if setting == "ask" else None
     confirmed = min(agent.posture.confirmations.tools, default="")
-    accepting = "" if facts.limits_approvers else " and `accept open-approval`"
+    accepting = "" if facts.limits_approvers else ", and `accept open-approval`"
     return Diagnostic(
         "prompts-reach-others",
         f"on {channel.name}, whoever may write to the bot can answer the `{setting}` prompts "
         f"of agent `{agent.id}`",
         place_of(channel.places, "dm") or place_of(channel.places, "channel"),
-        hint=f"give this channel a `dm allowlist` of only its `prompts` people{accepting}, "
+        hint=f"name the same people in this channel's `prompts` and `dm allowlist`{accepting}, "
         "or use Telegram or Discord, which keep a list of approvers",
         related=(Label(asked or at(agent, setting, confirmed), "this asks a person"),),
     )

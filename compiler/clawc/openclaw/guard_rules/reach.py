@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from clawc.diagnostics.place import Place
-from clawc.model.agent.execution import ExecMode, Host, Verdict
+from clawc.model.agent.execution import ExecMode, Host, HostKind, Verdict
 from clawc.model.agent.files import (
     FILE_TOOLS,
     MEDIA_TOOLS,
@@ -36,6 +36,7 @@ _PATH_KEY = re.compile(r"^file_?path$", re.IGNORECASE)
 _MEDIA_KEY = re.compile(r"path|file(?!_?name)|media|url|image|pdf|video|audio|icon|avatar", re.I)
 _ADDRESS = re.compile(rf"(?:[@{SPACE}]|media[{SPACE}]*:)*https?:", re.IGNORECASE)
 _SESSION_PARAMETER = re.compile(r"^session_?key$", re.IGNORECASE)
+_PYTHON_MODULE = re.compile(r"(?:org/.*|[^/]+|[^/]+/__init__[^/]*)\.(?:pyc?|so)")
 _OWN_SESSION = re.compile("current|agent:[^:]+:subagent:[0-9a-f-]{36}")
 _INLINE_DATA = re.compile(r"data:[\w+.-]+/[\w+.-]+[;,]", re.ASCII)
 _PATCHED_FILE = re.compile(r"\*\*\* (?:(?:Add|Delete|Update) File|Move to): (.*)", re.DOTALL)
@@ -100,6 +101,20 @@ class ReachGuard:
             return PASSES
         return ruled(Verdict.DENY, "`session_status` shows no other conversation")
 
+    def _why_unwritable(self, path: str, spellings: set[str]) -> str | None:
+        """Return why no file tool may write this file, whatever `files` says."""
+        if any(map(self._is_protected, spellings)):
+            return "no agent may change the files that enforce the policy"
+        if any(map(_OF_A_REPOSITORY.search, spellings)):
+            return "no file tool may write a repository's own files"
+        if self._holds(f"{self._machine.directory}/hooks", spellings):
+            return "no file tool may write a workspace's hooks"
+        execution = self._posture.execution
+        has_shell = execution.mode is ExecMode.FULL and execution.host.kind is HostKind.SANDBOX
+        below = _folded(posixpath.relpath(path, self._machine.directory))
+        is_module = self._sandboxed and not has_shell and _PYTHON_MODULE.fullmatch(below)
+        return "the sandbox's file tools would run this Python module" if is_module else None
+
     def _judge_download(self, tool: str) -> Ruling:
         if not self._posture.web.limited:
             return PASSES
@@ -140,12 +155,8 @@ class ReachGuard:
             if any(map(hidden.covers, spellings)):
                 text = f"`hide {string_text(glob)}` covers this path"
                 return ruled(Verdict.DENY, text, place_of(posture.places, "hide", glob))
-        if writes and self._guarded and any(map(self._is_protected, spellings)):
-            return ruled(Verdict.DENY, "no agent may change the files that enforce the policy")
-        if writes and self._guarded and any(map(_OF_A_REPOSITORY.search, spellings)):
-            return ruled(Verdict.DENY, "no file tool may write a repository's own files")
-        if writes and self._guarded and self._holds(f"{machine.directory}/hooks", spellings):
-            return ruled(Verdict.DENY, "no file tool may write a workspace's hooks")
+        if writes and self._guarded and (why := self._why_unwritable(tidied, spellings)):
+            return ruled(Verdict.DENY, why)
         is_held = (confined or posture.hidden) and not self._sandboxed
         if is_held and self._holds(_STAGING, spellings):
             return ruled(Verdict.DENY, "OpenClaw copies any agent's attachments there")

@@ -37,10 +37,15 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
     raised = raised_risks(policy.deployment, frozenset(forbids), needs_proof=policy.needs_proof)
 
     def refusals(risks: RaisedRisks, accepts: Mapping[Risk, Accept]) -> Iterator[Diagnostic]:
-        for risk, grounds in _with_implied(risks, forbids).items():
+        every = _with_implied(risks, forbids)
+        # One error is enough for a line that no `accept` can save.
+        lost = {one.place for risk in forbids for one in every.get(risk, ()) if not one.is_derived}
+        for risk, grounds in every.items():
             accept, forbid = accepts.get(risk), forbids.get(risk)
-            if accept is None or forbid is not None:
-                yield from (_refusal(risk, line, accept, forbid) for line in _by_line(grounds))
+            for line in _by_line(grounds) if accept is None or forbid is not None else ():
+                if not (line[0].is_derived and line[0].place in lost):
+                    yield _refusal(risk, line, accept, forbid)
+                lost |= {line[0].place} if forbid else set()
 
     by_agent = per_situation(
         policy.agents.values(),

@@ -254,7 +254,7 @@ def _above_ceiling(ceiling: Ceiling, compare: _LimitComparer, agent: Agent) -> I
             f"{claim} the ceiling `{level.name}`{of_node} in `{line[0].capability}`",
             line[0].new_place,
             hint="narrow the agent, or have whoever set the ceiling widen it, "
-            f"as with `level wider extends {level.name} {{ … }}`",
+            f"as with `level wider extends {level.name} {{ … }}` and `ceiling wider`",
             related=(Label(ceiling.span, "the ceiling is set here"),),
         )
         yield _with_evidence(refusal, line, agent, level, "the ceiling")

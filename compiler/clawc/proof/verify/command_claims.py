@@ -33,6 +33,7 @@ from clawc.proof.verify.wrapped_programs import Wrapping, judged_by_content, wra
 from clawc.releases.catalog import RELEASES
 
 _NAMING_A_SHELL = f"(?:^|[\0\\s/])(?:{'|'.join(SHELLS)})[\0\\s]"
+_NO_EQUALS = "the guard lists no program with `=` in its path: rename it"
 _OUTCOMES = {
     Verdict.DENY: "is refused",
     Verdict.ASK: "asks first",
@@ -53,7 +54,11 @@ def judge_commands(
     The author's word is that the `vouched` rules run no other spelling of a command.
     """
     doubt = None
+    if Cover(()).excess(assertion.commands) is None:
+        message, hint = "is held to an assertion that matches no command", "correct its pattern"
+        return Diagnostic("assertion-undecided", message, assertion.span, hint)
     cases = [posture, *(replace(posture, execution=one) for one in posture.execution.wider_cases())]
+    cases += _without_shell_words(posture)
     readings = cases + [
         one for case in cases for one in _as_the_guard_binds(assertion.commands, case)
     ]
@@ -80,6 +85,17 @@ def _with_narrower_claim(
         return found
     claim = f"`never runs {rule_text(narrower)}`"
     return replace(found, hint=f"write {claim}, which also covers options before the subcommand")
+
+
+def _without_shell_words(posture: Posture) -> Iterator[Posture]:
+    """Yield the posture less its exceptions for words such as `eval`, which bind only roughly."""
+    execution = posture.execution
+    asking, denying = (
+        tuple(rule for rule in rules if rule.program not in SHELL_WORDS)
+        for rules in (execution.ask_rules, execution.deny_rules)
+    )
+    if (asking, denying) != (execution.ask_rules, execution.deny_rules):
+        yield replace(posture, execution=replace(execution, ask_rules=asking, deny_rules=denying))
 
 
 def _as_the_guard_binds(commands: Rule, posture: Posture) -> Iterator[Posture]:
@@ -183,12 +199,13 @@ def _breaches(assertion: CommandAssertion, posture: Posture, target: str) -> Ite
         program = judged_by_content(commands, listing, target)
         if program and held.excess(commands):
             yield _about_a_wrapper(assertion, program)
-        links = [one for one in execution.rules if link_advice(one.program)]
+        links = [one for one in execution.rules if link_advice(one.program) or "=" in one.program]
         sure = [*reach_of_all(execution.deny_rules), *(one for one in listing if one not in links)]
         for rule in (one for one in links if Cover(sure).excess(commands, one)):
             doubt = _command_breach(assertion, asks, None, rule.place)
             advice = link_advice(rule.program)
-            yield replace(doubt, hint=f"`{rule.program}` is usually a link: {advice}")
+            hint = f"`{rule.program}` is usually a link: {advice}" if advice else _NO_EQUALS
+            yield replace(doubt, hint=hint)
 
 
 def _refused_for_fallback(commands: Rule, execution: Execution) -> Iterator[Argv | None]:

@@ -31,7 +31,6 @@ from clawc.model.risks.side_effects import DOOR, WAKING, shared_key, side_effect
 from clawc.model.risks.state_reach import read_folders
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import unread_keys
-from clawc.model.risks.written import folders_written_by
 from clawc.model.state_paths import plain_path
 from clawc.proof.verify.delegation import escalations, reachable
 from clawc.releases.bundled_plugins import ADMITTING_PLUGINS
@@ -43,6 +42,7 @@ _Raised = Mapping[str, Mapping[Risk, tuple[Ground, ...]]]
 APART = "give each agent folders of its own"
 _UNWATCHED = (Risk.UNATTENDED_EXEC, Risk.UNATTENDED_BROWSER)
 _IGNORING_BOTS = ("discord", "googlechat", "matrix", "slack")  # by default
+_FOR_PROGRAMS = ("a2a", "raft", "reef")
 _CALLED = ADMITTING_PLUGINS | {"voice-call", "imap", "webhooks"}
 # The plugins whose unread keys may open a way in, by the risk that would follow.
 DOOR_PLUGINS = {
@@ -226,7 +226,9 @@ def _instruction_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]
     sharing = (one for one in deployment.exposures if one.risk == Risk.SHARED_WORKSPACE)
     for agent, place in (places | {one.agent: one.place for one in sharing}).items():
         posture = deployment.agents[agent]
-        if folders_written_by(posture) or Subject(posture, deployment).commands.unknown:
+        subject = Subject(posture, deployment)
+        has_shell = posture.has_exec and subject.is_in_sandbox
+        if subject.own_folders or has_shell or subject.commands.unknown:
             reason = f"`{agent}` may write the instructions in another agent's workspace"
             yield agent, Ground(reason, place, way_out=APART)
 
@@ -253,6 +255,9 @@ def _wakings(deployment: Deployment, raised: _Raised) -> Iterator[tuple[str, Gro
     feature = next(
         chain(_raised(deployment, Risk.UNATTENDED_WORK), side_effects(deployment, WAKING)), None
     )
+    for channel in (one for one in deployment.ways_in if one.name in _FOR_PROGRAMS):
+        ground = Ground(f"a program can write on `{channel.title}`", place_of(channel.places, "dm"))
+        yield from ((agent, ground) for agent in sorted(channel.reached_agents))
     jobs = {job.agent: job for job in deployment.automations}
     for agent, posture in deployment.agents.items():
         subject = Subject(posture, deployment, jobs=(jobs[agent],) if agent in jobs else ())

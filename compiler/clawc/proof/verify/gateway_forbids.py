@@ -21,6 +21,7 @@ from clawc.model.risks.chat_traces import attachable_log, jobs_at_the_log, log_f
 from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.gateway_risks import has_others
 from clawc.model.risks.ground import Ground
+from clawc.model.risks.mcp_servers import servers_reaching_openclaw
 from clawc.model.risks.moved_state import job_targets
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import takes_a_command
@@ -59,6 +60,7 @@ _WITHOUT_UNREAD_KEYS = (
 _BINDS = ("agents", "defaults", "sandbox", "docker", "binds")
 _OWNERS = ("commands", "ownerAllowFrom")
 _WITH_LISTED_OWNERS = ("2026.7",)
+_ONE_ADDRESS = re.compile(r"[\d.]+(?:/32)?|[\da-fA-F:]*:[\da-fA-F:.]*(?:/128)?")
 _TOKEN_VARIABLES = "OPENCLAW_GATEWAY_(?:TOKEN|PASSWORD)"
 
 
@@ -72,7 +74,21 @@ def gateway_against(
 
 def lifting_every_limit(deployment: Deployment) -> Iterator[Ground]:
     """Yield each line of the `gateway` block beside which no claim can be shown to hold."""
-    return chain(side_effects(deployment, ANYTHING), _open_jobs(deployment))
+    yield from side_effects(deployment, ANYTHING)
+    yield from servers_reaching_openclaw(deployment)
+    yield from _token_copies(deployment)
+    yield from _wide_proxies(deployment)
+    yield from _open_jobs(deployment)
+
+
+def _wide_proxies(deployment: Deployment) -> Iterator[Ground]:
+    """Yield the list of proxies, if a whole network may say that it is an administrator."""
+    mode = deployment.settings.get(("gateway", "auth", "mode"))
+    proxies = deployment.settings.get(("gateway", "trustedProxies"))
+    listed = items_of(proxies.value) if proxies and mode and mode.value == "trusted-proxy" else ()
+    if proxies and not all(_ONE_ADDRESS.fullmatch(str(one)) for one in listed):
+        reason = "any host of a trusted network can claim to be an administrator"
+        yield Ground(reason, proxies.place, way_out="list the proxy's own address")
 
 
 def settings_against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
@@ -81,8 +97,6 @@ def settings_against(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
     yield from lifting_every_limit(deployment)
     if risk is Risk.WEAK_SANDBOX or risk in _ABOUT_COMMANDS:
         yield from _mounted_workspaces(deployment)
-    if risk is Risk.HOST_FILES:
-        yield from _token_copies(deployment)
     if risk not in _WITHOUT_UNREAD_KEYS:
         yield from unread_keys(deployment, DOOR_PLUGINS.get(risk))
 
@@ -133,15 +147,15 @@ def _open_jobs(deployment: Deployment) -> Iterator[Ground]:
     """Yield each automation whose command may do anything, such as reconfigure OpenClaw."""
     for job in deployment.automations:
         if job.rule and (doubt := _doubt_about(job.rule)):
-            reason = f"the automation `{job.name}` may change anything, as {doubt}"
+            reason = f"the automation `{job.name}` may do anything, as {doubt}"
             yield Ground(reason, job.place, job.name, way_out=SCRIPTED_JOB)
 
 
 def _doubt_about(rule: Rule) -> str | None:
     job = UnaskedCommands(Execution(ExecMode.ALLOWLIST, (rule,)), has_writing_tool=False)
-    found = [*job.runners, *job.unknown]
+    found = [*job.runners, *job.unknown, *job.state_readers]
     if has_choice(rule) or "*" in rule.program:
-        found += (*job.state_writers, *job.state_readers, *job.open_ended)
+        found += (*job.state_writers, *job.open_ended)
     elif any(exposes_state(path, writing=False) for path in job_targets(rule)):
         found += job.state_writers
     return found[0].reason if found else None
@@ -195,7 +209,9 @@ def _token_copies(deployment: Deployment) -> Iterator[Ground]:
     texts = {path: json.dumps([path, one.value]) for path, one in deployment.settings.items()}
     own = (text for path, text in texts.items() if path[:2] == ("gateway", "auth"))
     named = {name for text in own for name in re.findall(r'(?:\$\{|"id": ")(\w+)', text)}
-    variables = re.compile("|".join([_TOKEN_VARIABLES, *(rf"\$\{{{name}\b" for name in named)]))
+    variables = re.compile(
+        "|".join([_TOKEN_VARIABLES, *(rf'(?:\$\{{|"id": "){name}\b' for name in named)])
+    )
     for path, text in texts.items():
         if path[0] != "gateway" and variables.search(text):
             reason = f"`{key_text(path)}` may give the Gateway's token away"

@@ -127,7 +127,8 @@ def _delegate_lacks_tools(posture: Posture, *, deployment: Deployment) -> Iterat
                 f"lacks {first_few([f'`{tool}`' for tool in lost])}, "
                 f"so `{name}` will too when it is spawned",
                 place_of(posture.places, "delegate", name),
-                hint="a spawned agent keeps only the tools that its caller has: grant them to both",
+                hint="a spawned agent keeps only its caller's tools: drop them from the delegate, "
+                "or grant them to the caller if it may use them itself",
                 related=(Label(declared, "the delegate"),) if declared else (),
                 severity=Severity.WARNING,
             )

@@ -30,7 +30,7 @@ from clawc.model.patterns.programs import name_glob, read_program
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import WORKSPACES, holding_folder, overlapping_folder
 from clawc.model.risks.code_files import started_scripts
-from clawc.model.risks.command_risks import is_known_use
+from clawc.model.risks.command_risks import INSTALLED, is_known_use
 from clawc.model.risks.programs.runner_kinds import (
     ARGUMENT,
     either,
@@ -288,7 +288,12 @@ def names_command(rule: Rule, commands: Rule) -> bool:
     elif takes_a_command(_name(rule.program)):
         is_named = name in words
     else:
-        is_named = any(word.startswith("/") and plain_name(word) == name for word in words)
+        # A program's own name is more likely its data's, as in `restic -r /mnt/restic`.
+        paths = (word for word in words if word.startswith("/"))
+        is_own = plain_name(rule.program) == name
+        is_named = any(
+            plain_name(one) == name and (not is_own or INSTALLED.search(one)) for one in paths
+        )
     subcommand = takewhile(_is_word, _items(commands))
     return is_named and all(words & {*_texts(one)} for one in subcommand)
 

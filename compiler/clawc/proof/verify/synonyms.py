@@ -36,6 +36,9 @@ from clawc.proof.verify.spellings import (
 _ROWS = (
     "rm | unlink | find ... -delete",
     "grep | egrep | fgrep",
+    "tar | gtar | bsdtar",
+    "sed | gsed",
+    "find | gfind",
     "docker | podman",
     "kubectl | oc",
     "nc | netcat | ncat",

@@ -26,6 +26,8 @@ def way_round(subject: Subject) -> Ground | None:
     if posture.has_exec and posture.execution.host.or_sandbox:
         reason = "in the sandbox, a script or a shell gets past `ask` and `deny`"
         return Ground(reason, subject.place("on"))
+    if subject.sandbox_code:
+        return Ground("its sandbox may run the files that it writes", subject.sandbox_code)
     if posture.uses("github_publish") and not posture.confirmations.covers("github_publish"):
         reason = "`github_publish` has the Gateway run Git and its helpers"
         return Ground(reason, subject.place("tools", "github_publish"))

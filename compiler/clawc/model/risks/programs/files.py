@@ -3,6 +3,7 @@
 import re
 
 from clawc.model.patterns.arguments import regex_bounds, shared_arguments
+from clawc.model.patterns.inclusion import Argv
 from clawc.model.patterns.regex.automaton import State
 from clawc.model.risks.programs.file_table import AFTER_A_SCRIPT, ALTERING_USES, FILE_USES, FileUse
 from clawc.model.risks.programs.names import ProgramNames
@@ -15,7 +16,10 @@ FILE_PROGRAMS = ProgramNames(_USES)
 _ALTERING = {name: use for use in ALTERING_USES for name in use.names.split()}
 ALTERING_PROGRAMS = ProgramNames(_ALTERING)
 _PARENT = "\\.\\."
-_RELATIVE_FILE = "[0-9]*[^-/0-9\0][^\0]*"  # a number alone is an option's value
+_RELATIVE_FILE = "[0-9]*[^-/0-9\0][^\0]*"
+# A number is an option's value, unless no option comes before it, or the program has none such.
+_LONE_NUMBER = "(?:^|(?:^|\0)[^-\0][^\0]*\0)[0-9]+\0"
+_WITHOUT_NUMBERS = ("cp", "mv", "rm", "tee")
 _NO_WHOLE_PATH = "^(?:(?:[^/\0][^\0]*)?\0)*$"
 # An option of `grep` or `rg` may take the next argument, unless it is known not to.
 _SWITCHES = """
@@ -39,7 +43,7 @@ def writing(name: str, arguments: State) -> Danger | None:
 def in_start_folder(name: str, arguments: State, *, writes: bool) -> Danger | None:
     """Return arguments with which the program may write, or else read, where it starts."""
     use = _USES[name]
-    found = _at_path(use, arguments, _RELATIVE_FILE, writes=writes)
+    found = _at_relative_path(name, use, arguments, writes=writes)
     if found is None and (without_a_file := use.writes if writes else use.walks):
         no_file = either(_NO_WHOLE_PATH, *[_ONLY_A_PATTERN] * (use.before_path == AFTER_A_SCRIPT))
         found = shared_arguments(arguments, _matching(no_file), _matching(without_a_file))
@@ -87,10 +91,19 @@ def altering_state(name: str, arguments: State, *, own: list[str]) -> Danger | N
     )
 
 
+def _at_relative_path(name: str, use: FileUse, arguments: State, *, writes: bool) -> Argv | None:
+    found = _at_path(use, arguments, _RELATIVE_FILE, writes=writes)
+    if found is None and (
+        name in _WITHOUT_NUMBERS or shared_arguments(arguments, _matching(_LONE_NUMBER))
+    ):
+        return _at_path(use, arguments, "[0-9]+", writes=writes)
+    return found
+
+
 def altering_start_folder(name: str, arguments: State) -> Danger | None:
     """Return arguments with which the program does the same by a relative path."""
     use = _ALTERING[name]
-    found = _at_path(use, arguments, _RELATIVE_FILE, writes=True)
+    found = _at_relative_path(name, use, arguments, writes=True)
     if found is None and use.walks and use.writes:
         found = shared_arguments(arguments, _matching(use.walks), _matching(use.writes))
     return None if found is None else Danger("can delete or expose files where it starts", found)
