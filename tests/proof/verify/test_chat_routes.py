@@ -103,3 +103,22 @@ def test_a_reply_needs_no_tool_to_carry_a_workspaces_file(folder, found):
 )
 def test_a_forbid_counts_these_routes(body, rest, risk):
     assert (errors(body, rest), errors(body, f"{rest}forbid {risk}")) == ([], [risk])
+
+
+@pytest.mark.parametrize(
+    ("body", "senders", "found"),
+    [
+        ("exec ask", '"U01", "U02"', ["open-approval"]),
+        ("exec ask; drop tools process", '"U01", "U02"', []),
+        ("exec ask", '"U01"; groups allowlist "C01"', []),
+    ],
+)
+def test_slacks_senders_can_approve_input_to_a_command(body, senders, found):
+    channel = f'channel slack {{ dm allowlist {senders}; prompts "U01" }}\n'
+    assert errors(body, f"{channel}forbid open-approval") == found
+
+
+def test_elevated_access_chooses_any_programs_options():
+    body = 'exec full; sandbox all; elevated from telegram "1"; accept elevated "r"'
+    body += '; accept full-exec "r"'
+    assert errors(body, f"{SEVERAL}forbid open-arguments") == ["open-arguments"]

@@ -260,3 +260,29 @@ def test_an_agent_as_a_server_has_many_spellings(server, is_agent):
 def test_an_official_plugin_may_be_loaded_by_its_path():
     line = 'set plugins.load.paths = ["/opt/node_modules/@openclaw/acpx"]'
     assert errors("", f"gateway {{ {line} }}\nforbid policy-bypass") == ["policy-bypass"]
+
+
+SANDBOX = "set agents.defaults.sandbox"
+MOUNT = 'set agents.entries.a.sandbox.docker.binds = ["/srv/out:/out"]'
+
+
+@pytest.mark.parametrize(
+    ("lines", "other", "found"),
+    [
+        (MOUNT, 'tools read; folder "/srv/out/docs" ro', ["host-files"]),
+        (MOUNT, 'tools read; folder "/srv/out" ro', []),
+        (f"{MOUNT}\n{JOB} /usr/bin/cat /srv/out/r.txt", "", ["writable-program"]),
+        (
+            f'{SANDBOX}.workspaceRoot = "/srv/sb"',
+            "exec allowlist; allow /usr/bin/cat <path /srv/sb>",
+            ["host-files"],
+        ),
+    ],
+)
+def test_a_sandboxs_link_may_be_followed_on_the_host(lines, other, found):
+    assert errors("exec full; sandbox all", f"{beside(other)}gateway {{ {lines} }}") == found
+
+
+def test_a_file_server_is_known_by_one_word_of_its_name():
+    line = 'set mcp.servers.fs = {command: "/opt/mcp-filesystem-server", args: ["/home/me"]}'
+    assert "host-files" in errors("tools fs__*", f"gateway {{ {line} }}")

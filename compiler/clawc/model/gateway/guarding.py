@@ -7,6 +7,7 @@ from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.channel import Channel, DirectMessages
 from clawc.model.gateway.deployment import Deployment
+from clawc.releases.channels import ChannelFacts
 from clawc.releases.peers import stands_for_many
 
 # The opening of an agent that can exceed its limits on a gateway without the guard.
@@ -75,6 +76,20 @@ def _needs_guard(posture: Posture) -> bool:
         or posture.uses_any(WRITING_TOOLS)  # OpenClaw runs plugins that it finds in a workspace
         or posture.delegates  # the model chooses the folder that a sub-agent reads and works in
     )
+
+
+def only_prompts_people_answer(channel: Channel, facts: ChannelFacts) -> bool:
+    """Return whether nobody else on the channel can answer a prompt that a plugin raises."""
+    if facts.limits_plugin_approvers:
+        return True
+    if channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN):
+        return False
+    if not channel.dm_senders <= channel.prompts:
+        return False
+    if facts.limits_approvers:  # its DM senders answer a plugin's prompts, if it has any
+        return bool(channel.dm_senders)
+    in_rooms = channel.groups.everyone
+    return not (in_rooms.every or in_rooms.listed - channel.prompts)
 
 
 def prompting_setting(posture: Posture) -> str | None:

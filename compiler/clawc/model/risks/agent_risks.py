@@ -12,6 +12,7 @@ from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.channel import admit_several
+from clawc.model.gateway.guarding import only_prompts_people_answer
 from clawc.model.keys.table import SANDBOX_VISIBILITY
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
@@ -126,7 +127,7 @@ def open_arguments(subject: Subject) -> Iterator[Ground]:
 
 
 def _unlisted_programs(subject: Subject) -> Iterator[Ground]:
-    yield from unlisted_commands(subject) if subject.runs_on_host else ()
+    yield from unlisted_commands(subject) if subject.reaches_a_host else ()
     yield from (one for one in _runners(subject) if one.item == "skills")
 
 
@@ -198,7 +199,7 @@ def _against_a_forbid(graver: Iterable[Ground], harm: str = "get at any file") -
 def running_anything(subject: Subject) -> Iterator[Ground]:
     """Yield each way in which the agent can run code of its choice outside the sandbox."""
     return chain(
-        unlisted_commands(subject) if subject.runs_on_host or subject.posture.elevated else (),
+        unlisted_commands(subject) if subject.reaches_a_host else (),
         _runners(subject),
         control_plane(subject),
         other_runtime(subject),
@@ -260,13 +261,14 @@ def open_approval(subject: Subject) -> Iterator[Ground]:
     for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
         facts = subject.release.channels.get(name)
         by_tool = bool(subject.asking_tools) and channel in shared
-        if not (facts and (facts.limits_plugin_approvers if by_tool else facts.limits_approvers)):
+        is_limited = facts and facts.limits_approvers
+        if not is_limited or (by_tool and facts and not only_prompts_people_answer(channel, facts)):
             lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
             way_out = "" if channel.prompts else "use `exec allowlist`, or allow only one sender"
             reason = f"`{name}` cannot limit who answers a prompt"
-            if by_tool:
+            if by_tool and (is_limited or not subject.posture.can_prompt):
                 reason += f", and `{tool_text(subject.asking_tools[0])}` may raise one"
-                way_out = "remove that tool, or allow only one sender"
+                way_out = "take that tool away with `drop tools`, or allow only one sender"
             yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
 
 

@@ -13,7 +13,7 @@ from clawc.releases.channels import KeyPath
 SCRIPT = r"\.([cm]?[jt]sx?|py|sh|rb|jar)$"
 NOT_DATA = ("command", "HOME", "PATH")
 START_KEYS = ("cwd", "workingDirectory")
-_FILE_SERVER = re.compile(r"\bserver-filesystem\b\S*")
+_FILE_SERVER = re.compile(r"(?<!mcp/)filesystem\S*")
 _FILE_SERVER_IMAGE = "mcp/filesystem"
 _MOUNT_SOURCE = re.compile(r"(?:(?:src|source)=|^(?:-v|--volume=)?(?=.+:/))([^,:]+)")
 ANYWHERE = "/**"
@@ -49,7 +49,7 @@ def start_folder(key: KeyPath, settings: Settings) -> str:
 
 
 def served_folders(settings: Settings) -> Iterator[tuple[KeyPath, str]]:
-    """Yield each folder that the reference file server is given, after its key."""
+    """Yield each folder that a file server is given, after its key."""
     for key, setting in settings.items():
         command = settings.get((*key[:-1], "command")) if key[::3] == ("mcp", "args") else None
         words = [str(one) for one in (command.value, *items_of(setting.value))] if command else []

@@ -1,5 +1,6 @@
 """The ways in which an agent can read or change OpenClaw's own files."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
@@ -45,6 +46,7 @@ def state_writing(subject: Subject) -> Iterator[Ground]:
     yield from _start_folder_grounds(subject, writing=True)
     yield from _moved_state_grounds(subject, subject.own_folders, "write")
     yield from _link_grounds(subject, [one.rule for one in subject.commands.writers], writes=True)
+    yield from _linked_roots(subject)
 
 
 def state_reading(subject: Subject) -> Iterator[Ground]:
@@ -57,7 +59,7 @@ def state_reading(subject: Subject) -> Iterator[Ground]:
 
 
 def _link_grounds(subject: Subject, rules: Iterable[Rule], *, writes: bool) -> Iterator[Ground]:
-    """Yield each rule that may follow a link that a sandbox made. File tools follow none."""
+    """Yield each rule that may follow a link that a sandbox made."""
     linkable = () if subject.posture.execution.host.node else subject.written.linkable
     if not linkable:
         return
@@ -68,6 +70,21 @@ def _link_grounds(subject: Subject, rules: Iterable[Rule], *, writes: bool) -> I
         if folder := next(filter(None, (overlapping_folder(one, linkable) for one in paths)), None):
             reason = f"a sandbox can put a link to any file in `{folder}`, and this may follow it"
             yield Ground(reason, rule.place, rule=rule, way_out="mount that folder with `:ro`")
+
+
+def _linked_roots(subject: Subject) -> Iterator[Ground]:
+    """Yield each granted folder that a sandbox can replace with a link to any other."""
+    linkable = subject.written.linkable
+    if not linkable:
+        return
+    roots = {one.path: subject.place("folder", one.path) for one in subject.posture.folders.listed}
+    for _, key, folder in set_folders(subject.deployment):
+        if folder.path in roots or (key[-1] == "binds" and subject.is_in_sandbox):
+            roots[folder.path] = subject.deployment.settings[key].place
+    for path, place in (roots | subject.served).items():
+        if above := holding_folder(posixpath.dirname(path), linkable):
+            reason = f"a sandbox can write in `{above}`, and so make `{path}` a link to any folder"
+            yield Ground(reason, place, f"write {path}", way_out="move the two apart")
 
 
 def read_folders(subject: Subject) -> Iterator[str]:

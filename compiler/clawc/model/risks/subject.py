@@ -80,6 +80,10 @@ class Subject:
         return self.posture.has_exec and self.posture.execution.host.kind is not HostKind.SANDBOX
 
     @property
+    def reaches_a_host(self) -> bool:
+        return self.runs_on_host or bool(self.posture.elevated)
+
+    @property
     def beside_the_gateway(self) -> "Subject":
         """Return the agent without any commands on a node. Its tools act on the Gateway's host."""
         if not self.posture.execution.host.node:
@@ -180,6 +184,8 @@ class Subject:
                 *self.control_plane_tools,
                 *(one for one in plugins if one != EVERY_MCP_SERVER),
             )
+            # The guard asks about input to a running command.
+            found += ["process"] * (self.posture.can_prompt and self.posture.uses("process"))
         return found
 
     @property

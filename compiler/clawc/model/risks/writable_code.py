@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from clawc.model.agent.execution import ExecMode, Execution
+from clawc.model.patterns.known_uses import is_harmless
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import (
     SHARED_FILES,
@@ -102,7 +103,7 @@ def _code_of_a_job(rule: Rule, subject: Subject) -> str | None:
     for path in named_paths(rule):
         if job.runners and overlapping_folder(path, subject.own_folders):
             return f"may run what an agent writes in `{path}`"
-        if job.writers and overlapping_folder(path, subject.written.linkable):
+        if not is_harmless(rule.program) and overlapping_folder(path, subject.written.linkable):
             return f"may follow a link that a sandbox puts in `{path}`"
     workspaces = set_workspaces(subject.deployment)
     for path in job_targets(rule) if job.writers and not makes_an_archive(rule) else ():

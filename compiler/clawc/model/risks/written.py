@@ -95,10 +95,11 @@ def written_folders(deployment: Deployment) -> Written:
             found[None].update([folder.path] * any(map(folders_written_by, users)))
         elif folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):
             opened.add(folder.path)
-            shells = (one.has_exec and one.sandbox.mode is not SandboxMode.OFF for one in users)
-            linkable.update([folder.path] * any(shells))
+            linkable.update([folder.path] * any(map(_has_sandbox_shell, users)))
     found[None].update(path for _, path in served_folders(deployment.settings))
-    found[None] |= opened | set(_sandbox_roots(deployment))
+    roots = set(_sandbox_roots(deployment))
+    found[None] |= opened | roots
+    linkable |= roots if any(map(_has_sandbox_shell, postures_under(None, deployment))) else set()
     sharing = (one.agent for one in deployment.exposures if one.risk == "shared-workspace")
     is_open = any(folders_written_by(deployment.agents[agent]) for agent in sharing)
     is_open = is_open or (WORKSPACES in found[None] and _shares_workspaces(deployment))
@@ -109,6 +110,10 @@ def written_folders(deployment: Deployment) -> Written:
         tuple(sorted(linkable)),
         any(map(_pushes_any_revision, postures_under(None, deployment))),
     )
+
+
+def _has_sandbox_shell(posture: Posture) -> bool:
+    return posture.has_exec and posture.sandbox.mode is not SandboxMode.OFF
 
 
 def _pushes_any_revision(posture: Posture) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from clawc.diagnostics.diagnostic import Diagnostic, Label
-from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.guarding import prompting_setting
+from clawc.model.gateway.guarding import only_prompts_people_answer, prompting_setting
 from clawc.model.places import place_of
 from clawc.model.policy import Agent, Policy
 from clawc.openclaw.emit.enforceable_postures import at
@@ -19,25 +19,12 @@ def prompt_problems(policy: Policy, release: Release) -> Iterator[Diagnostic]:
     if not asking:
         return
     for channel in deployment.channels.values():
-        if _only_prompts_people_answer(channel, release.channels[channel.name]):
+        if only_prompts_people_answer(channel, release.channels[channel.name]):
             continue
         # Every prompt is forwarded to a channel's `prompts` people, whoever its agent is.
         heard = asking.keys() if channel.prompts else _set_off_from(channel, deployment)
         if agent := next((one for name, one in asking.items() if name in heard), None):
             yield _too_many_approvers(agent, channel, release.channels[channel.name])
-
-
-def _only_prompts_people_answer(channel: Channel, facts: ChannelFacts) -> bool:
-    if facts.limits_plugin_approvers:
-        return True
-    if channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN):
-        return False
-    if not channel.dm_senders <= channel.prompts:
-        return False
-    if facts.limits_approvers:  # its DM senders answer a plugin's prompts, if it has any
-        return bool(channel.dm_senders)
-    in_rooms = channel.groups.everyone
-    return not (in_rooms.every or in_rooms.listed - channel.prompts)
 
 
 def _set_off_from(channel: Channel, deployment: Deployment) -> set[str]:
