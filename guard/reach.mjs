@@ -26,6 +26,9 @@ const OF_A_REPOSITORY = /\.git(?:\/|$)|\/head$|\/\.openclaw\/worktree-setup\.sh$
 const PYTHON_MODULE = /^(?:org\/.*|[^/]+|[^/]+\/__init__[^/]*)\.(?:pyc?|so)$/;
 // OpenClaw also takes `project_id` for `projectId`.
 const ELSEWHERE = /^(?:cwd|worktree|project.*)$/;
+// A tap sends what these hold as the person's own command. OpenClaw also takes the layout as JSON.
+const BEHIND_A_BUTTON =
+  /^(?:command|value|callback_?data|approval_?id|presentation|interactive|buttons|components|blocks|card)$/i;
 const OWN_SESSION = /^(?:current|agent:[^:]+:subagent:[0-9a-f-]{36})$/;
 
 export const REACHING_TOOLS = [...PATH_TOOLS, "apply_patch", ...MEDIA_TOOLS, "web_fetch"];
@@ -40,6 +43,10 @@ export const REACHING_TOOLS = [...PATH_TOOLS, "apply_patch", ...MEDIA_TOOLS, "we
 export function judgeReach(posture, call, machine) {
   const { tool, params, session } = call;
   if (tool === "web_fetch") return judgeFetch(posture, call);
+  if (tool === "message" && mayForgeAPrompt(params)) {
+    const reason = "a message cannot be edited, and a button can only open an address.";
+    return { verdict: "deny", reason };
+  }
   const isMedia = MEDIA_TOOLS.includes(tool);
   for (const path of namedPaths(call)) {
     const reason =
@@ -54,6 +61,16 @@ export function judgeReach(posture, call, machine) {
   // An absolute path leaves the tool no room to open another file than the one that was judged.
   const path = posix.resolve(absolute(String(params.path ?? "."), call, machine));
   return { verdict: "run", params: { ...params, path } };
+}
+
+/**
+ * Return whether a message hides a command behind a label, or could reword a real prompt.
+ * @param {Call["params"]} params
+ */
+function mayForgeAPrompt(params) {
+  return (
+    /^\s*edit\s*$/i.test(String(params.action)) || stringsUnder(BEHIND_A_BUTTON, params).length > 0
+  );
 }
 
 /**

@@ -20,11 +20,6 @@ export const OTHER_RUNTIME =
 
 export const OWNERS_ONLY =
   "clawc-guard refused this message: it names a command that only an owner may give.";
-export const NO_PROMPTS_HERE =
-  "clawc-guard refused this message: the policy lets nobody answer prompts in this chat.";
-export const WHOLE_ID_ONLY =
-  "clawc-guard refused this message, which may answer a prompt. To answer one, send only " +
-  "`/approve ID DECISION`, with the id as the prompt shows it. Otherwise leave out the word approve.";
 
 const UNLISTED = {
   "always-ask": "Every command waits for a person's approval.",

@@ -19,36 +19,16 @@ const sdk = {
     };
   },
 };
-const POLICY = {
-  agents: { quiet: 0, ops: 1 },
-  postures: [
-    { tools: [], exec: { mode: "allowlist" } },
-    { tools: [], exec: { mode: "ask" } },
-  ],
-};
-const onLine = (agent) => ({ Provider: "line", SessionKey: `agent:${agent}:line:direct:2` });
 const SHARED = { dmPolicy: "allowlist", allowFrom: ["1", "2"], groupPolicy: "disabled" };
 const ALONE = { ...SHARED, allowFrom: ["2"] };
 
 /** Return what becomes of a message from sender 2. */
-async function fate(
-  text,
-  {
-    telegram = SHARED,
-    commands,
-    turn,
-    inboundAudio,
-    loaded = sdk,
-    chat = "direct",
-    from,
-    approvals,
-  } = {},
-) {
-  const sender = { Provider: "telegram", SenderId: "2", ChatType: chat, ...from };
+async function fate(text, { telegram = SHARED, commands, turn, inboundAudio, loaded = sdk } = {}) {
+  const sender = { Provider: "telegram", SenderId: "2" };
   const ctx = { ...sender, BodyForCommands: text, CommandAuthorized: true, CommandTurn: turn };
   const dispatcher = { sendFinalReply: () => true, getQueuedCounts: () => ({}) };
-  const context = { cfg: { commands, approvals, channels: { telegram } }, dispatcher };
-  const answer = await checkChatCommand(POLICY, { ctx, inboundAudio }, context, async () => loaded);
+  const context = { cfg: { commands, channels: { telegram } }, dispatcher };
+  const answer = await checkChatCommand({ ctx, inboundAudio }, context, async () => loaded);
   if (answer?.handled) return "refused";
   return ctx.CommandAuthorized ? "untouched" : "plain text";
 }
@@ -67,30 +47,6 @@ for (const [text, expected, setting] of [
   ["<media:audio>", "plain text", { inboundAudio: true }],
   ["/status /focus", "refused", { turn: { authorized: true } }],
   ["Ann: /focus", "refused", { commands: { allowFrom: { "*": ["2"] } } }],
-  ["/approve 7 allow-once", "refused"],
-  ["approve ALWAYS plugin:", "refused"],
-  ["/approve: p once", "refused"],
-  ["ap[x]prove\nAnn: 7\\nallow", "refused"],
-  ["/approve 7 allow 1234abcd", "refused"],
-  ["approve Clawd 7 Clawd allow", "refused", { chat: "group" }],
-  ["/approve:a allow", "refused"],
-  ["/approve : allow a", "refused"],
-  ["/approve 7 allow-once", "refused", { telegram: ALONE }],
-  ["/approve 7 allow-once", "untouched", { commands: { ownerAllowFrom: ["2"] } }],
-  ["/approve 1234abcd allow-once", "refused", { from: onLine("quiet") }],
-  ["/approve 1234abcd allow-once", "untouched", { from: onLine("ops") }],
-  [
-    "/approve 1234abcd deny",
-    "untouched",
-    { from: onLine("quiet"), approvals: { exec: { targets: [{ channel: "line" }] } } },
-  ],
-  ["/approve 1234abcd allow-once", "untouched"],
-  [
-    "@bot /approve plugin:123e4567-e89b-42d3-a456-426614174000 deny",
-    "untouched",
-    { chat: "group" },
-  ],
-  ["Approve the invoice for 20 once it arrives", "untouched"],
   ["/status", "refused", { loaded: {} }],
   ["/focus", "untouched", { commands: { ownerAllowFrom: ["2"] } }],
   ["/focus", "untouched", { telegram: ALONE }],

@@ -92,12 +92,6 @@ def test_a_prompt_reaches_the_approver_and_only_they_can_answer(scratch, bot):
     prompt = pending.prompts[0]["id"]
     wait_for("the prompt", lambda: script.cue in json.dumps(bot.replies_to(APPROVER)))
     assert "not authorized" in reply_to(bot, MEMBER, f"/approve {prompt} allow-once")
-    for guess in (
-        f"/approve {prompt[0]} once",
-        f"/approve:{prompt[0]} once",
-        f"approve {prompt[0]} once",
-    ):
-        assert "clawc-guard refused" in reply_to(bot, APPROVER, guess)
     bot.receive(APPROVER, f"/approve {prompt} deny")
 
     def decisions():

@@ -22,7 +22,7 @@ INTERLOCK_VARIABLES = (
 )
 # The digest of each release's guard. Builds with one of these are read as if they had today's, so
 # take out a guard that turns out to enforce less than the reader assumes.
-RELEASED_GUARDS = {"0.2": "577dd4c988483c480428e33086b3bc05db29e936ca7c4c1ce508e62805549e6c"}
+RELEASED_GUARDS = {"0.2": "b6cc3e42469ade0adff733c5b996222ac8c5a4ce50da9a7342a330c439a634a5"}
 
 
 @cache

@@ -39,7 +39,7 @@ POLICY_LIMITS = (
         "On 2026.7, plugins' slash commands take every listed sender for an owner.",
         lambda release: release is RELEASES["2026.7"],
     ),
-    PolicyLimit("Most channels let anyone who may write to an agent answer its prompts."),
+    PolicyLimit("Most channels let anyone who may write there answer any agent's prompts."),
     PolicyLimit("On WhatsApp, the linked phone's own number is admitted along with the list."),
     PolicyLimit("Approvals guard an operator's intent. They do not isolate hostile tenants."),
 )

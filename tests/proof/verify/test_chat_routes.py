@@ -122,3 +122,33 @@ def test_elevated_access_chooses_any_programs_options():
     body = 'exec full; sandbox all; elevated from telegram "1"; accept elevated "r"'
     body += '; accept full-exec "r"'
     assert errors(body, f"{SEVERAL}forbid open-arguments") == ["open-arguments"]
+
+
+@pytest.mark.parametrize("body", ["exec ask", "tools write; confirm write"])
+@pytest.mark.parametrize(
+    ("door", "commanders", "is_open"),
+    [
+        ("dm open", None, True),
+        ("dm open", "[]", False),
+        ("dm open", '["eve"]', True),
+        ('dm allowlist "+15550100", "+15550101"', "[]", True),
+        ('dm allowlist "+15550100"', None, False),
+    ],
+)
+def test_any_chat_can_answer_any_agents_prompt(body, door, commanders, is_open):
+    rest = f"{beside('')}channel whatsapp {{ {door}; agent b }}\n"
+    rest += f"gateway {{ set commands.allowFrom.whatsapp = {commanders} }}" if commanders else ""
+    assert errors(body, rest) == ["open-approval"] * is_open
+
+
+@pytest.mark.parametrize(
+    ("command", "senders", "found"),
+    [
+        ("pytest", '"1", "2"', ["command-runner"]),
+        ("pytest", '"1"', []),
+        ("git status", '"1", "2"', []),
+    ],
+)
+def test_a_senders_attachment_lands_where_commands_start(command, senders, found):
+    channel = f"channel telegram {{ dm allowlist {senders} }}"
+    assert errors(f"allow /usr/bin/{command}", channel) == found

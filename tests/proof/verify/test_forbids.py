@@ -143,12 +143,6 @@ def test_raised_with_or_without_a_forbid(risk, text):
         ),
         ("delegation", front('tools plugin "workboard"') + BROWSING),
         ("delegation", front('tools gateway; accept control-plane "r"') + BROWSING),
-        (
-            "open-approval",
-            front('delegate b; accept delegation "r"')
-            + "agent b: operator\n"
-            + 'channel whatsapp { dm allowlist "+15550100", "+15550101" }',
-        ),
     ],
 )
 def test_only_a_forbid_refuses(risk, text):

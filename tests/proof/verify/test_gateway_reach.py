@@ -286,3 +286,36 @@ def test_a_sandboxs_link_may_be_followed_on_the_host(lines, other, found):
 def test_a_file_server_is_known_by_one_word_of_its_name():
     line = 'set mcp.servers.fs = {command: "/opt/mcp-filesystem-server", args: ["/home/me"]}'
     assert "host-files" in errors("tools fs__*", f"gateway {{ {line} }}")
+
+
+@pytest.mark.parametrize(
+    ("body", "lines"),
+    [
+        (
+            "tools write; allow /opt/s/x.sh",
+            f"{JOB} /usr/bin/cp /root/.openclaw/workspace/x.sh /opt/s/x.sh",
+        ),
+        ("browser isolated", 'set plugins.load.paths = ["/tmp/openclaw/downloads"]'),
+        (
+            'tools write; folder "/srv/app/hooks" rw',
+            f"{JOB} /usr/bin/git -C /srv/app/docs commit -am x",
+        ),
+        ("allow /usr/bin/git push origin <word>", f"{JOB} /usr/bin/git -C /opt/s pull"),
+    ],
+)
+def test_the_gateway_may_run_what_reaches_it_indirectly(body, lines):
+    assert "writable-program" in errors(body, f"gateway {{ {lines} }}\nforbid writable-program")
+
+
+def test_every_agent_reads_the_skill_folders():
+    lines = 'set skills.load.extraDirs = ["/srv/k"]; set session.store = "/srv/k/s/all.json"'
+    assert errors("tools read", f"gateway {{ {lines} }}") == ["host-files"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("auth", '{source: "file", provider: "f", id: "/gw"}'), ("remote", '"${GW}"')],
+)
+def test_a_second_reference_to_the_token_gives_it_away(key, value):
+    lines = f"set gateway.{key}.token = {value}; set skills.entries.x.apiKey = {value}"
+    assert errors("", f"gateway {{ {lines} }}\nforbid host-files") == ["host-files"]

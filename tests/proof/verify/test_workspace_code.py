@@ -136,10 +136,10 @@ def test_a_whole_path_counts_if_it_holds_what_the_gateway_obeys(folder, plants):
         ("sandbox all", False),
         ("sandbox all; tools message", True),
         ("sandbox all; tools sessions_send", True),
-        ("tools message", False),
+        ("tools message", True),
     ],
 )
-def test_a_sandbox_that_can_send_messages_brings_the_guard(body, needed):
+def test_an_agent_that_can_send_messages_brings_the_guard(body, needed):
     text = f'level l {{ {body} }}\nagent a: l\nchannel telegram {{ dm allowlist "1"; agent a }}'
     assert needs_guard(resolved(text).deployment) is needed
 

@@ -1,17 +1,20 @@
-"""Which policies need the guard: the plugin that checks each tool call."""
+"""Which policies need the guard, the plugin that checks each call, and who answers prompts."""
+
+from collections import defaultdict
 
 from clawc.model.agent.execution import ExecMode
 from clawc.model.agent.files import WRITING_TOOLS, FileScope
 from clawc.model.agent.heartbeat import TargetKind
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
-from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.gateway.channel import Channel, DirectMessages, admit_several
 from clawc.model.gateway.deployment import Deployment
 from clawc.releases.channels import ChannelFacts
 from clawc.releases.peers import stands_for_many
 
 # The opening of an agent that can exceed its limits on a gateway without the guard.
 UNGUARDED = "unguarded"
+COMMANDERS = ("commands", "allowFrom")
 
 
 def needs_guard(deployment: Deployment) -> bool:
@@ -24,13 +27,16 @@ def needs_guard(deployment: Deployment) -> bool:
 def shared_agents(deployment: Deployment) -> set[str]:
     """Return the agents to which someone other than an owner can give slash commands.
 
-    No key turns off only those that exceed a policy, such as `/focus` or `/model --runtime`.
+    No key turns off only those that exceed a policy, such as `/focus` or `/model --runtime`. With
+    `message`, the model itself can hide one behind a button.
     """
-    shared = filter(_admits_more_than_an_owner, deployment.channels.values())
-    return {agent for channel in shared for agent in channel.reached_agents}
+    shared = filter(admits_more_than_an_owner, deployment.channels.values())
+    agents = deployment.agents.items() if deployment.channels else ()
+    with_buttons = {agent for agent, posture in agents if posture.uses("message")}
+    return with_buttons | {agent for channel in shared for agent in channel.reached_agents}
 
 
-def _admits_more_than_an_owner(channel: Channel) -> bool:
+def admits_more_than_an_owner(channel: Channel) -> bool:
     return (
         channel.dm in (DirectMessages.PAIRING, DirectMessages.OPEN)
         or bool(channel.groups)
@@ -42,8 +48,8 @@ def _admits_more_than_an_owner(channel: Channel) -> bool:
 def file_senders(deployment: Deployment) -> list[str]:
     """Return the agents that could send to a chat a file that their own tools cannot read.
 
-    OpenClaw attaches any file of the default workspace to any agent's reply or message. It keeps a
-    sandbox's reply to that sandbox, but not a `message` or an answer to another session.
+    OpenClaw attaches any file of the default workspace to any agent's reply. It keeps a sandbox's
+    reply to that sandbox, but not its answer to another session.
     """
     if not deployment.channels:
         return []
@@ -51,11 +57,11 @@ def file_senders(deployment: Deployment) -> list[str]:
 
     def sends_files(agent: str, posture: Posture) -> bool:
         answers = agent in reached and (agent in deployment.talk or posture.uses("sessions_send"))
-        if posture.sandbox.mode is not SandboxMode.OFF and (answers or posture.uses("message")):
+        if posture.sandbox.mode is not SandboxMode.OFF and answers:
             return True
         reports = posture.heartbeat.enabled and posture.heartbeat.target.kind is not TargetKind.NONE
         return (
-            (agent in reached or reports or posture.uses("message"))
+            (agent in reached or reports)
             and len(deployment.agents) > 1
             and posture.files is FileScope.WORKSPACE
             and posture.sandbox.mode is not SandboxMode.ALL
@@ -76,6 +82,25 @@ def _needs_guard(posture: Posture) -> bool:
         or posture.uses_any(WRITING_TOOLS)  # OpenClaw runs plugins that it finds in a workspace
         or posture.delegates  # the model chooses the folder that a sub-agent reads and works in
     )
+
+
+def shared_channels(deployment: Deployment) -> tuple[Channel, ...]:
+    """Return the accounts of each channel on which several people can send `/approve`.
+
+    OpenClaw takes one digit of any agent's prompt from any chat, before a plugin sees the message.
+    An empty `commands.allowFrom` stops that, but some channels exempt those in their DM list.
+    """
+    accounts = defaultdict(list)
+    for channel in deployment.ways_in:
+        accounts[channel.name].append(channel)
+
+    def is_silenced(name: str) -> bool:
+        commanders = deployment.settings.get((*COMMANDERS, name))
+        lists = any(one.dm_senders or one.dm is DirectMessages.PAIRING for one in accounts[name])
+        return commanders is not None and commanders.value == [] and not lists
+
+    shared = (name for name in accounts if admit_several(accounts[name]) and not is_silenced(name))
+    return tuple(channel for name in shared for channel in accounts[name])
 
 
 def only_prompts_people_answer(channel: Channel, facts: ChannelFacts) -> bool:

@@ -11,8 +11,14 @@ from clawc.model.agent.files import TOOLS_UNDER_HIDE, FileScope
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
-from clawc.model.gateway.channel import admit_several
-from clawc.model.gateway.guarding import only_prompts_people_answer
+from clawc.model.gateway.channel import Channel, DirectMessages
+from clawc.model.gateway.guarding import (
+    COMMANDERS,
+    admits_more_than_an_owner,
+    only_prompts_people_answer,
+    prompting_setting,
+)
+from clawc.model.keys.settings import set_line
 from clawc.model.keys.table import SANDBOX_VISIBILITY
 from clawc.model.names import ANY
 from clawc.model.patterns.credentials import shown_rule
@@ -22,7 +28,13 @@ from clawc.model.patterns.writable_places import (
     overlapping_folder,
 )
 from clawc.model.places import place_of
-from clawc.model.risks.command_risks import OWN_SCRIPT, RiskyRule, besides, rule_grounds
+from clawc.model.risks.command_risks import (
+    OWN_SCRIPT,
+    RiskyRule,
+    besides,
+    obeys_where_it_starts,
+    rule_grounds,
+)
 from clawc.model.risks.gateway_risks import signed_in_browsers
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.planted_code import planted_plugins
@@ -93,6 +105,13 @@ def command_runner(subject: Subject) -> Iterator[Ground]:
 def _runners(subject: Subject) -> Iterator[Ground]:
     for risky in subject.commands.runners:
         yield from rule_grounds([risky], "" if has_choice(risky.rule) else OWN_SCRIPT)
+    # OpenClaw copies attachments into the workspace, under the names that their senders gave them.
+    is_near = not subject.posture.execution.host.node
+    if is_near and any(map(admits_more_than_an_owner, subject.reached_by)):
+        others = (one.rule for one in besides(subject.commands.unknown, subject.commands.runners))
+        for rule in filter(obeys_where_it_starts, others):
+            reason = f"`{program_name(rule)}` may run a file that a sender attaches"
+            yield Ground(reason, rule.place, rule=rule, way_out="have it `ask` first")
     if subject.posture.execution.lists_skill_programs:
         reason = "any program that a skill names runs with any arguments"
         way_out = "write `skill-programs unlisted`, and `allow` the commands that it needs"
@@ -250,26 +269,31 @@ def delegation(subject: Subject) -> Iterator[Ground]:
 
 
 def open_approval(subject: Subject) -> Iterator[Ground]:
-    # Where approvers cannot be listed, each sender can also answer in the chat itself.
-    ways_in = subject.reached_by if subject.may_ask else ()
-    shared = [
-        channel
-        for name in dict.fromkeys(one.name for one in ways_in)
-        if admit_several(accounts := [one for one in ways_in if one.name == name])
-        for channel in accounts
-    ]
+    shared = subject.shared_channels if subject.may_ask else ()
+    if not subject.may_ask and prompting_setting(subject.posture):
+        own = {one.name for one in subject.reached_by}  # `prompts-reach-others` is about those
+        shared = tuple(one for one in subject.shared_channels if one.name not in own)
+    by_plugin = subject.asking_tools or prompting_setting(subject.posture)
     for name, channel in {one.name: one for one in (*shared, *subject.prompted_on)}.items():
         facts = subject.release.channels.get(name)
-        by_tool = bool(subject.asking_tools) and channel in shared
-        is_limited = facts and facts.limits_approvers
-        if not is_limited or (by_tool and facts and not only_prompts_people_answer(channel, facts)):
-            lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
-            way_out = "" if channel.prompts else "use `exec allowlist`, or allow only one sender"
-            reason = f"`{name}` cannot limit who answers a prompt"
-            if by_tool and (is_limited or not subject.posture.can_prompt):
-                reason += f", and `{tool_text(subject.asking_tools[0])}` may raise one"
-                way_out = "take that tool away with `drop tools`, or allow only one sender"
-            yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
+        reason = f"`{name}` cannot limit who answers a prompt"
+        if not (facts and facts.limits_approvers):
+            way_out = "" if channel.prompts else _fewer_answers(channel)
+        elif by_plugin and channel in shared and not only_prompts_people_answer(channel, facts):
+            tool = next(iter(subject.asking_tools), None)
+            reason += f" of `{tool_text(tool)}`" if tool else " of the guard"
+            way_out = "list only the `prompts` people in its `dm allowlist`"
+        else:
+            continue
+        lines = (place_of(channel.places, one) for one in ("prompts", "dm", "groups"))
+        yield Ground(reason, next(filter(None, lines), None), name, way_out=way_out)
+
+
+def _fewer_answers(channel: Channel) -> str:
+    if channel.dm_senders or channel.dm is DirectMessages.PAIRING:
+        return "allow only one sender there, or give the agent nothing that asks"
+    line = set_line((*COMMANDERS, channel.name), [])
+    return f"turn its slash commands off with `{line}` in `gateway {{ … }}`"
 
 
 def open_channel(subject: Subject) -> Iterator[Ground]:

@@ -23,7 +23,8 @@ _USUAL_LOGS = ["/tmp/openclaw*/*.log", "~/.openclaw/logs/*.log"]
 _SYSTEM_COPIES = (
     *(f"/var/log/{name}*" for name in ("syslog", "messages", "daemon.log", "user.log")),
     *(f"{folder}/**" for folder in ("/var/log/journal", "/run/log/journal", "/var/log/pods")),
-    *(f"/var/{folder}/containers/**" for folder in ("log", "lib", "lib/docker")),
+    *(f"/var/{folder}/containers/**" for folder in ("log", "lib/docker")),
+    "/var/lib/containers/storage/**",
     "~/Library/Logs/openclaw/**",
 )
 _LISTING = names("ls dir vdir tree find gfind fd du rg lsof")

@@ -7,10 +7,9 @@ from clawc.diagnostics.place import Place
 from clawc.model.agent.execution import ExecMode, Execution
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.classes import items_of
-from clawc.model.patterns.pattern import Literal
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import overlapping_folder
-from clawc.model.risks.command_risks import UnaskedCommands, is_known_use, may_write
+from clawc.model.risks.command_risks import UnaskedCommands, may_write
 from clawc.model.risks.path_text import (
     NOT_DATA,
     SCRIPT,
@@ -22,14 +21,11 @@ from clawc.model.risks.rule_contents import (
     has_choice,
     has_relative_operand,
     named_paths,
-    program_name,
-    takes,
 )
+from clawc.model.risks.written import job_targets
 
 _STATE_KEYS = ("agentDir", "authDir", "exportDir", "store", "keyPath", "tokenFile", "passwordFile")
 _IN_A_WORKSPACE = re.compile(r"/\.openclaw/workspace[\w-]*(?:/|$)")
-# An option that names the target, or one after an operand.
-_OWN_TARGET = "(?:^|\0)(?:-[A-Za-z]*[tT]|--t)|(?:^|\0)[^-\0][^\0]*\0-"
 
 
 def moved_state(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
@@ -70,19 +66,3 @@ def _backs_up_a_workspace(rule: Rule) -> bool:
     return is_plain and all(
         path not in targets and _IN_A_WORKSPACE.search(path) for path in private
     )
-
-
-def makes_an_archive(rule: Rule) -> bool:
-    return program_name(rule) == "tar" and is_known_use(rule)
-
-
-def job_targets(rule: Rule) -> list[str]:
-    """Return the paths to which a rule that writes may write, which a backup's source is not."""
-    items = rule.pattern.items if rule.pattern and not rule.pattern.open_ended else ()
-    words = [item.text if isinstance(item, Literal) else "" for item in items]
-    target = ""
-    if makes_an_archive(rule) and words[1:] and words[0].endswith("f"):
-        target = words[1]
-    elif program_name(rule) in ("cp", "mv", "rsync") and words and not takes(rule, _OWN_TARGET):
-        target = words[-1]
-    return [tidied_path(target)] if target.startswith("/") else named_paths(rule)

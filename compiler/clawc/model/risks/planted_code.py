@@ -68,7 +68,8 @@ def planted_plugins(subject: Subject) -> Iterator[Ground]:
         for rule in (rule for rule in commands.rules if rule in planting):
             yield Ground(f"this command {_PLANTS}", rule.place, rule=rule, way_out=_WAY_OUT)
     is_chosen = subject.written.any_revision and subject.needs_proof
-    for rule in filter(_checks_out, subject.commands.rules) if is_chosen else ():
+    jobs = (job.rule for job in subject.deployment.automations if job.rule)
+    for rule in filter(_checks_out, (*subject.commands.rules, *jobs)) if is_chosen else ():
         reason = "an agent can push any commit to a branch, and this checks out its scripts"
         yield Ground(
             reason, rule.place, rule=rule, way_out="name each branch that `git push` takes"

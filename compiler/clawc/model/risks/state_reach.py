@@ -3,7 +3,11 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from clawc.diagnostics.place import Place
 from clawc.model.agent.files import FILE_TOOLS, MEDIA_TOOLS, FileScope
+from clawc.model.gateway.deployment import Deployment
+from clawc.model.keys.agent_effects import Keys
+from clawc.model.keys.classes import items_of
 from clawc.model.patterns.known_uses import is_harmless
 from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import (
@@ -14,12 +18,20 @@ from clawc.model.patterns.writable_places import (
 from clawc.model.risks.command_risks import RiskyRule, besides, is_known_use, rule_grounds
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.moved_state import copies_of, moved_state
+from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.rule_contents import named_paths, program_name, takes
+from clawc.model.risks.side_effects import shared_key
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.written import attachable_folders, set_folders
 
 _NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
+# Any agent can read in the folders that these name.
+_SHOWN_TO_ALL = Keys(
+    """
+    skills.load.extraDirs|allowSymlinkTargets channels.trustedLocalFileRoots|attachmentRoots
+    """
+)
 _NARROWER = "name a narrower folder, such as one under `/srv`"
 _TWO_FILES = "^(?:-C\0[^\0]*\0|-[^C\0][^\0]*\0)*diff\0(?:(?:-[^\0]*\0)*[^-\0][^\0]*\0){2}"
 
@@ -87,9 +99,17 @@ def _linked_roots(subject: Subject) -> Iterator[Ground]:
             yield Ground(reason, place, f"write {path}", way_out="move the two apart")
 
 
+def shown_folders(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
+    for path, setting in deployment.settings.items():
+        if shared_key(path) in _SHOWN_TO_ALL:
+            yield from ((tidied_path(str(one)), setting.place) for one in items_of(setting.value))
+
+
 def read_folders(subject: Subject) -> Iterator[str]:
     """Yield the paths that the agent's folders, mounts and rules let it read or delete."""
     yield from subject.served
+    if subject.posture.uses_any(FILE_TOOLS):
+        yield from (path for path, _ in shown_folders(subject.deployment))
     if subject.posture.uses_any(FILE_TOOLS) or subject.commands.rules:
         yield from (folder.path for folder in subject.posture.folders.listed)
     else:

@@ -1,7 +1,7 @@
 """What a risk's detector looks at."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from clawc.model.agent.tools import EVERY_MCP_SERVER, PLUGIN_PREFIX, meets_plugi
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
+from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import overlapping_folder
 from clawc.model.places import place_of
 from clawc.model.risks.command_risks import UnaskedCommands
@@ -31,6 +32,13 @@ _ASKING_TOOLS = ("skill_workshop", "openclaw", "terminal", f"{PLUGIN_PREFIX}onep
 _PROJECT = re.compile(
     r"(?:~|/(?:home|Users|var|Volumes|mnt|media)/[^/]+|/srv|/opt|/root|/data|/tmp)?/[^/]+"
 )
+
+
+def repositories(rules: Iterable[Rule], starts: Iterable[str] = ()) -> list[str]:
+    """Return the widest repository around each folder in which a rule may start Git."""
+    git = [rule for rule in rules if program_name(rule) == "git"]
+    paths = (*starts, *(path for rule in git for path in obeyed_paths(rule))) if git else ()
+    return [found[0] for path in paths if (found := _PROJECT.match(path))]
 
 
 def _runs_in_a_sandbox(key: tuple[str, ...]) -> bool:
@@ -57,6 +65,7 @@ class Subject:
     jobs: tuple[Automation, ...] = ()
     written: Written = field(default_factory=Written)
     needs_proof: bool = False
+    shared_channels: tuple[Channel, ...] = ()
 
     @property
     def wakings(self) -> list[tuple[str, Place | None]]:
@@ -130,25 +139,19 @@ class Subject:
         execution = self.posture.execution if self.runs_on_host else Execution()
         host = self.posture.execution.host.node
         written = self.written.projects.get(host, ())
+        starts = [folder.path for folder in self.posture.folders.listed]
         is_shared = bool(written) and any(
             overlapping_folder(path, written)
             for path in (
-                *(folder.path for folder in self.posture.folders.listed),
+                *starts,
                 *(path for rule in execution.rules for path in obeyed_paths(rule)),
-                *(self._repositories(execution) if self.needs_proof else ()),
+                *(repositories(execution.rules, starts) if self.needs_proof else ()),
                 *["~"] * bool(host),  # on a node, a relative path may start in the home folder
             )
         )
         is_shared = is_shared or host in self.written.open_hosts
         writes = is_shared or bool(self.writing_tools) or self.posture.writes_without_file_tools
         return UnaskedCommands(execution, has_writing_tool=writes)
-
-    def _repositories(self, execution: Execution) -> list[str]:
-        """Return the widest repository in which each folder of the agent's Git may lie."""
-        rules = [rule for rule in execution.rules if program_name(rule) == "git"]
-        starts = [folder.path for folder in self.posture.folders.listed] if rules else []
-        named = (path for rule in rules for path in obeyed_paths(rule))
-        return [found[0] for path in (*starts, *named) if (found := _PROJECT.match(path))]
 
     @property
     def path_folders(self) -> list[str]:

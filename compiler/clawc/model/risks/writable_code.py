@@ -21,15 +21,14 @@ from clawc.model.risks.command_risks import (
 )
 from clawc.model.risks.gateway_code import gateway_code, possible_gateway_code
 from clawc.model.risks.ground import Ground
-from clawc.model.risks.moved_state import job_targets, makes_an_archive
 from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.rule_contents import (
     has_relative_operand,
     named_paths,
     scripts_of,
 )
-from clawc.model.risks.subject import Subject
-from clawc.model.risks.written import set_workspaces
+from clawc.model.risks.subject import Subject, repositories
+from clawc.model.risks.written import DOWNLOADS, job_targets, makes_an_archive, set_workspaces
 
 _ON_PATH = frozenset({"bin", "sbin", ".bin"})
 
@@ -81,6 +80,8 @@ def shared_scripts(subject: Subject) -> Iterator[Ground]:
 def gateway_files(subject: Subject) -> Iterator[Ground]:
     """Yield the Gateway's own code that the agent can write."""
     folders = subject.own_folders
+    if subject.needs_proof and subject.posture.browser.enabled:
+        folders += (f"{DOWNLOADS}/downloads", *subject.written.by_gateway)
     possible = possible_gateway_code(subject.deployment) if subject.needs_proof else ()
     for file, line in chain(gateway_code(subject.deployment), possible) if folders else ():
         if folder := holding_folder(file, folders):
@@ -100,6 +101,9 @@ def _code_of_a_job(rule: Rule, subject: Subject) -> str | None:
     if obeys_where_it_starts(rule):
         return "obeys files where it starts, as in a workspace"
     job = UnaskedCommands(Execution(ExecMode.ALLOWLIST, (rule,)), has_writing_tool=False)
+    for path in repositories([rule]) if subject.needs_proof else ():
+        if overlapping_folder(path, subject.own_folders):
+            return f"may obey what an agent writes in the repository `{path}`"
     for path in named_paths(rule):
         if job.runners and overlapping_folder(path, subject.own_folders):
             return f"may run what an agent writes in `{path}`"

@@ -13,17 +13,21 @@ from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.table import ROSTER
+from clawc.model.patterns.pattern import Literal
+from clawc.model.patterns.rule import Rule
 from clawc.model.patterns.writable_places import ATTACHMENTS, WORKSPACES, overlapping_folder
-from clawc.model.risks.command_risks import UnaskedCommands, may_write
-from clawc.model.risks.path_text import served_folders
+from clawc.model.risks.command_risks import UnaskedCommands, is_known_use, may_write
+from clawc.model.risks.path_text import served_folders, tidied_path
 from clawc.model.risks.programs.paths import exposes_state
-from clawc.model.risks.rule_contents import has_choice, program_name, takes
+from clawc.model.risks.rule_contents import has_choice, named_paths, program_name, takes
 from clawc.model.state_paths import folded_path, normal_path
 from clawc.releases.channels import KeyPath
 
 _WORKSPACE = "~/.openclaw/workspace"
-_DOWNLOADS = "/tmp/openclaw"
+DOWNLOADS = "/tmp/openclaw"
 _CHOSEN_REFSPEC = "^(?:-[Cc]\0[^\0]*\0|-[-Pp][^\0]*\0)*push\0(?:[^\0]*\0)*[^\0]*:"
+# An option that names the target, or one after an operand.
+_OWN_TARGET = "(?:^|\0)(?:-[A-Za-z]*[tT]|--t)|(?:^|\0)[^-\0][^\0]*\0-"
 _PROJECT_FILE = re.compile(
     r"/(?:HEAD|config|\w*[Mm]akefile|\.[^/]*|[^/]*\.(?:ya?ml|toml|json|js))$"
 )
@@ -80,7 +84,7 @@ def written_folders(deployment: Deployment) -> Written:
     found: dict[str | None, set[str]] = defaultdict(set)
     for posture in postures_under(None, deployment):
         found[None].update(_written_by_tools(posture))
-        found[None].update([_DOWNLOADS] if posture.browser.enabled else [])
+        found[None].update([DOWNLOADS] if posture.browser.enabled else [])
         found[posture.execution.host.node].update(_written_by_rules(posture))
     jobs = Execution(
         ExecMode.ALLOWLIST, tuple(job.rule for job in deployment.automations if job.rule)
@@ -88,7 +92,12 @@ def written_folders(deployment: Deployment) -> Written:
     opened: set[str] = set()
     linkable: set[str] = set()
     if may_write(jobs.rules):
-        opened.update(UnaskedCommands(jobs, has_writing_tool=False).written_folders())
+        commands = UnaskedCommands(jobs, has_writing_tool=False)
+        opened.update(commands.written_folders())
+        for rule in (one.rule for one in commands.state_writers):  # which may only read the state
+            opened.update(
+                path for path in job_targets(rule) if not exposes_state(path, writing=True)
+            )
     for agent, key, folder in set_folders(deployment):
         users = postures_under(agent, deployment)
         if key[-1] != "binds":
@@ -203,3 +212,19 @@ def _written_by_rules(posture: Posture) -> Iterator[str]:
         # `ro` binds only the file tools, and a command may start in any `folder`.
         if folders and any(one.rule in writers for one in commands.in_start_folder(writes=True)):
             yield from (folder.path for folder in folders)
+
+
+def makes_an_archive(rule: Rule) -> bool:
+    return program_name(rule) == "tar" and is_known_use(rule)
+
+
+def job_targets(rule: Rule) -> list[str]:
+    """Return the paths to which a rule that writes may write, which a backup's source is not."""
+    items = rule.pattern.items if rule.pattern and not rule.pattern.open_ended else ()
+    words = [item.text if isinstance(item, Literal) else "" for item in items]
+    target = ""
+    if makes_an_archive(rule) and words[1:] and words[0].endswith("f"):
+        target = words[1]
+    elif program_name(rule) in ("cp", "mv", "rsync") and words and not takes(rule, _OWN_TARGET):
+        target = words[-1]
+    return [tidied_path(target)] if target.startswith("/") else named_paths(rule)

@@ -37,6 +37,11 @@ _MEDIA_KEY = re.compile(r"path|file(?!_?name)|media|url|image|pdf|video|audio|ic
 _ADDRESS = re.compile(rf"(?:[@{SPACE}]|media[{SPACE}]*:)*https?:", re.IGNORECASE)
 _SESSION_PARAMETER = re.compile(r"^session_?key$", re.IGNORECASE)
 _PYTHON_MODULE = re.compile(r"(?:org/.*|[^/]+|[^/]+/__init__[^/]*)\.(?:pyc?|so)")
+_BEHIND_A_BUTTON = re.compile(
+    r"^(?:command|value|callback_?data|approval_?id|presentation|interactive|buttons|components"
+    r"|blocks|card)\Z",
+    re.IGNORECASE,
+)
 _OWN_SESSION = re.compile("current|agent:[^:]+:subagent:[0-9a-f-]{36}")
 _INLINE_DATA = re.compile(r"data:[\w+.-]+/[\w+.-]+[;,]", re.ASCII)
 _PATCHED_FILE = re.compile(r"\*\*\* (?:(?:Add|Delete|Update) File|Move to): (.*)", re.DOTALL)
@@ -75,6 +80,10 @@ class ReachGuard:
     def judge(self, tool: str, params: Mapping[str, Any]) -> Ruling:
         if tool == "web_fetch":
             return self._judge_address(str(params.get("url")))
+        is_edit = str(params.get("action")).strip().lower() == "edit"
+        may_forge = is_edit or any(_strings_under(_BEHIND_A_BUTTON, params))
+        if tool == "message" and self._guarded and may_forge:
+            return ruled(Verdict.DENY, "`message` may not edit, or put a command behind a button")
         rulings = (
             self._judge_download(tool)
             if tool in MEDIA_TOOLS and _ADDRESS.match(path)

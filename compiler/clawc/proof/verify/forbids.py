@@ -6,7 +6,7 @@ None of this raises a risk in a policy that does not forbid it.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from clawc.diagnostics.place import Place
 from clawc.model.agent.files import FILE_TOOLS
@@ -15,8 +15,7 @@ from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.keys.agent_effects import Keys
-from clawc.model.keys.classes import items_of
+from clawc.model.gateway.guarding import prompting_setting
 from clawc.model.keys.settings import raised_risk
 from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
@@ -27,8 +26,8 @@ from clawc.model.risks.ground import Ground
 from clawc.model.risks.moved_state import copies_of
 from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.risk import Risk
-from clawc.model.risks.side_effects import DOOR, WAKING, shared_key, side_effects
-from clawc.model.risks.state_reach import read_folders
+from clawc.model.risks.side_effects import DOOR, WAKING, side_effects
+from clawc.model.risks.state_reach import read_folders, shown_folders
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import unread_keys
 from clawc.model.state_paths import plain_path
@@ -51,12 +50,6 @@ DOOR_PLUGINS = {
     Risk.OPEN_APPROVAL: _CALLED,
     Risk.WEBHOOK: _CALLED - {"voice-call", "imap"},  # the reader knows whom those two start
 }
-# Any agent can read in the folders that these name.
-_SHOWN_TO_ALL = Keys(
-    """
-    skills.load.extraDirs|allowSymlinkTargets channels.trustedLocalFileRoots|attachmentRoots
-    """
-)
 
 
 def _raised(deployment: Deployment, risk: Risk) -> Iterator[Ground]:
@@ -72,7 +65,7 @@ def agents_against(
             yield from _behind_unread_doors(deployment, risk)
     if Risk.SHARED_WORKSPACE in forbidden:
         yield from in_others_folders(deployment)
-    if forbidden.isdisjoint((*_UNWATCHED, Risk.DELEGATION, Risk.OPEN_APPROVAL)):
+    if forbidden.isdisjoint((*_UNWATCHED, Risk.DELEGATION)):
         return
     dispatchers = dict(_dispatchers(deployment))
     linked = with_every_link(deployment)
@@ -82,8 +75,6 @@ def agents_against(
             yield agent, Risk.DELEGATION, replace(own, related=first.related)
     if not forbidden.isdisjoint(_UNWATCHED):
         yield from (one for one in _woken(linked, raised) if one[1] in forbidden)
-    if Risk.OPEN_APPROVAL in forbidden:
-        yield from _asking_for_others(linked)
 
 
 def with_every_link(deployment: Deployment) -> Deployment:
@@ -102,7 +93,11 @@ def _behind_unread_doors(deployment: Deployment, risk: Risk) -> Iterator[_Breach
     door = next(unread if risk is Risk.WEBHOOK else chain(unread, doors), None)
     for agent, posture in deployment.agents.items():
         subject = Subject(posture, deployment, forbidden=frozenset([risk]))
-        if door and (subject.may_ask if risk is Risk.OPEN_APPROVAL else may_act(posture)):
+        if door and (
+            subject.may_ask or prompting_setting(posture)
+            if risk is Risk.OPEN_APPROVAL
+            else may_act(posture)
+        ):
             yield agent, risk, door
 
 
@@ -115,7 +110,7 @@ def in_others_folders(deployment: Deployment) -> Iterator[_Breach]:
     }
     for agent, posture in deployment.agents.items() if len(deployment.agents) > 1 else ():
         theirs = _folders_of_others(deployment, agent, owned)
-        for path, place in _shown_folders(deployment) if posture.uses_any(FILE_TOOLS) else ():
+        for path, place in shown_folders(deployment) if posture.uses_any(FILE_TOOLS) else ():
             if overlapping_folder(path, (WORKSPACES, *theirs)):
                 reason = f"`{agent}` reads `{path}`, which may be in another agent's workspace"
                 yield agent, Risk.SHARED_WORKSPACE, Ground(reason, place, way_out="move the folder")
@@ -151,12 +146,6 @@ def _start_folders(deployment: Deployment, agent: str) -> dict[str, Place | None
     keys = ((*ROSTER, agent, "workspace"), (*ROSTER, agent, "cwd"), ("agents", "defaults", "cwd"))
     found = filter(None, map(deployment.settings.get, keys))
     return {tidied_path(str(one.value)): one.place for one in found}
-
-
-def _shown_folders(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
-    for path, setting in deployment.settings.items():
-        if shared_key(path) in _SHOWN_TO_ALL:
-            yield from ((tidied_path(str(one)), setting.place) for one in items_of(setting.value))
 
 
 def _folders_of_others(
@@ -285,16 +274,3 @@ def _woken(deployment: Deployment, raised: _Raised) -> Iterator[_Breach]:
         is_open = raised[agent].keys() & {Risk.COMMAND_RUNNER, Risk.WRITABLE_PROGRAM}
         if escapes or is_open or any(running_anything(subject)):
             yield agent, Risk.UNATTENDED_EXEC, cause
-
-
-def _asking_for_others(deployment: Deployment) -> Iterator[_Breach]:
-    """Yield each agent that can ask for approval while it works for a chat that cannot limit it."""
-    forbidden = frozenset([Risk.OPEN_APPROVAL])
-    ways_in = [channel.ways_in() for channel in deployment.ways_in]
-    for agent in deployment.agents:
-        ways = tuple(channel[agent] for channel in ways_in if agent in channel)
-        for other, _ in reachable(deployment, agent) if ways else ():
-            subject = Subject(deployment.agents[other], deployment, ways, forbidden=forbidden)
-            for chat in islice(Risk.OPEN_APPROVAL.detect(subject), 1):
-                reason = f"it works for `{agent}`, and {chat.reason}"
-                yield other, Risk.OPEN_APPROVAL, replace(chat, reason=reason)

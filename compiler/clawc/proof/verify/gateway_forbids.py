@@ -10,6 +10,7 @@ from clawc.model.agent.execution import ExecMode, Execution
 from clawc.model.agent.posture import Posture
 from clawc.model.agent.sandbox import SandboxMode, WorkspaceAccess
 from clawc.model.gateway.deployment import Deployment
+from clawc.model.keys.agent_effects import Keys
 from clawc.model.keys.classes import items_of
 from clawc.model.keys.settings import raised_risk, set_line
 from clawc.model.keys.table import key_text
@@ -22,7 +23,6 @@ from clawc.model.risks.command_risks import UnaskedCommands
 from clawc.model.risks.gateway_risks import has_others
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.mcp_servers import servers_reaching_openclaw
-from clawc.model.risks.moved_state import job_targets
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.programs.runners import takes_a_command
 from clawc.model.risks.risk import Risk
@@ -36,7 +36,13 @@ from clawc.model.risks.side_effects import ANYTHING, WAY_OUT, side_effects
 from clawc.model.risks.state_reach import private_mounts
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.unread_keys import unread_keys
-from clawc.model.risks.written import postures_under, set_folders, with_workspaces, written_folders
+from clawc.model.risks.written import (
+    job_targets,
+    postures_under,
+    set_folders,
+    with_workspaces,
+    written_folders,
+)
 from clawc.proof.verify.forbids import APART, DOOR_PLUGINS, in_others_folders, schedulers
 
 SCRIPTED_JOB = "have the job run one fixed script of your own, such as `/opt/scripts/NAME.sh`"
@@ -60,6 +66,7 @@ _WITHOUT_UNREAD_KEYS = (
 _BINDS = ("agents", "defaults", "sandbox", "docker", "binds")
 _OWNERS = ("commands", "ownerAllowFrom")
 _WITH_LISTED_OWNERS = ("2026.7",)
+_TOKEN_KEYS = Keys("gateway.auth|remote.token|password")
 _ONE_ADDRESS = re.compile(r"[\d.]+(?:/32)?|[\da-fA-F:]*:[\da-fA-F:.]*(?:/128)?")
 _TOKEN_VARIABLES = "OPENCLAW_GATEWAY_(?:TOKEN|PASSWORD)"
 
@@ -156,7 +163,7 @@ def _doubt_about(rule: Rule) -> str | None:
     found = [*job.runners, *job.unknown, *job.state_readers]
     if has_choice(rule) or "*" in rule.program:
         found += (*job.state_writers, *job.open_ended)
-    elif any(exposes_state(path, writing=False) for path in job_targets(rule)):
+    elif any(exposes_state(path, writing=True) for path in job_targets(rule)):
         found += job.state_writers
     return found[0].reason if found else None
 
@@ -206,14 +213,19 @@ def _mounted_workspaces(deployment: Deployment) -> Iterator[Ground]:
 
 def _token_copies(deployment: Deployment) -> Iterator[Ground]:
     """Yield each `set` that names a variable with the Gateway's token or password."""
-    texts = {path: json.dumps([path, one.value]) for path, one in deployment.settings.items()}
-    own = (text for path, text in texts.items() if path[:2] == ("gateway", "auth"))
+    settings = deployment.settings
+    texts = {path: json.dumps([path, one.value]) for path, one in settings.items()}
+    secrets = [path for path in settings if path in _TOKEN_KEYS]
+    references = [
+        settings[path].value for path in secrets if isinstance(settings[path].value, dict)
+    ]
+    own = (texts[path] for path in secrets)
     named = {name for text in own for name in re.findall(r'(?:\$\{|"id": ")(\w+)', text)}
     variables = re.compile(
         "|".join([_TOKEN_VARIABLES, *(rf'(?:\$\{{|"id": "){name}\b' for name in named)])
     )
     for path, text in texts.items():
-        if path[0] != "gateway" and variables.search(text):
+        if path[0] != "gateway" and (variables.search(text) or settings[path].value in references):
             reason = f"`{key_text(path)}` may give the Gateway's token away"
             yield Ground(reason, deployment.settings[path].place, way_out=WAY_OUT)
 

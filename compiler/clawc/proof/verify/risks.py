@@ -8,6 +8,7 @@ from clawc.model.agent.posture import Posture
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.channel import Channel
 from clawc.model.gateway.deployment import Deployment, Exposure
+from clawc.model.gateway.guarding import shared_channels
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.risk import Risk
 from clawc.model.risks.subject import Subject
@@ -30,6 +31,7 @@ def raised_risks(
         for agent, way_in in channel.ways_in().items():
             reached_by[agent].append(way_in)
     prompting = tuple(channel for channel in deployment.channels.values() if channel.prompts)
+    shared = shared_channels(deployment)
     exposures: dict[str, list[Exposure]] = defaultdict(list)
     for exposure in deployment.exposures:
         exposures[exposure.agent].append(exposure)
@@ -55,7 +57,8 @@ def raised_risks(
             may_ask = prompting and Subject(posture, deployment, forbidden=forbidden).may_ask
             routes = prompting if may_ask else tuple(c for c in channels if c.prompts)
             surroundings = channels, routes, steps, exposed, forbidden, woken, written
-            worked[situation] = _raised_by(Subject(posture, deployment, *surroundings, needs_proof))
+            subject = Subject(posture, deployment, *surroundings, needs_proof, shared)
+            worked[situation] = _raised_by(subject)
         raised[agent] = worked[situation]
     for agent, risk, ground in list(agents_against(deployment, forbidden, raised)):
         if risk not in raised[agent]:

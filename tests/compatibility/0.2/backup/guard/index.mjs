@@ -75,7 +75,7 @@ export default {
     api.on(
       "reply_dispatch",
       (/** @type {Untyped} */ event, /** @type {Untyped} */ context) =>
-        checkChatCommand(policy, event, context),
+        checkChatCommand(event, context),
       FIRST,
     );
 
