@@ -152,3 +152,16 @@ def test_any_chat_can_answer_any_agents_prompt(body, door, commanders, is_open):
 def test_a_senders_attachment_lands_where_commands_start(command, senders, found):
     channel = f"channel telegram {{ dm allowlist {senders} }}"
     assert errors(f"allow /usr/bin/{command}", channel) == found
+
+
+@pytest.mark.parametrize(
+    ("body", "is_refused"),
+    [
+        ("exec ask; allow /usr/bin/ps aux", True),
+        ("exec ask; allow /usr/bin/ps aux; deny /usr/bin/ps ...", False),
+        ("allow /usr/bin/ps aux", False),
+        ("allow /usr/bin/kubectl logs -l app", True),
+    ],
+)
+def test_a_command_may_show_what_another_chat_runs(body, is_refused):
+    assert errors(body, f"{SEVERAL}forbid shared-context") == ["shared-context"] * is_refused

@@ -319,3 +319,29 @@ def test_every_agent_reads_the_skill_folders():
 def test_a_second_reference_to_the_token_gives_it_away(key, value):
     lines = f"set gateway.{key}.token = {value}; set skills.entries.x.apiKey = {value}"
     assert errors("", f"gateway {{ {lines} }}\nforbid host-files") == ["host-files"]
+
+
+@pytest.mark.parametrize(
+    ("package", "risk", "is_refused"),
+    [
+        ("@wonderwhy-er/desktop-commander", "command-runner", True),
+        ("@playwright/mcp", "shared-browser", True),
+        ("mcp-server-fetch", "private-network", True),
+        ("mcp-server-fetch", "command-runner", False),
+        ("@shellfish/recipes", "command-runner", False),
+    ],
+)
+def test_a_server_may_say_by_its_name_what_it_does(package, risk, is_refused):
+    line = f'set mcp.servers.x = {{command: "/opt/npx", args: ["{package}"]}}'
+    assert errors("tools x__*", f"gateway {{ {line} }}\nforbid {risk}") == [risk] * is_refused
+
+
+def test_git_reads_its_whole_repository():
+    line = 'set agents.entries.b.workspace = "/srv/agents/b"'
+    rest = f"{beside('')}gateway {{ {line} }}\nforbid shared-workspace"
+    assert errors("allow /usr/bin/git -C /srv/agents/docs log -p", rest) == ["shared-workspace"]
+    assert errors("allow /usr/bin/git -C /srv/docs log -p", rest) == []
+
+
+def test_a_server_may_keep_compiled_code_in_var_tmp():
+    assert errors('tools write; folder "/var/tmp" rw') == ["writable-program"]

@@ -86,3 +86,9 @@ def test_confirms_is_undecided_for_a_name_that_may_be_a_plugins(plugin, tool, fo
 def test_a_plugin_or_a_server_is_no_tool_to_confirm(body, claim, found):
     text = f"level l {{ {body} }}\nagent a: l\n{claim and 'assert'} {claim}"
     assert {one.code for one in check_text(text).diagnostics} == found
+
+
+def test_a_broken_never_uses_names_the_tool_that_is_granted():
+    text = "level l { tools mail__send }\nagent a: l\nassert a never uses group:plugins"
+    [found] = check_text(text).diagnostics
+    assert found.message.endswith("it has `mail__send`")

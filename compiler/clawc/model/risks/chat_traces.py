@@ -1,4 +1,4 @@
-"""The ways to what any conversation leaves on the host: the Gateway's log, and attachments."""
+"""The ways to what any conversation leaves on the host: the log, attachments and commands."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,13 @@ from clawc.model.risks.ground import Ground
 from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.programs.paths import PRIVATE_PATH
 from clawc.model.risks.programs.runner_kinds import either, option, other_than
-from clawc.model.risks.rule_contents import named_paths, program_name, takes, takes_only
+from clawc.model.risks.rule_contents import (
+    has_free_text,
+    named_paths,
+    program_name,
+    takes,
+    takes_only,
+)
 from clawc.model.risks.state_reach import read_folders
 from clawc.model.risks.subject import Subject
 from clawc.model.risks.written import attachable_folders
@@ -28,6 +34,7 @@ _SYSTEM_COPIES = (
     "~/Library/Logs/openclaw/**",
 )
 _LISTING = names("ls dir vdir tree find gfind fd du rg lsof")
+_SHOWING_COMMANDS = names("ps top pgrep pstree w")
 _HARM = "the Gateway's log, which may quote any conversation"
 
 _ARGUMENTS = "(?:[^\0]*\0)*"
@@ -119,8 +126,20 @@ def attachment_listing(subject: Subject) -> Iterator[Ground]:
             yield Ground(reason, rule.place, rule=rule, way_out=way_out)
 
 
+def process_listing(subject: Subject) -> Iterator[Ground]:
+    """Yield each rule that shows running commands, if those may hold a conversation's words."""
+    rules = subject.beside_the_gateway.commands.rules
+    listing = [rule for rule in rules if program_name(rule) in _SHOWING_COMMANDS]
+    agents = subject.deployment.agents.values() if listing else ()
+    if any(one.can_prompt or any(map(has_free_text, one.execution.rules)) for one in agents):
+        reason = "this command shows the arguments of other conversations' commands"
+        yield from (Ground(reason, rule.place, rule=rule, way_out="`deny` it") for rule in listing)
+
+
 def _may_print_the_log(rule: Rule) -> bool:
     if program_name(rule) not in _PRINTING:
         return False
     printing, by_name = _PRINTING[program_name(rule)]
+    if program_name(rule) in ("kubectl", "oc") and takes(rule, option("(?:-l|--sel)[^\0]*")):
+        return takes(rule, printing)  # a label names no container
     return takes(rule, printing) and (takes(rule, _WIDE) or not takes_only(rule, by_name))

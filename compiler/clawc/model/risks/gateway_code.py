@@ -53,6 +53,7 @@ _TEMPORARY = ("/tmp", "/private/tmp", "/var/folders/*/*/T", "/private/var/folder
 def gateway_code(deployment: Deployment) -> Iterator[tuple[str, Place | None]]:
     """Yield a path or glob for each such file, with the line that names it."""
     yield from ((f"{folder}/{cache}/**", None) for folder in _TEMPORARY for cache in _CACHES)
+    yield "/var/tmp/openclaw-compile-cache/**", None  # where its docs have a server keep that
     # Node looks above OpenClaw's folder for the optional modules that it lacks.
     yield from ((f"{folder}/node_modules/**", None) for folder in ("~", "/opt"))
     settings = in_force(deployment.settings)

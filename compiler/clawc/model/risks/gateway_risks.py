@@ -20,6 +20,7 @@ from clawc.model.risks.chat_traces import (
     attachment_listing,
     jobs_at_the_log,
     log_reading,
+    process_listing,
 )
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.mcp_servers import agents_as_servers
@@ -197,7 +198,7 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
         reason = f"the automation `{job.name}` may run in one conversation, and report to another"
         yield Ground(reason, job.place, job.name, way_out="use a heartbeat in its place")
     for agent, posture in with_workspaces(deployment).agents.items():
-        subject = Subject(posture, deployment)
+        subject = Subject(posture, deployment, needs_proof=True)
         for tool in (
             *subject.control_plane_tools,
             *filter(posture.uses, ("transcripts", "browser")),  # all chats share a browser's tabs
@@ -213,7 +214,9 @@ def _other_chat_tools(deployment: Deployment) -> Iterator[Ground]:
                 f"the heartbeat of `{agent}` reports from the main conversation to another chat"
             )
             yield Ground(reason, subject.place("heartbeat"), agent, way_out="remove `session main`")
-        yield from islice(chain(log_reading(subject), attachment_listing(subject)), 1)
+        yield from islice(
+            chain(log_reading(subject), attachment_listing(subject), process_listing(subject)), 1
+        )
         for ground in islice(state_reading(subject), 1):
             yield replace(ground, reason=f"`{agent}` may read any transcript, as {ground.reason}")
         shared = _value(deployment, _MESSAGE_ACTIONS, None)

@@ -22,7 +22,7 @@ from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.programs.paths import exposes_state
 from clawc.model.risks.rule_contents import named_paths, program_name, takes
 from clawc.model.risks.side_effects import shared_key
-from clawc.model.risks.subject import Subject
+from clawc.model.risks.subject import Subject, repositories
 from clawc.model.risks.written import attachable_folders, set_folders
 
 _NAME_THE_FILE = "write the arguments out, with `<path /dir>` for a file"
@@ -119,6 +119,8 @@ def read_folders(subject: Subject) -> Iterator[str]:
         yield from (folder.path for _, key, folder in mounts if key[-1] == "binds")
     for rule in subject.commands.opening_files():
         yield from named_paths(rule)
+    if subject.needs_proof:
+        yield from repositories(subject.commands.rules)
 
 
 def _moved_state_grounds(subject: Subject, folders: Iterable[str], verb: str) -> Iterator[Ground]:

@@ -115,7 +115,7 @@ def in_others_folders(deployment: Deployment) -> Iterator[_Breach]:
                 reason = f"`{agent}` reads `{path}`, which may be in another agent's workspace"
                 yield agent, Risk.SHARED_WORKSPACE, Ground(reason, place, way_out="move the folder")
         starts = _start_folders(deployment, agent) if posture.has_exec else {}
-        read = list(read_folders(Subject(posture, deployment)))
+        read = list(read_folders(Subject(posture, deployment, needs_proof=True)))
         is_near = starts or any(".openclaw" in path for path in read)
         line = next(iter(starts.values()), place_of(posture.places, "exec"))
         for other in (one for one in deployment.agents if one != agent) if is_near else ():

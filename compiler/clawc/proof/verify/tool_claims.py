@@ -69,7 +69,8 @@ def _tool_breaches(
         is_read_only = posture.sandbox.workspace is WorkspaceAccess.READ_ONLY
         may_lack |= is_read_only and tool in WRITING_TOOLS
         if posture.uses(entry) == assertion.never or (may_lack and not assertion.never):
-            fact = f"it {'has' if assertion.never else 'lacks'} `{tool_text(tool)}`"
+            named = entry if assertion.never else tool
+            fact = f"it {'has' if assertion.never else 'lacks'} `{tool_text(named)}`"
             place = place_of(
                 posture.places, setting or "tools", "" if setting else _grant(entry, posture)
             )
