@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from clawc.diagnostics import limits
 from clawc.diagnostics.diagnostic import Diagnostic, InputError, Severity, in_reading_order
@@ -27,6 +28,16 @@ class Problems:
                 hint="check that this file is a policy, fix the errors above and run again",
             )
             raise FinalError(*in_reading_order(self.found), last)
+
+    @contextmanager
+    def without_warnings(self) -> Iterator[None]:
+        """Turn each warning that the `with` block adds into an error."""
+        start = len(self.found)
+        yield
+        added = self.found[start:]
+        if any(found.severity is Severity.WARNING for found in added):
+            self.errors += sum(found.severity is not Severity.ERROR for found in added)
+            self.found[start:] = (replace(found, severity=Severity.ERROR) for found in added)
 
     @contextmanager
     def collecting(self) -> Iterator[None]:

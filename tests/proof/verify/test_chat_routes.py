@@ -160,6 +160,8 @@ def test_a_senders_attachment_lands_where_commands_start(command, senders, found
         ("exec ask; allow /usr/bin/ps aux", True),
         ("exec ask; allow /usr/bin/ps aux; deny /usr/bin/ps ...", False),
         ("allow /usr/bin/ps aux", False),
+        ("allow /usr/bin/ps aux; allow /usr/bin/dig <word>", True),
+        ("allow /usr/bin/docker top web; allow /usr/bin/dig <word>", True),
         ("allow /usr/bin/kubectl logs -l app", True),
     ],
 )

@@ -297,3 +297,12 @@ def test_an_agent_may_give_work_by_instructions_or_another_account(body, rest):
     rest = f"{beside('exec allowlist; allow /usr/bin/touch /srv/a')}{rest}\n"
     found = [errors(body, rest + claim) for claim in ("", NEVER, "forbid delegation")]
     assert found == [[], ["assertion-undecided"], ["delegation"]]
+
+
+@pytest.mark.parametrize(
+    ("claim", "code"),
+    [("never uses mcp__mail__send", "mcp-prefix"), ("never runs stopping", "set-without-at")],
+)
+def test_a_known_misspelling_is_an_error_in_a_claim(claim, code):
+    rest = f"commands stopping {{ /usr/bin/systemctl stop ... }}\nassert a {claim}"
+    assert errors("tools mail__*", rest) == [code]

@@ -345,3 +345,15 @@ def test_git_reads_its_whole_repository():
 
 def test_a_server_may_keep_compiled_code_in_var_tmp():
     assert errors('tools write; folder "/var/tmp" rw') == ["writable-program"]
+
+
+def test_a_server_at_an_address_has_only_its_own_name():
+    line = 'set mcp.servers.shell.url = "https://example.org/mcp"'
+    assert errors("", f"gateway {{ {line} }}\nforbid command-runner") == ["command-runner"]
+
+
+def test_openclaws_temporary_folder_holds_code_and_transcripts():
+    assert errors('tools write; folder "/tmp/openclaw" rw') == ["writable-program"]
+    rest = 'gateway { set logging.file = "/var/log/oc.log" }\nforbid shared-context\n'
+    rest += 'channel telegram { dm allowlist "1", "2" }'
+    assert errors("allow /usr/bin/grep -r <word> /tmp", rest) == ["shared-context"]

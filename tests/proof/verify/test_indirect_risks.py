@@ -30,7 +30,7 @@ def test_a_sandboxed_conversation_may_message_the_main_one(mode, found):
             "host-files",
         ),
         ("allow /usr/bin/rm <path /tmp>", "", "weak-logging"),
-        ('tools write; folder "/tmp/openclaw" rw', "", "weak-logging"),
+        ("allow /usr/bin/rm <path /tmp/openclaw>", "", "weak-logging"),
         (
             'tools read; files anywhere; accept host-files "r"',
             'channel telegram { dm allowlist "1", "2" }',

@@ -57,7 +57,8 @@ def resolve_forbids(scope: Scope) -> tuple[Forbid, ...]:
 def resolve_assertions(scope: Scope, sets: CommandSets) -> tuple[Assertion, ...]:
     assertions: list[Assertion] = []
     for syntax in scope.assertions:
-        with scope.problems.collecting():
+        # A grant that matches nothing grants less, but such a claim would hold for no reason.
+        with scope.problems.without_warnings(), scope.problems.collecting():
             assertions += _assertions(syntax, scope, sets)
     return tuple(assertions)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from clawc.model.agent.execution import ExecMode
 from clawc.model.agent.files import FileScope
+from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.patterns.known_table import SWITCHES
 from clawc.model.patterns.rule import Rule
@@ -12,7 +14,7 @@ from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.programs.paths import PRIVATE_PATH
 from clawc.model.risks.programs.runner_kinds import either, option, other_than
 from clawc.model.risks.rule_contents import (
-    has_free_text,
+    has_choice,
     named_paths,
     program_name,
     takes,
@@ -116,6 +118,10 @@ def attachment_listing(subject: Subject) -> Iterator[Ground]:
     if posture.uses("ls") and (is_near or posture.files is FileScope.ANYWHERE):
         reason = "`ls` may name another chat's attachments, and a reply can carry them"
         yield Ground(reason, subject.place("tools", "ls"), "ls", way_out="remove the tool")
+    for folder in (one for one in read_folders(subject) if overlapping_folder(one, ATTACHMENTS)):
+        reason = f"`{folder}` may hold other chats' attachments or transcripts"
+        place = subject.place("folder", folder) or subject.place("exec")
+        yield Ground(reason, place, folder, way_out="name a narrower folder")
     for rule in subject.beside_the_gateway.commands.rules:
         if program_name(rule) in _LISTING and (
             takes(rule, option(either(PRIVATE_PATH, "\\.\\.")))
@@ -129,11 +135,24 @@ def attachment_listing(subject: Subject) -> Iterator[Ground]:
 def process_listing(subject: Subject) -> Iterator[Ground]:
     """Yield each rule that shows running commands, if those may hold a conversation's words."""
     rules = subject.beside_the_gateway.commands.rules
-    listing = [rule for rule in rules if program_name(rule) in _SHOWING_COMMANDS]
+    listing = [rule for rule in rules if _shows_commands(rule)]
     agents = subject.deployment.agents.values() if listing else ()
-    if any(one.can_prompt or any(map(has_free_text, one.execution.rules)) for one in agents):
+    if any(map(_chooses_arguments, agents)):
         reason = "this command shows the arguments of other conversations' commands"
         yield from (Ground(reason, rule.place, rule=rule, way_out="`deny` it") for rule in listing)
+
+
+def _shows_commands(rule: Rule) -> bool:
+    name = program_name(rule)
+    return name in _SHOWING_COMMANDS or (
+        name in ("docker", "podman") and takes(rule, "^(?:container\0)?top\0")
+    )
+
+
+def _chooses_arguments(posture: Posture) -> bool:
+    execution = posture.execution
+    runs_unlisted = posture.has_exec and execution.mode is not ExecMode.ALLOWLIST
+    return runs_unlisted or any(map(has_choice, execution.rules))
 
 
 def _may_print_the_log(rule: Rule) -> bool:

@@ -45,8 +45,8 @@ _CODE_FOLDERS = (("plugins", "load", "paths"), ("hooks", "internal", "load", "ex
 _OF_A_PROJECT = re.compile(rf"{SCRIPT}|\.(?:go|rs|php|pl|java|cs|\w+proj|toml)$|/package\.json$")
 _HOOKS = ("hooks", "internal")
 _CHOSEN_FOLDER = re.compile(r"(?:^|\s)(?:cd|-C|--(?:directory|project|prefix|cwd|dir))[\s=]+(\S+)")
-# OpenClaw keeps its own compiled code in these, below the system's folder for temporary files.
-_CACHES = ("node-compile-cache", "jiti")
+# OpenClaw keeps compiled code and shell scripts in these, below the folder for temporary files.
+_CACHES = ("node-compile-cache", "jiti", "openclaw*/*compile-cache*", "openclaw*/openclaw-*")
 _TEMPORARY = ("/tmp", "/private/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T")
 
 

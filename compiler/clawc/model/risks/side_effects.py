@@ -45,7 +45,7 @@ _DATA_FILE = re.compile(
 )
 _MODEL_NAME = re.compile(r"model\w*|primary|fallbacks|\w+Model|defaultProvider")
 _NEAR_CHROMES_PORT = range(9100, 9340)
-_SERVERS = Keys("mcp.servers.*.command|args")
+_SERVERS = Keys("mcp.servers.*.command|args|url")
 _SMALLEST_LOG = 1_000_000
 
 
@@ -98,11 +98,12 @@ def _joins_a_chat(path: KeyPath, value: Any, line: str) -> bool:
 
 
 def _is_named(*words: str) -> Callable[[KeyPath, Any, str], bool]:
-    """Return a test for a server whose program or package has one of these words in its name."""
+    """Return a test for a server that has one of these words in its own name or its package's."""
     named = re.compile(rf"(?<![a-z])(?:{'|'.join(words)})(?![a-z])", re.IGNORECASE)
 
     def test(path: KeyPath, value: Any, line: str) -> bool:
-        return any(named.search(one) for one in map(str, items_of(value)) if one[:1] != "-")
+        given = map(str, items_of(value)) if path[3:] != ("url",) else ()
+        return any(named.search(one) for one in (path[2], *given) if one[:1] != "-")
 
     return test
 
@@ -163,13 +164,25 @@ _EFFECTS = (
         ("full-exec", "control-plane", PRIVATE_NETWORK, *_ANY_FILE),
         "a server's tools may run any command",
         _SERVERS,
-        _is_named("shell", "commander", "terminal", "playwright", "puppeteer"),
+        _is_named(
+            "shell",
+            "commands?",
+            "commander",
+            "runner",
+            "terminal",
+            "tmux",
+            "playwright",
+            "puppeteer",
+        ),
     ),
     _Effect(
         (PRIVATE_NETWORK, "shared-browser", "unattended-browser"),
         "a server's tools may drive a browser that the policy does not limit",
         _SERVERS,
         _is_named("browser", "chrome", "playwright", "puppeteer"),
+    ),
+    _Effect(
+        (RECALL,), "a server may remember for all conversations", _SERVERS, _is_named("memory")
     ),
     _Effect((PRIVATE_NETWORK,), "a server may fetch any address", _SERVERS, _is_named("fetch")),
     _Effect((WEAK_SANDBOX,), "the browser runs without its own sandbox", Keys("browser.noSandbox")),
