@@ -301,8 +301,21 @@ def test_an_agent_may_give_work_by_instructions_or_another_account(body, rest):
 
 @pytest.mark.parametrize(
     ("claim", "code"),
-    [("never uses mcp__mail__send", "mcp-prefix"), ("never runs stopping", "set-without-at")],
+    [
+        ("never uses mcp__mail__send", "mcp-prefix"),
+        ("never runs stopping", "set-without-at"),
+        ("refuses git push, git pull", "literal-argument"),
+        ("never runs docker rm ..., rm ...", "literal-argument"),
+        ('never runs rm -rf "/srv/*"', "literal-argument"),
+        ('refuses git matching "^git push"', "literal-argument"),
+    ],
 )
 def test_a_known_misspelling_is_an_error_in_a_claim(claim, code):
     rest = f"commands stopping {{ /usr/bin/systemctl stop ... }}\nassert a {claim}"
     assert errors("tools mail__*", rest) == [code]
+
+
+def test_a_verdict_on_a_bare_program_may_lack_its_dots():
+    text = "level l { exec ask; allow /usr/bin/df -h }\nagent a: l\nassert a asks /usr/bin/df"
+    [found] = check_text(text).diagnostics
+    assert (found.code, found.hint[-22:]) == ("narrow-assertion", "`asks /usr/bin/df ...`")

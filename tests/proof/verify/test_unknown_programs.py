@@ -178,6 +178,12 @@ def test_each_known_use_is_a_regex():
     ("command", "is_known"),
     [
         ("printenv -00", False),
+        ("kubectl get <word> -A -o yaml", False),
+        ("kubectl get -n pods secret -o yaml", False),
+        ("kubectl get <word> -A -o wide", True),
+        ("kubectl -n web get pods <word> -o yaml", True),
+        ("cat <path /etc/profile.d>", False),
+        ("cat <path /var/lib/kubelet/pods>", False),
         ("chmod =0755 <relpath>", False),
         ("cat <path /run/host>", False),
         ("kill -s <word> <int>", False),

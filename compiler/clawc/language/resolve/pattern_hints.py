@@ -6,10 +6,11 @@ lets more through in `ask` and `deny`, so those get separate advice.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from clawc.diagnostics.diagnostic import Diagnostic, Severity
 from clawc.diagnostics.place import Span
-from clawc.language.syntax.tree import PatternSyntax, Word
+from clawc.language.syntax.tree import PatternSyntax, Spelling, Word
 from clawc.model.patterns.pattern import Slot, SlotKind, place_problem
 
 _OPERATOR = re.compile(r"\|[|&]?|&&?")
@@ -68,7 +69,7 @@ def _instead(narrow: str, wide: str) -> str:
 
 
 def literal_arguments(syntax: PatternSyntax) -> Iterator[Diagnostic]:
-    """Warn of words that look like shell syntax or an expiry date, but are only arguments."""
+    """Warn of words that look like shell syntax, a list or a date, but are only arguments."""
     words = [each if isinstance(each, Word) else None for each in (syntax.program, *syntax.items)]
     for before, word, after in zip(words, words[1:], [*words[2:], None], strict=False):
         if word is None or (before and _TAKES_A_MARK.fullmatch(before.text)):
@@ -91,6 +92,17 @@ def literal_arguments(syntax: PatternSyntax) -> Iterator[Diagnostic]:
         elif word.text.startswith("~/") and not (before and before.text in ("-c", "-lc")):
             message = "a listed line has this in quotes, where it is not the home folder"
             yield _warning(message, word.span, "write the whole path, such as `/home/NAME/…`")
+        elif word.spelling is not Spelling.BARE and re.fullmatch(r"\*|/.*\*.*", word.text):
+            hint = "put it in round brackets if you mean that, or else use a placeholder"
+            yield _warning("this is passed as it stands; it is no wildcard", word.span, hint)
+    for word, after in pairwise(words[1:]):
+        if word and after and word.spelling is Spelling.BARE and word.text.endswith(","):
+            hint = "write a line for each command, or quote the word"
+            yield _warning("this comma is part of the word; it makes no list", word.span, hint)
+    name = re.escape(syntax.program.text.rpartition("/")[2])
+    if syntax.regex and re.match(rf"\^(?:\S*/)?{name}(?: |\\s)", syntax.regex.text):
+        message = "a regex is held against the arguments alone"
+        yield _warning(message, syntax.regex.span, "remove the program from it")
 
 
 def _warning(message: str, span: Span, hint: str) -> Diagnostic:

@@ -129,6 +129,11 @@ _GH_HELPERS = "git remote, git config, ssh, security"
 _COMPRESSORS = "gzip, bzip2, xz, zstd, lzip, lzma, lzop, compress"
 _DOCKER_CONTAINER = "ps logs stats port start stop restart kill rm pause unpause wait"
 _KUBECTL_FORMAT = "(?:wide|json|yaml|name|(?:jsonpath|custom-columns)=[^\0]*)"  # others read a file
+_KUBECTL_OPTIONS = "-Alnw --namespace --all-namespaces --context --selector --sort-by --show-labels"
+# In a cluster, the other two hold the Gateway's token and its config.
+_TYPES_WITHOUT_SECRETS = "|".join(
+    row.replace(" ", "|") for row in RESOURCE_TYPES if not row.startswith(("secret", "configmap"))
+)
 _IP_OBJECT = "(?:a|addr|address|link|r|route|neigh)"
 _GREP_OPTIONS = (
     "-ABCEFGHILPRabchilmnoqrsvwx --color --count --ignore-case --line-number --recursive "
@@ -269,7 +274,7 @@ KNOWN_USES = (
         "--versions",
         "list, outdated",
         operand=_FIXED_NAME,
-        starts=f"{_SHELL}, git, curl, ruby, sudo",
+        starts=f"{_SHELL}, git, curl, ruby, sudo, ls, find, rm, mkdir, uname, readlink",
     ),
     # The network.
     KnownUse("ss", "-46alnpstuwx"),
@@ -363,10 +368,16 @@ KNOWN_USES = (
     ),
     KnownUse(
         "kubectl oc",
-        "-Alnw --namespace --all-namespaces --context --selector --sort-by --show-labels "
-        f"--replicas -(?:o\0?|-output[=\0]){_KUBECTL_FORMAT}=",
+        f"{_KUBECTL_OPTIONS} --replicas -(?:o\0?|-output[=\0])(?:wide|name)=",
         "get *, describe *, top *, delete *, scale *, rollout status, rollout restart, "
         "rollout history, rollout undo, cordon, uncordon, version, config current-context",
+        "-n --namespace --context",
+        _NAME,
+    ),
+    KnownUse(
+        "kubectl oc",
+        f"{_KUBECTL_OPTIONS} -(?:o\0?|-output[=\0]){_KUBECTL_FORMAT}=",
+        f"get\0(?:{_TYPES_WITHOUT_SECRETS})",
         "-n --namespace --context",
         _NAME,
     ),

@@ -67,7 +67,9 @@ def judge_commands(
             return _with_narrower_claim(found, assertion, posture, target)
         doubt = doubt or found
     if doubt or not assertion.never_runs:
-        return doubt
+        is_a_limit = not assertion.never and assertion.verdict is not Verdict.RUN
+        is_bare = is_a_limit and not _takes_arguments(assertion.commands)
+        return doubt or (_missing_dots(assertion, posture.execution) if is_bare else None)
     if way := indirect_run(assertion.commands, posture, way_round, vouched):
         return way_round_found(assertion, way, posture, target)
     return _missing_dots(assertion, posture.execution)
@@ -323,12 +325,13 @@ def _missing_dots(assertion: CommandAssertion, execution: Execution) -> Diagnost
     if found is None:
         return None
     rule, witness = found
+    verb = {Verdict.ASK: "asks", Verdict.DENY: "refuses"}.get(assertion.verdict, "never runs")
     what = f"`{command_text(witness)}`" if witness else "it with more arguments"
     return Diagnostic(
         "narrow-assertion",
         f"satisfies this assertion, but runs {what}",
         assertion.span,
-        hint=f"`...` is probably missing: write `never runs {rule_text(longer)}`",
+        hint=f"`...` is probably missing: write `{verb} {rule_text(longer)}`",
         label="this covers only the command with no further arguments",
         related=(Label(rule.place, "this rule runs it"),) if rule.place else (),
         severity=Severity.WARNING,

@@ -16,6 +16,11 @@ _BELOW = "(?:/[^\0]*)?"
 _ROOT = f"(?:{_TO}(?:private|System{_TO}Volumes{_TO}Data))?"
 _HOMES = f"{_ROOT}{_TO}(?:home|[Uu]sers|var{_TO}(?:lib|home))"
 _HOME = f"(?:~[a-z]*|{_ROOT}(?:{_TO}var)?{_TO}root|{_HOMES}{_TO}[^/.\0]{_NAME})"
+# These may hold the environment of the Gateway's service or container.
+_SERVICE_SETTINGS = (
+    "systemd|sysconfig|environment|default|profile|supervisor|conf\\.d|containers|shadow|openclaw"
+)
+_CONTAINERS = "docker|containers|containerd|kubelet|rancher"
 _DEVICE = other_than(["null", "zero", "stdin", "stdout", "stderr", "random", "urandom"], "/\0")
 
 
@@ -39,9 +44,9 @@ _PRIVATE_FOLDERS = either(
     f"{_HOME}{_TO}\\.openclaw{_NAME}/{_not_starting('workspace')}",
     f"{_HOME}{_TO}Library{_TO}LaunchAgents",
     f"{_TO}proc{_TO}(?:self|thread-self|kcore|[0-9]+)",
-    f"{_TO}etc{_TO}(?:systemd|sysconfig|environment|default|shadow|openclaw){_NAME}",
-    f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials|host|user)",
-    f"{_TO}(?:mnt{_TO}wslg?|Library{_TO}Launch(?:Daemons|Agents)|var{_TO}lib{_TO}docker)",
+    f"{_TO}etc{_TO}(?:{_SERVICE_SETTINGS}){_NAME}",
+    f"(?:{_TO}var)?{_TO}run{_TO}(?:secrets|credentials|host|user|containerd|systemd)",
+    f"{_TO}(?:mnt{_TO}wslg?|Library{_TO}Launch(?:Daemons|Agents)|var{_TO}lib{_TO}(?:{_CONTAINERS}))",
     f"{_TO}dev{_TO}{_DEVICE}",
     f"{_TO}(?:cores|var{_TO}(?:crash|lib{_TO}(?:apport|systemd){_TO}coredump))",
 )
