@@ -3,7 +3,7 @@
 import pytest
 
 from clawc.proof.pipeline import check_text
-from tests.proof.verify.two_agents import beside, errors
+from tests.proof.verify.two_agents import WORKSPACE_B, beside, errors
 
 ONE = "agent a extends observer {}\n"
 ACTING = "agent a extends observer { tools mail__* }\n"
@@ -216,3 +216,9 @@ def test_whoever_takes_the_gateway_reaches_its_files(body, takes_the_gateway, ri
 def test_a_forbid_about_files_needs_known_uses(risk):
     body = "allow /usr/bin/journalctl --vacuum-time=1s"
     assert (errors(body), errors(body, f"forbid {risk}")) == ([], ["open-arguments"])
+
+
+def test_a_line_with_a_graver_risk_still_gets_its_own_error():
+    body = f'allow /usr/bin/cp /srv/a <path {WORKSPACE_B}>; accept writable-program "r"'
+    rest = f"{beside('')}forbid shared-workspace"
+    assert errors(f'{body}; accept host-files "r"', rest) == ["shared-workspace"]

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import Self
 
 from clawc.model.keys import classes
-from clawc.model.risks import agent_risks, gateway_risks
+from clawc.model.risks import agent_risks, gateway_risks, sender_risks
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.subject import Subject
 
@@ -115,14 +115,14 @@ class Risk(StrEnum):
     OPEN_APPROVAL = (
         "open-approval",
         RiskScope.SURROUNDINGS,
-        agent_risks.open_approval,
+        sender_risks.open_approval,
         "Approvals are asked for in a chat that cannot limit who answers",
         "move `prompts` to a channel that limits its approvers",
     )
     OPEN_CHANNEL = (
         "open-channel",
         RiskScope.SURROUNDINGS,
-        agent_risks.open_channel,
+        sender_risks.open_channel,
         "Strangers can write to it, and it can act",
         "use an allowlist, or route the channel to an agent that only reads",
     )

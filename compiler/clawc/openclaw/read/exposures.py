@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from clawc.diagnostics.place import Key
 from clawc.model.agent.posture import Posture
 from clawc.model.gateway.deployment import Exposure
-from clawc.model.risks.agent_risks import may_act
 from clawc.model.risks.risk import Risk
+from clawc.model.risks.sender_risks import may_act
 from clawc.openclaw.read.roster import agent_id
 from clawc.openclaw.read.scope import Gateway, Scope
 from clawc.openclaw.read.section import REFERENCE, Section, holder

@@ -43,7 +43,7 @@ def check_risks(policy: Policy) -> list[Diagnostic]:
         for risk, grounds in every.items():
             accept, forbid = accepts.get(risk), forbids.get(risk)
             for line in _by_line(grounds) if accept is None or forbid is not None else ():
-                if not (line[0].is_derived and line[0].place in lost):
+                if line[0].place not in lost or not all(one.is_derived for one in line):
                     yield _refusal(risk, line, accept, forbid)
                 lost |= {line[0].place} if forbid else set()
 

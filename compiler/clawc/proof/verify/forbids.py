@@ -21,11 +21,12 @@ from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
 from clawc.model.patterns.writable_places import WORKSPACES, overlapping_folder
 from clawc.model.places import place_of
-from clawc.model.risks.agent_risks import may_act, running_anything
+from clawc.model.risks.agent_risks import running_anything
 from clawc.model.risks.ground import Ground
 from clawc.model.risks.moved_state import copies_of
 from clawc.model.risks.path_text import tidied_path
 from clawc.model.risks.risk import Risk
+from clawc.model.risks.sender_risks import may_act
 from clawc.model.risks.side_effects import DOOR, WAKING, side_effects
 from clawc.model.risks.state_reach import read_folders, shown_folders
 from clawc.model.risks.subject import Subject
