@@ -84,6 +84,10 @@ class Posture:
         return self.execution.mode in (ExecMode.ALWAYS_ASK, ExecMode.ASK, ExecMode.AUTO)
 
     @property
+    def has_sandbox_shell(self) -> bool:
+        return self.has_exec and self.sandbox.mode is not SandboxMode.OFF
+
+    @property
     def lifted_execution(self) -> Execution:
         """Return the exec settings, counting the gateway as a host if `elevated` leads there."""
         is_lifted = self.elevated and self.has_exec and self.execution.host.kind is HostKind.SANDBOX

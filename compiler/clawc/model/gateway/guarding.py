@@ -84,15 +84,20 @@ def _needs_guard(posture: Posture) -> bool:
     )
 
 
+def accounts_by_channel(deployment: Deployment) -> dict[str, list[Channel]]:
+    accounts = defaultdict(list)
+    for channel in deployment.ways_in:
+        accounts[channel.name].append(channel)
+    return dict(accounts)
+
+
 def shared_channels(deployment: Deployment) -> tuple[Channel, ...]:
     """Return the accounts of each channel on which several people can send `/approve`.
 
     OpenClaw takes one digit of any agent's prompt from any chat, before a plugin sees the message.
     An empty `commands.allowFrom` stops that, but some channels exempt those in their DM list.
     """
-    accounts = defaultdict(list)
-    for channel in deployment.ways_in:
-        accounts[channel.name].append(channel)
+    accounts = accounts_by_channel(deployment)
 
     def is_silenced(name: str) -> bool:
         commanders = deployment.settings.get((*COMMANDERS, name))

@@ -10,7 +10,6 @@ from functools import cached_property
 from clawc.model.agent.execution import ExecMode, Execution
 from clawc.model.agent.files import WRITING_TOOLS, Folder, Folders
 from clawc.model.agent.posture import Posture
-from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.gateway.deployment import Deployment
 from clawc.model.keys.table import ROSTER
 from clawc.model.patterns.pattern import Literal
@@ -104,11 +103,12 @@ def written_folders(deployment: Deployment) -> Written:
             found[None].update([folder.path] * any(map(folders_written_by, users)))
         elif folder.writable and any(one.has_exec or one.uses_any(WRITING_TOOLS) for one in users):
             opened.add(folder.path)
-            linkable.update([folder.path] * any(map(_has_sandbox_shell, users)))
+            linkable.update([folder.path] * any(one.has_sandbox_shell for one in users))
     found[None].update(path for _, path in served_folders(deployment.settings))
     roots = set(_sandbox_roots(deployment))
     found[None] |= opened | roots
-    linkable |= roots if any(map(_has_sandbox_shell, postures_under(None, deployment))) else set()
+    if any(one.has_sandbox_shell for one in postures_under(None, deployment)):
+        linkable |= roots
     sharing = (one.agent for one in deployment.exposures if one.risk == "shared-workspace")
     is_open = any(folders_written_by(deployment.agents[agent]) for agent in sharing)
     is_open = is_open or (WORKSPACES in found[None] and _shares_workspaces(deployment))
@@ -119,10 +119,6 @@ def written_folders(deployment: Deployment) -> Written:
         tuple(sorted(linkable)),
         any(map(_pushes_any_revision, postures_under(None, deployment))),
     )
-
-
-def _has_sandbox_shell(posture: Posture) -> bool:
-    return posture.has_exec and posture.sandbox.mode is not SandboxMode.OFF
 
 
 def _pushes_any_revision(posture: Posture) -> bool:

@@ -3,7 +3,6 @@
 None of this raises a risk in a policy that does not forbid it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -15,7 +14,7 @@ from clawc.model.agent.sandbox import SandboxMode
 from clawc.model.agent.tools import ANY_EXTERNAL, tool_text
 from clawc.model.gateway.automation import Automation
 from clawc.model.gateway.deployment import Deployment
-from clawc.model.gateway.guarding import prompting_setting
+from clawc.model.gateway.guarding import accounts_by_channel, prompting_setting
 from clawc.model.keys.settings import raised_risk
 from clawc.model.keys.table import ROSTER, is_folder_key
 from clawc.model.names import EVERY_NAME
@@ -174,10 +173,7 @@ def _with_tools(
 
 def _chat_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]:
     """Yield each agent whose text on a channel may be a message to another account's agent."""
-    accounts = defaultdict(list)
-    for channel in deployment.ways_in:
-        accounts[channel.name].append(channel)
-    for name, channels in accounts.items():
+    for name, channels in accounts_by_channel(deployment).items():
         in_rooms = [channel for channel in channels if channel.groups]
         # On Telegram, one bot sees another only in a room that is a broadcast channel.
         is_deaf = _ignores_bots(name, deployment) or (name == "telegram" and not in_rooms)
@@ -217,8 +213,7 @@ def _instruction_writers(deployment: Deployment) -> Iterator[tuple[str, Ground]]
     for agent, place in (places | {one.agent: one.place for one in sharing}).items():
         posture = deployment.agents[agent]
         subject = Subject(posture, deployment)
-        has_shell = posture.has_exec and subject.is_in_sandbox
-        if subject.own_folders or has_shell or subject.commands.unknown:
+        if subject.own_folders or posture.has_sandbox_shell or subject.commands.unknown:
             reason = f"`{agent}` may write the instructions in another agent's workspace"
             yield agent, Ground(reason, place, way_out=APART)
 

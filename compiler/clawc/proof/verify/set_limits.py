@@ -253,8 +253,7 @@ def reaches_every_folder(limit: Posture) -> bool:
 
 def writes_in_folders(limit: Posture) -> bool:
     """Return whether a limit lets an agent write in a workspace or a mount that is writable."""
-    has_shell = limit.has_exec and limit.sandbox.mode is not SandboxMode.OFF
-    return has_shell or limit.uses_any(WRITING_TOOLS)
+    return limit.has_sandbox_shell or limit.uses_any(WRITING_TOOLS)
 
 
 def _why_outside(folder: Folder) -> str:
